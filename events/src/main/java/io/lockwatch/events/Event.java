@@ -1,0 +1,37 @@
+package io.lockwatch.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.net.URLEncoder;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A CloudEvent 1.0.
+ *
+ * @param id unique; in one journal, later events have ids that sort later
+ * @param source the name of the source, percent-encoded
+ * @param subject the table concerned, if any
+ */
+public record Event(
+        String specversion,
+        String id,
+        String source,
+        String type,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String subject,
+        Instant time,
+        String datacontenttype,
+        EventData data) {
+
+    public static Event of(String id, Instant time, EventType type, EventData data) {
+        Lock lock = data.lock();
+        String table = lock == null ? null : lock.targets().get(0).qualifiedName();
+        String source = URLEncoder.encode(data.source(), UTF_8).replace("+", "%20");
+        return new Event("1.0", id, source, type.wireName(), table, time, "application/json", data);
+    }
+
+    public boolean is(EventType kind) {
+        return type.equals(kind.wireName());
+    }
+}

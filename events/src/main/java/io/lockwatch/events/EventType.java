@@ -1,0 +1,20 @@
+package io.lockwatch.events;
+
+import java.util.Locale;
+
+/** The kinds of event. A consumer should skip a type that it does not know. */
+public enum EventType {
+    ZOMBIE_DETECTED,
+    ZOMBIE_CLEARED,
+    RELEASE_INTENDED,
+    RELEASE_DONE,
+    RELEASE_FAILED,
+    RELEASE_WITHHELD,
+    SOURCE_BLIND,
+    SOURCE_RECOVERED;
+
+    /** The CloudEvents type, such as {@code io.lockwatch.release.done}. */
+    public String wireName() {
+        return "io.lockwatch." + name().toLowerCase(Locale.ROOT).replace('_', '.');
+    }
+}

@@ -1,0 +1,21 @@
+package io.lockwatch.events;
+
+import org.jspecify.annotations.Nullable;
+
+/** What locks and transactions have in common. */
+public sealed interface Judged permits Lock, Transaction {
+    String source();
+
+    String id();
+
+    Holder holder();
+
+    Verdict verdict();
+
+    Action action();
+
+    @Nullable
+    Withheld withheld();
+
+    String why();
+}

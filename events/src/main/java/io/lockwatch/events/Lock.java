@@ -1,0 +1,31 @@
+package io.lockwatch.events;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One lock id, with its verdict.
+ *
+ * @param lastHeartbeat the transaction's heartbeat, for a lock in a transaction
+ * @param blockedBy the lowest id that this lock waits for
+ * @param blocking the first 100 locks whose {@code blockedBy} is this one
+ * @param waiters how many of those there are in all
+ */
+public record Lock(
+        String source,
+        String id,
+        LockState state,
+        @Nullable String txn,
+        List<Target> targets,
+        Holder holder,
+        @Nullable Instant acquiredAt,
+        @Nullable Instant lastHeartbeat,
+        @Nullable String blockedBy,
+        List<String> blocking,
+        int waiters,
+        Verdict verdict,
+        Action action,
+        @Nullable Withheld withheld,
+        String why)
+        implements Judged {}

@@ -1,0 +1,10 @@
+package io.lockwatch.events;
+
+/** The metastore's lock types, and {@link #UNKNOWN} for a letter that none of its releases writes. */
+public enum LockType implements WireNamed {
+    SHARED_READ,
+    SHARED_WRITE,
+    EXCLUSIVE_WRITE,
+    EXCLUSIVE,
+    UNKNOWN
+}

@@ -1,0 +1,23 @@
+package io.lockwatch.events;
+
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One open transaction, with the verdict that its locks share.
+ *
+ * @param locks the ids of its locks
+ */
+public record Transaction(
+        String source,
+        String id,
+        Holder holder,
+        @Nullable Instant startedAt,
+        @Nullable Instant lastHeartbeat,
+        List<String> locks,
+        Verdict verdict,
+        Action action,
+        @Nullable Withheld withheld,
+        String why)
+        implements Judged {}

@@ -1,0 +1,26 @@
+package io.lockwatch.events;
+
+/** What lockwatch makes of a lock or a transaction. */
+public enum Verdict implements WireNamed {
+    SYSTEM(Action.NONE),
+    DEAD(Action.RELEASE),
+    STALE_WAITER(Action.RELEASE),
+    ABANDONED(Action.RELEASE),
+    STALLED(Action.PAGE),
+    LONG_HOLD(Action.PAGE),
+    HEALTHY(Action.NONE);
+
+    private final Action action;
+
+    Verdict(Action action) {
+        this.action = action;
+    }
+
+    public Action action() {
+        return action;
+    }
+
+    public boolean isZombie() {
+        return action != Action.NONE;
+    }
+}

@@ -1,0 +1,27 @@
+package io.lockwatch.events;
+
+/** Why a release does not happen. */
+public enum Withheld implements WireNamed {
+    UNREADABLE_ROW("the row is not one that lockwatch understands"),
+    NEEDS_THRIFT("only the metastore's abort_txn can end a transaction"),
+    PROTECTED("the table is listed under protect"),
+    BLIND("lockwatch cannot see the database or the pods"),
+    READ_REPLICA("the database is read-only, so its rows may be stale"),
+    METASTORE_DOWN("the metastore's thrift address does not answer"),
+    CLOCK_SHIFT("before Hive 4.0, heartbeats may be shifted by hours on a database that is not in UTC"),
+    OBSERVE_MODE("the mode is observe"),
+    NOT_LEADER("this replica does not hold the lease"),
+    JOURNAL_FAILED("the journal cannot be written"),
+    BUDGET("this minute's budget for releases without proof is spent");
+
+    private final String explanation;
+
+    Withheld(String explanation) {
+        this.explanation = explanation;
+    }
+
+    /** The reason as a clause for people. Unlike the name, it may change. */
+    public String explanation() {
+        return explanation;
+    }
+}

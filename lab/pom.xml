@@ -1,0 +1,48 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>io.lockwatch</groupId>
+    <artifactId>lockwatch-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lockwatch-lab-parent</artifactId>
+  <packaging>pom</packaging>
+  <description>Real servers and real writers, for the demo and the tests.</description>
+
+  <modules>
+    <module>metastore</module>
+    <module>kafka</module>
+    <module>writer</module>
+    <module>stack</module>
+  </modules>
+
+  <build>
+    <finalName>${project.artifactId}</finalName>
+    <pluginManagement>
+      <plugins>
+        <plugin>
+          <!-- Each module runs in a JVM of its own, from target/lib. -->
+          <artifactId>maven-dependency-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>classpath</id>
+              <phase>prepare-package</phase>
+              <goals>
+                <goal>copy-dependencies</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.directory}/lib</outputDirectory>
+                <includeScope>runtime</includeScope>
+                <includeTypes>jar</includeTypes>
+                <silent>true</silent>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+      </plugins>
+    </pluginManagement>
+  </build>
+</project>
