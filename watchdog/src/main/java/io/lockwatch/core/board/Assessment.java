@@ -1,0 +1,34 @@
+package io.lockwatch.core.board;
+
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.pods.Evidence;
+import io.lockwatch.core.verdict.Finding;
+import io.lockwatch.core.verdict.Situation;
+import io.lockwatch.events.Action;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Withheld;
+import org.jspecify.annotations.Nullable;
+
+/** A subject's verdict at one moment, and why it cannot be released. */
+public record Assessment(
+        Situation situation, Finding finding, @Nullable Withheld withheld) {
+    public Claim claim() {
+        return situation.claim();
+    }
+
+    public Verdict verdict() {
+        return finding.verdict();
+    }
+
+    public boolean isReleasable() {
+        return verdict().action() == Action.RELEASE && withheld == null;
+    }
+
+    /** The holder has died, and the verdict is about to say so. */
+    public boolean isSettling() {
+        return situation.evidence() instanceof Evidence.Dead
+                && (finding instanceof Finding.Healthy
+                        || finding instanceof Finding.Stalled
+                        || finding instanceof Finding.LongHold);
+    }
+}

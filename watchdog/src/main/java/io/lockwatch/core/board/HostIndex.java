@@ -1,0 +1,35 @@
+package io.lockwatch.core.board;
+
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.pods.HostNames;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/** Finds the subjects that a pod's change may concern. */
+final class HostIndex {
+    private final Map<Subject, String> hosts = new HashMap<>();
+    private final Map<String, Set<Subject>> subjects = new HashMap<>();
+
+    void put(Subject subject, String host) {
+        String key = HostNames.key(host);
+        if (!key.equals(hosts.get(subject))) {
+            remove(subject);
+            hosts.put(subject, key);
+            subjects.computeIfAbsent(key, unused -> new HashSet<>()).add(subject);
+        }
+    }
+
+    void remove(Subject subject) {
+        String key = hosts.remove(subject);
+        Set<Subject> neighbours = key == null ? null : subjects.get(key);
+        if (neighbours != null && neighbours.remove(subject) && neighbours.isEmpty()) {
+            subjects.remove(key);
+        }
+    }
+
+    Set<Subject> on(String hostKey) {
+        return subjects.getOrDefault(hostKey, Set.of());
+    }
+}

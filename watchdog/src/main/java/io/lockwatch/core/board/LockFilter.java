@@ -1,0 +1,25 @@
+package io.lockwatch.core.board;
+
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.events.Verdict;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which locks to list.
+ *
+ * @param table {@code db.table}, or {@code db} for all in a database; case is ignored
+ */
+public record LockFilter(@Nullable String table, @Nullable Verdict verdict) {
+    public static final LockFilter ALL = new LockFilter(null, null);
+
+    boolean admits(LockRequest lock) {
+        return table == null
+                || lock.targets().stream()
+                        .anyMatch(target ->
+                                table.equalsIgnoreCase(target.qualifiedName()) || table.equalsIgnoreCase(target.db()));
+    }
+
+    boolean admits(Assessment assessment) {
+        return verdict == null || verdict == assessment.verdict();
+    }
+}

@@ -1,0 +1,8 @@
+package io.lockwatch.core.board;
+
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.verdict.Policy;
+import java.util.List;
+
+/** What the operator has decided for one metastore. */
+public record Rules(String source, Mode mode, Policy policy, List<String> protect) {}

@@ -1,0 +1,96 @@
+package io.lockwatch.core.board;
+
+import io.lockwatch.core.locks.Snapshot;
+import io.lockwatch.core.pods.Pods;
+import io.lockwatch.core.release.Conditions;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.events.Withheld;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** The state of everything around one metastore that a release depends on. One thread writes; any may read. */
+public final class Surroundings {
+    private final Pods pods;
+    private final Supplier<Role> role;
+    private final BooleanSupplier thriftDown;
+    private volatile Optional<String> databaseProblem = Optional.empty();
+    private volatile Optional<String> journalProblem = Optional.empty();
+    private volatile boolean readOnly;
+    private volatile boolean mayBeShifted;
+
+    /** The suppliers answer from memory. */
+    public Surroundings(Pods pods, Supplier<Role> role, BooleanSupplier thriftDown) {
+        this.pods = pods;
+        this.role = role;
+        this.thriftDown = thriftDown;
+    }
+
+    Pods pods() {
+        return pods;
+    }
+
+    void databaseRead(Snapshot snapshot) {
+        readOnly = snapshot.readOnly();
+        mayBeShifted = snapshot.mayBeShifted();
+        databaseProblem = Optional.empty();
+    }
+
+    public void databaseFailed(String reason) {
+        databaseProblem = Optional.of(reason);
+    }
+
+    public void journalWritten() {
+        journalProblem = Optional.empty();
+    }
+
+    public void journalFailed(String reason) {
+        journalProblem = Optional.of(reason);
+    }
+
+    public Optional<String> databaseBlindness() {
+        return databaseProblem;
+    }
+
+    public Optional<String> podBlindness() {
+        return pods.blindness();
+    }
+
+    public boolean isThriftDown() {
+        return thriftDown.getAsBoolean();
+    }
+
+    public Conditions conditions() {
+        return new Conditions(obstacles().keySet(), pods.blindness().isPresent(), role.get());
+    }
+
+    /** All that is wrong, in sentences. */
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>(obstacles().values());
+        pods.blindness().ifPresent(problems::add);
+        if (role.get() == Role.UNSURE) {
+            problems.add("Redis cannot be asked for the lease, so nothing is released.");
+        }
+        return problems;
+    }
+
+    private Map<Withheld, String> obstacles() {
+        Map<Withheld, String> obstacles = new EnumMap<>(Withheld.class);
+        databaseProblem.ifPresent(reason -> obstacles.put(Withheld.BLIND, reason));
+        journalProblem.ifPresent(reason -> obstacles.put(Withheld.JOURNAL_FAILED, reason));
+        addIf(readOnly, Withheld.READ_REPLICA, obstacles);
+        addIf(mayBeShifted, Withheld.CLOCK_SHIFT, obstacles);
+        addIf(isThriftDown(), Withheld.METASTORE_DOWN, obstacles);
+        return obstacles;
+    }
+
+    private static void addIf(boolean holds, Withheld obstacle, Map<Withheld, String> obstacles) {
+        if (holds) {
+            obstacles.put(obstacle, "Nothing is released: " + obstacle.explanation() + ".");
+        }
+    }
+}

@@ -1,0 +1,111 @@
+package io.lockwatch.core.locks;
+
+import io.lockwatch.events.LockState;
+import io.lockwatch.events.Target;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+
+/**
+ * Who waits for whom. The metastore's own HL_BLOCKEDBY columns go stale, so this works from the rows. It stores no
+ * edges: when the head of a long queue leaves, nothing has to be rewritten for those behind it.
+ */
+public final class BlockingGraph {
+    private final SortedIds<Lane> standing = new SortedIds<>();
+    private final SortedIds<Lane> waitingFor = new SortedIds<>();
+    private final LongFunction<LockRequest> lockById;
+
+    BlockingGraph(LongFunction<LockRequest> lockById) {
+        this.lockById = lockById;
+    }
+
+    void add(LockRequest lock) {
+        occupied(lock).forEach(lane -> standing.add(lane, lock.id()));
+        awaited(lock).forEach(lane -> waitingFor.add(lane, lock.id()));
+    }
+
+    void remove(LockRequest lock) {
+        occupied(lock).forEach(lane -> standing.remove(lane, lock.id()));
+        awaited(lock).forEach(lane -> waitingFor.remove(lane, lock.id()));
+    }
+
+    /** The lowest id that this lock waits for. */
+    public OptionalLong blockerOf(LockRequest lock) {
+        long lowest = lock.id();
+        for (Lane lane : awaited(lock)) {
+            for (long id : standing.get(lane).headSet(lowest)) {
+                if (lock.txn() == 0 || lock.txn() != txnOf(id)) {
+                    lowest = id;
+                    break;
+                }
+            }
+        }
+        return lowest < lock.id() ? OptionalLong.of(lowest) : OptionalLong.empty();
+    }
+
+    /** The locks whose blocker is this one, in order. */
+    public List<Long> waitersOf(LockRequest lock) {
+        Set<Long> candidates = new TreeSet<>();
+        lanesLedBy(lock).forEach(lane -> candidates.addAll(waitingFor.get(lane).tailSet(lock.id(), false)));
+        return candidates.stream().filter(id -> waitsFor(id, lock)).toList();
+    }
+
+    public boolean hasWaiter(LockRequest lock) {
+        return lanesLedBy(lock)
+                .anyMatch(lane ->
+                        waitingFor.get(lane).tailSet(lock.id(), false).stream().anyMatch(id -> waitsFor(id, lock)));
+    }
+
+    /**
+     * The locks that may have gained or lost a waiter because this one came or went. Only the next waiter in each lane
+     * is asked; a holder that this misses is looked at again with its next heartbeat.
+     */
+    Set<Long> blockersAround(LockRequest lock) {
+        Set<Long> blockers = new HashSet<>();
+        blockerOf(lock).ifPresent(blockers::add);
+        for (Lane lane : occupied(lock)) {
+            Long next = waitingFor.get(lane).higher(lock.id());
+            if (next != null) {
+                blockerOf(lockById.apply(next)).ifPresent(blockers::add);
+            }
+        }
+        return blockers;
+    }
+
+    private boolean waitsFor(long waiter, LockRequest lock) {
+        return blockerOf(lockById.apply(waiter)).equals(OptionalLong.of(lock.id()));
+    }
+
+    /** A lock is somebody's lowest blocker only at the head of a lane, or behind that somebody's own transaction. */
+    private Stream<Lane> lanesLedBy(LockRequest lock) {
+        return occupied(lock).stream().filter(lane -> {
+            NavigableSet<Long> ids = standing.get(lane);
+            long headTxn = txnOf(ids.first());
+            return ids.headSet(lock.id()).stream().allMatch(id -> headTxn != 0 && txnOf(id) == headTxn);
+        });
+    }
+
+    private long txnOf(long id) {
+        return lockById.apply(id).txn();
+    }
+
+    private static Set<Lane> occupied(LockRequest lock) {
+        return lanes(lock, Lane::occupiedBy);
+    }
+
+    private static Set<Lane> awaited(LockRequest lock) {
+        return lock.state() == LockState.WAITING ? lanes(lock, Lane::blocking) : Set.of();
+    }
+
+    private static Set<Lane> lanes(LockRequest lock, Function<Target, List<Lane>> of) {
+        Set<Lane> lanes = new HashSet<>();
+        lock.targets().forEach(target -> lanes.addAll(of.apply(target)));
+        return lanes;
+    }
+}

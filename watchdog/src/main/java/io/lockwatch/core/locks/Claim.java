@@ -1,0 +1,96 @@
+package io.lockwatch.core.locks;
+
+import io.lockwatch.events.LockState;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalLong;
+
+/** A subject's rows, and the few facts about them that decide its verdict. */
+public sealed interface Claim {
+    Subject subject();
+
+    List<LockRequest> locks();
+
+    String host();
+
+    /** Not positive if there is none to go by. */
+    long heartbeat();
+
+    /** Whether it belongs to the metastore itself. */
+    boolean isSystem();
+
+    /** What makes the rows unlike any that a metastore writes. */
+    Optional<String> flaw();
+
+    /** When the oldest of the held locks was granted. */
+    default OptionalLong heldSince() {
+        return locks().stream()
+                .filter(lock -> lock.state() == LockState.ACQUIRED)
+                .map(lock -> lock.first().acquiredAt())
+                .filter(Objects::nonNull)
+                .mapToLong(Long::longValue)
+                .min();
+    }
+
+    /** A lock outside any open transaction. */
+    record OfLock(LockRequest lock) implements Claim {
+        @Override
+        public Subject subject() {
+            return Subject.lock(lock.id());
+        }
+
+        @Override
+        public List<LockRequest> locks() {
+            return List.of(lock);
+        }
+
+        @Override
+        public String host() {
+            return lock.first().host();
+        }
+
+        @Override
+        public long heartbeat() {
+            return lock.txn() == 0 ? lock.heartbeat() : 0;
+        }
+
+        @Override
+        public boolean isSystem() {
+            return lock.isLeaderElection();
+        }
+
+        @Override
+        public Optional<String> flaw() {
+            return lock.txn() == 0 ? lock.flaw() : Optional.of("its transaction " + lock.txn() + " is not open");
+        }
+    }
+
+    /** An open transaction. Its locks live by its heartbeat, whatever their own rows say. */
+    record OfTransaction(TxnRow txn, List<LockRequest> locks) implements Claim {
+        @Override
+        public Subject subject() {
+            return Subject.transaction(txn.id());
+        }
+
+        @Override
+        public String host() {
+            return txn.host();
+        }
+
+        @Override
+        public long heartbeat() {
+            return txn.heartbeat();
+        }
+
+        @Override
+        public boolean isSystem() {
+            return txn.isReplication() || locks.stream().anyMatch(LockRequest::isLeaderElection);
+        }
+
+        @Override
+        public Optional<String> flaw() {
+            return locks.stream().flatMap(lock -> lock.flaw().stream()).findFirst();
+        }
+    }
+}

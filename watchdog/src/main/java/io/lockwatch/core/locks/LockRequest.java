@@ -1,0 +1,73 @@
+package io.lockwatch.core.locks;
+
+import io.lockwatch.events.LockState;
+import io.lockwatch.events.LockType;
+import io.lockwatch.events.Target;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+
+/** All rows of one lock id, in the order of their parts. There is at least one. */
+public record LockRequest(List<LockRow> rows) {
+    private static final String ELECTION_DATABASE = "__metastore_leader_election__";
+
+    /** Matched in every database, since the metastore can be told to keep them in any. */
+    private static final Set<String> ELECTION_TABLES =
+            Set.of("metastore_housekeeping", "metastore_always_tasks", "metastore_compactor_worker");
+
+    public LockRow first() {
+        return rows.get(0);
+    }
+
+    public long id() {
+        return first().id();
+    }
+
+    public long txn() {
+        return first().txn();
+    }
+
+    /** In doubt, a request counts as held. */
+    public LockState state() {
+        boolean waiting = rows.stream().allMatch(row -> row.state().equals(LockRow.WAITING));
+        return waiting ? LockState.WAITING : LockState.ACQUIRED;
+    }
+
+    public long heartbeat() {
+        return rows.stream().mapToLong(LockRow::heartbeat).max().orElseThrow();
+    }
+
+    public List<Target> targets() {
+        return rows.stream().map(LockRow::target).toList();
+    }
+
+    /** Whether the two differ in nothing that decides who waits. */
+    boolean queuesLike(LockRequest other) {
+        return txn() == other.txn() && state() == other.state() && targets().equals(other.targets());
+    }
+
+    boolean isLeaderElection() {
+        return rows.stream()
+                .anyMatch(row -> row.db().equalsIgnoreCase(ELECTION_DATABASE)
+                        || (row.table() != null
+                                && ELECTION_TABLES.contains(row.table().toLowerCase(Locale.ROOT))));
+    }
+
+    /** What makes these rows unlike any that a metastore writes. */
+    Optional<String> flaw() {
+        LockRow first = first();
+        for (LockRow row : rows) {
+            if (row.lockType() == LockType.UNKNOWN) {
+                return Optional.of("its type is the unknown letter '" + row.type() + "'");
+            }
+            if (!row.state().equals(LockRow.ACQUIRED) && !row.state().equals(LockRow.WAITING)) {
+                return Optional.of("its state is the unknown letter '" + row.state() + "'");
+            }
+            if (!row.state().equals(first.state()) || !row.host().equals(first.host()) || row.txn() != first.txn()) {
+                return Optional.of("its rows disagree on state, host or transaction");
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,45 @@
+package io.lockwatch.core.locks;
+
+import io.lockwatch.events.LockType;
+import io.lockwatch.events.Target;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of HIVE_LOCKS, as stored. Times are epoch milliseconds on the database's clock.
+ *
+ * @param id the request, HL_LOCK_EXT_ID
+ * @param part its component, HL_LOCK_INT_ID
+ * @param txn 0 outside a transaction
+ */
+public record LockRow(
+        long id,
+        long part,
+        long txn,
+        String db,
+        @Nullable String table,
+        @Nullable String partition,
+        String state,
+        String type,
+        long heartbeat,
+        @Nullable Long acquiredAt,
+        String user,
+        String host,
+        @Nullable String agent) {
+
+    public static final String ACQUIRED = "a";
+    public static final String WAITING = "w";
+
+    Target target() {
+        return new Target(db, table, partition, lockType());
+    }
+
+    LockType lockType() {
+        return switch (type) {
+            case "r" -> LockType.SHARED_READ;
+            case "w" -> LockType.SHARED_WRITE;
+            case "x" -> LockType.EXCLUSIVE_WRITE;
+            case "e" -> LockType.EXCLUSIVE;
+            default -> LockType.UNKNOWN;
+        };
+    }
+}

@@ -1,0 +1,169 @@
+package io.lockwatch.core.locks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** lockwatch's copy of one metastore's locks and open transactions. Every update returns the subjects it touched. */
+public final class LockTable {
+    private final NavigableMap<Long, LockRequest> locks = new TreeMap<>();
+    private final NavigableMap<Long, TxnRow> transactions = new TreeMap<>();
+    private final SortedIds<Long> locksByTxn = new SortedIds<>();
+    private final BlockingGraph graph = new BlockingGraph(this::lock);
+
+    /** Applies whole database transactions, so that no half-written request is ever seen. */
+    public Set<Subject> apply(List<Change> changes) {
+        Set<Subject> touched = new HashSet<>();
+        Map<Long, Map<Long, LockRow>> edited = new HashMap<>();
+        for (Change change : changes) {
+            if (change instanceof Change.PutLock put) {
+                edited.computeIfAbsent(put.row().id(), this::rowsOf)
+                        .put(put.row().part(), put.row());
+            } else if (change instanceof Change.DropLock drop) {
+                edited.computeIfAbsent(drop.id(), this::rowsOf).remove(drop.part());
+            } else if (change instanceof Change.PutTxn put) {
+                setTransaction(put.row().id(), put.row(), touched);
+            } else if (change instanceof Change.DropTxn drop) {
+                setTransaction(drop.id(), null, touched);
+            }
+        }
+        edited.forEach((id, rows) -> setLock(id, rows.values(), touched));
+        return touched;
+    }
+
+    /** Takes a read of everything. */
+    public Set<Subject> replaceAll(Snapshot snapshot) {
+        return replace(locks.keySet(), transactions.keySet(), snapshot);
+    }
+
+    /** Takes a read of one subject. */
+    public Set<Subject> replace(Subject subject, Snapshot snapshot) {
+        return subject.isTransaction()
+                ? replace(locksByTxn.get(subject.id()), Set.of(subject.id()), snapshot)
+                : replace(Set.of(subject.id()), Set.of(), snapshot);
+    }
+
+    public Optional<Claim> claim(Subject subject) {
+        if (subject.isTransaction()) {
+            return Optional.ofNullable(transactions.get(subject.id())).map(this::claimOf);
+        }
+        return Optional.ofNullable(locks.get(subject.id()))
+                .filter(lock -> subjectOf(lock).equals(subject))
+                .map(Claim.OfLock::new);
+    }
+
+    public Claim.OfTransaction claimOf(TxnRow txn) {
+        return new Claim.OfTransaction(
+                txn, locksByTxn.get(txn.id()).stream().map(this::lock).toList());
+    }
+
+    public Subject subjectOf(LockRequest lock) {
+        return lock.txn() != 0 && transactions.containsKey(lock.txn())
+                ? Subject.transaction(lock.txn())
+                : Subject.lock(lock.id());
+    }
+
+    public Stream<LockRequest> locksAfter(long id) {
+        return locks.tailMap(id, false).values().stream();
+    }
+
+    public Stream<TxnRow> transactionsAfter(long id) {
+        return transactions.tailMap(id, false).values().stream();
+    }
+
+    public int lockCount() {
+        return locks.size();
+    }
+
+    public BlockingGraph graph() {
+        return graph;
+    }
+
+    private Set<Subject> replace(Set<Long> coveredLocks, Set<Long> coveredTxns, Snapshot snapshot) {
+        Set<Subject> touched = new HashSet<>();
+        Set<Long> endedTxns = new HashSet<>(coveredTxns);
+        for (TxnRow txn : snapshot.transactions()) {
+            endedTxns.remove(txn.id());
+            setTransaction(txn.id(), txn, touched);
+        }
+        endedTxns.forEach(id -> setTransaction(id, null, touched));
+
+        Map<Long, List<LockRow>> read = snapshot.locks().stream()
+                .collect(Collectors.groupingBy(LockRow::id, HashMap::new, Collectors.toList()));
+        coveredLocks.forEach(id -> read.putIfAbsent(id, List.of()));
+        read.forEach((id, rows) -> setLock(id, rows, touched));
+        return touched;
+    }
+
+    private void setTransaction(long id, @Nullable TxnRow row, Set<Subject> touched) {
+        TxnRow before = row == null ? transactions.remove(id) : transactions.put(id, row);
+        if (!Objects.equals(before, row)) {
+            touched.add(Subject.transaction(id));
+        }
+        if ((before == null) != (row == null)) {
+            locksByTxn.get(id).forEach(lock -> touched.add(Subject.lock(lock)));
+        }
+    }
+
+    private void setLock(long id, Collection<LockRow> rows, Set<Subject> touched) {
+        LockRequest before = locks.get(id);
+        LockRequest after = rows.isEmpty()
+                ? null
+                : new LockRequest(rows.stream()
+                        .sorted(Comparator.comparingLong(LockRow::part))
+                        .toList());
+        if (Objects.equals(before, after)) {
+            return;
+        }
+        if (before != null && after != null && before.queuesLike(after)) {
+            locks.put(id, after);
+            touched.add(subjectOf(after));
+            return;
+        }
+        if (before != null) {
+            graph.remove(before);
+            locks.remove(id);
+            locksByTxn.remove(before.txn(), id);
+            touchAround(before, touched);
+        }
+        if (after != null) {
+            locks.put(id, after);
+            graph.add(after);
+            if (after.txn() != 0) {
+                locksByTxn.add(after.txn(), id);
+            }
+            touchAround(after, touched);
+        }
+    }
+
+    private void touchAround(LockRequest lock, Set<Subject> touched) {
+        touched.add(subjectOf(lock));
+        graph.blockersAround(lock).forEach(id -> touched.add(subjectOf(lock(id))));
+    }
+
+    private Map<Long, LockRow> rowsOf(long id) {
+        Map<Long, LockRow> rows = new HashMap<>();
+        LockRequest lock = locks.get(id);
+        if (lock != null) {
+            lock.rows().forEach(row -> rows.put(row.part(), row));
+        }
+        return rows;
+    }
+
+    private LockRequest lock(long id) {
+        return requireNonNull(locks.get(id));
+    }
+}

@@ -1,0 +1,13 @@
+package io.lockwatch.core.release;
+
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import java.io.IOException;
+
+/** The record of what lockwatch saw and did. */
+@FunctionalInterface
+public interface Journal {
+    /** Returns once the event is on disk. */
+    Event append(EventType type, EventData data) throws IOException;
+}

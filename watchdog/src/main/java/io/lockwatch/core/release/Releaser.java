@@ -1,0 +1,102 @@
+package io.lockwatch.core.release;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Verdict;
+import java.io.IOException;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out releases: the intent goes to disk, then the guarded delete runs, then the outcome goes to disk. */
+public final class Releaser {
+    /** How an attempt ended. */
+    public enum Outcome {
+        RELEASED,
+        KEPT,
+        /** The reply was lost. {@link #settle} decides, after a fresh read. */
+        UNKNOWN
+    }
+
+    /** An intent whose outcome is not on disk yet. */
+    private record Attempt(
+            Event intent, Outcome outcome, @Nullable String reason) {}
+
+    private final Metastore metastore;
+    private final Journal journal;
+    private final Budget budget;
+    private final Map<Subject, Attempt> unsettled = new HashMap<>();
+
+    public Releaser(Metastore metastore, Journal journal, Budget budget) {
+        this.metastore = metastore;
+        this.journal = journal;
+        this.budget = budget;
+    }
+
+    /** Picks up where an earlier process stopped. Give it the journal's events in order. */
+    public void recall(Event event) {
+        event.data().judged().map(Subject::of).ifPresent(subject -> {
+            if (event.is(EventType.RELEASE_INTENDED)) {
+                unsettled.put(subject, new Attempt(event, Outcome.UNKNOWN, "lockwatch stopped during the release."));
+            } else if (event.is(EventType.RELEASE_DONE) || event.is(EventType.RELEASE_FAILED)) {
+                unsettled.remove(subject);
+            }
+        });
+    }
+
+    public Set<Subject> unsettled() {
+        return Collections.unmodifiableSet(unsettled.keySet());
+    }
+
+    /** Releases a lock that has just been read, judged and passed by the {@link Gate}. */
+    public Outcome release(LockRequest lock, Verdict verdict, EventData description) throws IOException {
+        Event intent = journal.append(EventType.RELEASE_INTENDED, description);
+        budget.spend(verdict);
+        Attempt attempt = delete(lock, intent);
+        Subject subject = Subject.lock(lock.id());
+        unsettled.put(subject, attempt);
+        if (attempt.outcome() != Outcome.UNKNOWN) {
+            writeOutcome(subject, attempt);
+        }
+        return attempt.outcome();
+    }
+
+    /** Writes the outcome that an earlier attempt still owes, given what a fresh read found. */
+    public Outcome settle(Subject subject, boolean stillThere) throws IOException {
+        Attempt attempt = requireNonNull(unsettled.get(subject));
+        if (attempt.outcome() == Outcome.UNKNOWN) {
+            String found = stillThere ? " Read again, the lock is still there." : " Read again, the lock is gone.";
+            attempt = new Attempt(
+                    attempt.intent(), stillThere ? Outcome.KEPT : Outcome.RELEASED, attempt.reason() + found);
+        }
+        writeOutcome(subject, attempt);
+        return attempt.outcome();
+    }
+
+    private Attempt delete(LockRequest lock, Event intent) {
+        try {
+            return metastore.deleteIfUnchanged(lock)
+                    ? new Attempt(intent, Outcome.RELEASED, null)
+                    : new Attempt(
+                            intent, Outcome.KEPT, "The lock changed or went after it was judged; nothing was deleted.");
+        } catch (MetastoreException e) {
+            boolean refused = e.kind() == MetastoreException.Kind.MISCONFIGURED;
+            return new Attempt(intent, refused ? Outcome.KEPT : Outcome.UNKNOWN, e.getMessage());
+        }
+    }
+
+    private void writeOutcome(Subject subject, Attempt attempt) throws IOException {
+        EventData data = attempt.intent().data().settling(attempt.intent().id());
+        journal.append(
+                attempt.outcome() == Outcome.RELEASED ? EventType.RELEASE_DONE : EventType.RELEASE_FAILED,
+                attempt.reason() == null ? data : data.because(attempt.reason()));
+        unsettled.remove(subject);
+    }
+}

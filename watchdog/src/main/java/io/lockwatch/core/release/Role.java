@@ -1,0 +1,10 @@
+package io.lockwatch.core.release;
+
+/** This replica's part in watching one metastore. */
+public enum Role {
+    LEADER,
+    /** Another replica leads, and reports the zombies. */
+    FOLLOWER,
+    /** The lease cannot be asked for. Perhaps nobody leads, so this replica reports, but releases nothing. */
+    UNSURE
+}

@@ -1,0 +1,58 @@
+package io.lockwatch.core.time;
+
+/** Follows the clock that stamps heartbeats, and knows in which stretches of it nobody could send one. */
+public final class DatabaseClock {
+    /** Smaller corrections are drift and network jitter. */
+    private static final long STEP = 1_000;
+
+    private final Ticker ticker;
+    private final Outages outages = new Outages();
+    private boolean sampled;
+    private long offset;
+
+    public DatabaseClock(Ticker ticker) {
+        this.ticker = ticker;
+    }
+
+    /** Moves the estimate no further than the sample demands, so that a slow reply does not shake it. */
+    public void adjust(ClockSample sample) {
+        long lowest = sample.databaseMillis() - sample.answeredAt();
+        long highest = sample.databaseMillis() - sample.askedAt();
+        long corrected = sampled ? Math.max(lowest, Math.min(offset, highest)) : lowest;
+        if (sampled && corrected - offset > STEP) {
+            // The hours that a clock jumps over have not passed for any writer.
+            outages.add(sample.answeredAt() - (corrected - offset), sample.answeredAt());
+        }
+        offset = corrected;
+        sampled = true;
+    }
+
+    public long now() {
+        return at(ticker.millis());
+    }
+
+    /** What the database's clock showed at a tick. */
+    public long at(long tick) {
+        return tick + offset;
+    }
+
+    /** How long a holder has had the chance to send another heartbeat. */
+    public long silenceSince(long heartbeat) {
+        long from = heartbeat - offset;
+        long to = ticker.millis();
+        return Math.max(0, to - from - outages.between(from, to));
+    }
+
+    /** Stops counting silence, from that tick on. */
+    public void suspend(long since) {
+        outages.begin(since);
+    }
+
+    public void resume() {
+        outages.end(ticker.millis());
+    }
+
+    public boolean isSuspended() {
+        return outages.isOngoing();
+    }
+}

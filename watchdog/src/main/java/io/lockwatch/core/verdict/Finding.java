@@ -1,0 +1,137 @@
+package io.lockwatch.core.verdict;
+
+import io.lockwatch.core.pods.Evidence;
+import io.lockwatch.core.time.Ages;
+import io.lockwatch.events.Verdict;
+
+/** A verdict with its evidence. Lengths of time are in milliseconds. */
+public sealed interface Finding {
+    Verdict verdict();
+
+    /** One or two sentences for whoever is on call. */
+    String why();
+
+    record MetastoresOwn(boolean isTransaction) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.SYSTEM;
+        }
+
+        @Override
+        public String why() {
+            return isTransaction
+                    ? "The metastore keeps this transaction for replication. Leave it alone."
+                    : "The metastore holds this lock to elect its leader. Leave it alone.";
+        }
+    }
+
+    record ProvenDead(Evidence.Dead proof, long heartbeat) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.DEAD;
+        }
+
+        @Override
+        public String why() {
+            long after = proof.exit().finishedAt() - heartbeat;
+            return exitOf(proof) + (after < 1_000 ? " right" : " " + Ages.of(after)) + " after the last heartbeat.";
+        }
+    }
+
+    record StaleWaiter(long silence) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.STALE_WAITER;
+        }
+
+        @Override
+        public String why() {
+            return "This request has not asked for its turn for " + Ages.of(silence)
+                    + ". It holds nothing, but later requests queue behind it.";
+        }
+    }
+
+    record Abandoned(long silence, Evidence.Unknown holder) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.ABANDONED;
+        }
+
+        @Override
+        public String why() {
+            return "No heartbeat for " + Ages.of(silence) + ", and nothing shows the holder alive: " + holder.reason()
+                    + ".";
+        }
+    }
+
+    record Stalled(long silence, Evidence holder) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.STALLED;
+        }
+
+        @Override
+        public String why() {
+            String silent = "No heartbeat for " + Ages.of(silence);
+            if (holder instanceof Evidence.Alive alive) {
+                return silent + ", but container " + alive.container() + " of pod " + alive.pod()
+                        + " still runs. The holder may only be paused, and a release could lose a commit.";
+            }
+            if (holder instanceof Evidence.Unknown unknown) {
+                return silent + ", but nothing proves the holder dead: " + unknown.reason() + ".";
+            }
+            return silent + ". " + settling((Evidence.Dead) holder);
+        }
+    }
+
+    /** With no heartbeat to go by, a person has to look. */
+    record Unreadable(String flaw) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.STALLED;
+        }
+
+        @Override
+        public String why() {
+            return "There is no telling whether the holder lives: " + flaw + ".";
+        }
+    }
+
+    record LongHold(long held, long silence) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.LONG_HOLD;
+        }
+
+        @Override
+        public String why() {
+            return "Held for " + Ages.of(held) + " while others wait. The holder is alive: its last heartbeat was "
+                    + Ages.of(silence) + " ago.";
+        }
+    }
+
+    record Healthy(long sinceHeartbeat, Evidence holder) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.HEALTHY;
+        }
+
+        @Override
+        public String why() {
+            return holder instanceof Evidence.Dead dead
+                    ? settling(dead)
+                    : "The last heartbeat was " + Ages.of(sinceHeartbeat) + " ago.";
+        }
+    }
+
+    private static String settling(Evidence.Dead proof) {
+        return exitOf(proof) + "; a call that it sent may still be on its way.";
+    }
+
+    private static String exitOf(Evidence.Dead proof) {
+        String how = proof.exit().reason().equals("OOMKilled")
+                ? "was OOMKilled"
+                : "exited with code " + proof.exit().exitCode();
+        return "Container " + proof.container() + " of pod " + proof.pod() + " " + how;
+    }
+}

@@ -1,0 +1,99 @@
+package io.lockwatch.core.verdict;
+
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.pods.Evidence;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.LockState;
+import java.util.stream.LongStream;
+
+/** Gives verdicts. The first rule that fits wins. */
+public final class Judge {
+    /** From when {@code settle} counts. */
+    public enum SettleFrom {
+        /** For the service, which need not trust the node's clock. */
+        SIGHTING,
+        /** For a one-shot command, which has only just seen every exit. */
+        EXIT
+    }
+
+    private final Policy policy;
+    private final SettleFrom settleFrom;
+
+    public Judge(Policy policy, SettleFrom settleFrom) {
+        this.policy = policy;
+        this.settleFrom = settleFrom;
+    }
+
+    public Finding judge(Situation situation) {
+        Claim claim = situation.claim();
+        Evidence evidence = situation.evidence();
+        long silence = situation.silence();
+        if (claim.isSystem()) {
+            return new Finding.MetastoresOwn(claim.subject().isTransaction());
+        }
+        if (!situation.hasUsableHeartbeat()) {
+            return new Finding.Unreadable(situation.flaw().orElseThrow());
+        }
+        if (evidence instanceof Evidence.Dead proof && untilSettled(situation) <= 0) {
+            return new Finding.ProvenDead(proof, claim.heartbeat());
+        }
+        if (untilStaleWaiter(situation) <= 0) {
+            return new Finding.StaleWaiter(silence);
+        }
+        if (evidence instanceof Evidence.Unknown holder && untilAbandoned(situation) <= 0) {
+            return new Finding.Abandoned(silence, holder);
+        }
+        if (untilStalled(situation) <= 0) {
+            return new Finding.Stalled(silence, evidence);
+        }
+        if (untilLongHold(situation) <= 0 && situation.hasWaiter().getAsBoolean()) {
+            return new Finding.LongHold(situation.now() - claim.heldSince().orElseThrow(), silence);
+        }
+        return new Finding.Healthy(situation.now() - claim.heartbeat(), evidence);
+    }
+
+    /** How many milliseconds the verdict stands at least, if nothing but time moves. */
+    public long holdsFor(Situation situation) {
+        LongStream deadlines = situation.hasUsableHeartbeat()
+                ? LongStream.of(
+                        untilSettled(situation),
+                        untilStaleWaiter(situation),
+                        untilAbandoned(situation),
+                        untilStalled(situation),
+                        untilLongHold(situation))
+                : LongStream.of(
+                        Math.max(0, situation.claim().heartbeat()) - Situation.FUTURE_TOLERANCE - situation.now());
+        return deadlines.filter(millis -> millis > 0).min().orElse(Ticker.NEVER);
+    }
+
+    private long untilSettled(Situation situation) {
+        if (situation.evidence() instanceof Evidence.Dead proof) {
+            long from = settleFrom == SettleFrom.SIGHTING ? proof.seenAt() : proof.exitedBy();
+            return from + policy.settle().toMillis() - situation.now();
+        }
+        return Ticker.NEVER;
+    }
+
+    private long untilStaleWaiter(Situation situation) {
+        return situation.claim() instanceof Claim.OfLock claim && claim.lock().state() == LockState.WAITING
+                ? policy.waiterSilence().toMillis() - situation.silence()
+                : Ticker.NEVER;
+    }
+
+    private long untilAbandoned(Situation situation) {
+        return policy.abandonAfter()
+                .map(after -> after.toMillis() - situation.silence())
+                .orElse(Ticker.NEVER);
+    }
+
+    private long untilStalled(Situation situation) {
+        return policy.silence().toMillis() - situation.silence();
+    }
+
+    private long untilLongHold(Situation situation) {
+        long since = situation.claim().heldSince().orElse(0);
+        return since > 0 && since <= situation.now() + Situation.FUTURE_TOLERANCE
+                ? since + policy.longHold().toMillis() - situation.now()
+                : Ticker.NEVER;
+    }
+}

@@ -1,0 +1,27 @@
+package io.lockwatch.core.verdict;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The thresholds of the verdicts.
+ *
+ * @param abandonAfter empty for never
+ * @param unprovenPerMinute the budget for releases that rest on silence alone
+ */
+public record Policy(
+        Duration silence,
+        Duration waiterSilence,
+        Duration settle,
+        Duration longHold,
+        Optional<Duration> abandonAfter,
+        int unprovenPerMinute) {
+
+    public static final Policy DEFAULT = new Policy(
+            Duration.ofMinutes(5),
+            Duration.ofSeconds(90),
+            Duration.ofSeconds(2),
+            Duration.ofMinutes(10),
+            Optional.of(Duration.ofMinutes(30)),
+            10);
+}

@@ -1,0 +1,39 @@
+package io.lockwatch.core.verdict;
+
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.pods.Evidence;
+import java.util.Optional;
+import java.util.function.BooleanSupplier;
+
+/**
+ * All that a verdict rests on. Times are milliseconds on the database's clock.
+ *
+ * @param silence the time since the last heartbeat, less that in which nobody could send one
+ * @param hasWaiter asked only if the answer matters
+ */
+public record Situation(Claim claim, Evidence evidence, long now, long silence, BooleanSupplier hasWaiter) {
+    /** The database's clock is only estimated between two reads. */
+    static final long FUTURE_TOLERANCE = 2_000;
+
+    /** What makes the rows unfit for a release. */
+    public Optional<String> flaw() {
+        return claim.flaw().or(this::timeFlaw);
+    }
+
+    boolean hasUsableHeartbeat() {
+        return claim.heartbeat() > 0 && !isInFuture(claim.heartbeat());
+    }
+
+    private Optional<String> timeFlaw() {
+        if (!hasUsableHeartbeat()) {
+            return Optional.of(claim.heartbeat() > 0 ? "its heartbeat lies in the future" : "it has no heartbeat");
+        }
+        return isInFuture(claim.heldSince().orElse(0))
+                ? Optional.of("it was acquired in the future")
+                : Optional.empty();
+    }
+
+    private boolean isInFuture(long time) {
+        return time > now + FUTURE_TOLERANCE;
+    }
+}

@@ -1,0 +1,98 @@
+package io.lockwatch.core.watch;
+
+import io.lockwatch.core.board.Assessment;
+import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.events.Action;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Withheld;
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Writes an event when something becomes true, and none while it stays so. */
+final class Announcer {
+    private record Announced(Verdict verdict, @Nullable Withheld withheld, EventData description) {}
+
+    private final String source;
+    private final Journal journal;
+    private final Map<Subject, Announced> zombies = new HashMap<>();
+    private Set<String> blindTo = Set.of();
+
+    Announcer(String source, Journal journal) {
+        this.source = source;
+        this.journal = journal;
+    }
+
+    /** Picks up where an earlier process stopped. Give it the journal's events in order. */
+    void recall(Event event) {
+        if (event.is(EventType.SOURCE_BLIND) || event.is(EventType.SOURCE_RECOVERED)) {
+            blindTo = event.is(EventType.SOURCE_BLIND) ? Set.of("something, before the restart") : Set.of();
+        }
+        event.data().judged().ifPresent(judged -> {
+            if (event.is(EventType.ZOMBIE_DETECTED)) {
+                zombies.put(Subject.of(judged), new Announced(judged.verdict(), null, event.data()));
+            } else if (event.is(EventType.RELEASE_WITHHELD)) {
+                zombies.put(Subject.of(judged), new Announced(judged.verdict(), judged.withheld(), event.data()));
+            } else if (event.is(EventType.ZOMBIE_CLEARED)) {
+                zombies.remove(Subject.of(judged));
+            }
+        });
+    }
+
+    Set<Subject> zombies() {
+        return zombies.keySet();
+    }
+
+    boolean isNews(Assessment zombie) {
+        Announced known = zombies.get(zombie.claim().subject());
+        return known == null || known.verdict() != zombie.verdict() || known.withheld() != withheldRelease(zombie);
+    }
+
+    void report(Assessment zombie, EventData description) throws IOException {
+        Subject subject = zombie.claim().subject();
+        Announced known = zombies.get(subject);
+        if (known == null || known.verdict() != zombie.verdict()) {
+            journal.append(EventType.ZOMBIE_DETECTED, description);
+            known = new Announced(zombie.verdict(), null, description);
+            zombies.put(subject, known);
+        }
+        Withheld withheld = withheldRelease(zombie);
+        if (withheld != null && withheld != known.withheld()) {
+            journal.append(
+                    EventType.RELEASE_WITHHELD, description.because("Not released: " + withheld.explanation() + "."));
+        }
+        zombies.put(subject, new Announced(zombie.verdict(), withheld, description));
+    }
+
+    void clear(Subject subject, String reason) throws IOException {
+        Announced known = zombies.get(subject);
+        if (known != null) {
+            journal.append(EventType.ZOMBIE_CLEARED, known.description().because(reason));
+            zombies.remove(subject);
+        }
+    }
+
+    void reportSight(Surroundings surroundings) throws IOException {
+        Map<String, String> reasons = new TreeMap<>();
+        surroundings.databaseBlindness().ifPresent(reason -> reasons.put("database", reason));
+        surroundings.podBlindness().ifPresent(reason -> reasons.put("pods", reason));
+        if (!blindTo.containsAll(reasons.keySet())) {
+            journal.append(EventType.SOURCE_BLIND, EventData.about(source, String.join(" ", reasons.values())));
+        } else if (reasons.isEmpty() && !blindTo.isEmpty()) {
+            journal.append(EventType.SOURCE_RECOVERED, EventData.about(source, "lockwatch can see again."));
+        }
+        blindTo = reasons.keySet();
+    }
+
+    private static @Nullable Withheld withheldRelease(Assessment zombie) {
+        return zombie.verdict().action() == Action.RELEASE ? zombie.withheld() : null;
+    }
+}

@@ -1,0 +1,80 @@
+package io.lockwatch.core.watch;
+
+import io.lockwatch.core.time.Ticker;
+import java.time.Duration;
+
+/** Decides when the tables are read in full: rarely while an unbroken stream flows, else at every poll interval. */
+final class ReadSchedule {
+    /** An idle stream sends a sign of life about every 1.6 s. */
+    static final long STREAM_PATIENCE = 5_000;
+
+    /** The stream can lose a change without any error, for example from a session that logs statements. */
+    private static final long HEAL_INTERVAL = 30_000;
+
+    private static final long RETRY_INTERVAL = 1_000;
+
+    /** Keeps a stream that breaks with every message from causing a read for each. */
+    private static final long GAP_INTERVAL = 200;
+
+    private final long pollInterval;
+    private final Ticker ticker;
+    private String stream = "";
+    private long sequence;
+    private volatile long streamingUntil;
+    private long lastRead;
+    private long lastContact;
+    private long forcedAt;
+
+    ReadSchedule(Duration pollInterval, Ticker ticker) {
+        this.pollInterval = pollInterval.toMillis();
+        this.ticker = ticker;
+        long now = ticker.millis();
+        streamingUntil = now;
+        lastRead = now;
+        lastContact = now;
+        forcedAt = now;
+    }
+
+    /** Notes a batch, and says whether to apply it. One that is late or replayed would turn the state back. */
+    boolean accept(ChangeBatch batch, long databaseNow) {
+        boolean sameStream = batch.stream().equals(stream);
+        if (databaseNow - batch.sentAt() > STREAM_PATIENCE || (sameStream && batch.sequence() <= sequence)) {
+            return false;
+        }
+        if (!sameStream || batch.sequence() != sequence + 1 || !batch.complete()) {
+            forcedAt = Math.min(forcedAt, lastRead + GAP_INTERVAL);
+        }
+        stream = batch.stream();
+        sequence = batch.sequence();
+        lastContact = ticker.millis();
+        streamingUntil = lastContact + STREAM_PATIENCE;
+        return true;
+    }
+
+    void succeeded() {
+        lastRead = ticker.millis();
+        lastContact = lastRead;
+        forcedAt = Ticker.NEVER;
+    }
+
+    void failed() {
+        lastRead = ticker.millis();
+        forcedAt = lastRead + RETRY_INTERVAL;
+    }
+
+    long nextReadAt() {
+        if (forcedAt != Ticker.NEVER) {
+            return forcedAt;
+        }
+        return streamingUntil > lastRead ? Math.min(streamingUntil, lastRead + HEAL_INTERVAL) : lastRead + pollInterval;
+    }
+
+    /** The last tick at which the database is known to have worked. */
+    long lastContact() {
+        return lastContact;
+    }
+
+    boolean isStreaming() {
+        return ticker.millis() < streamingUntil;
+    }
+}

@@ -1,0 +1,88 @@
+package io.lockwatch.core.watch;
+
+import io.lockwatch.core.board.Assessment;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.locks.Change;
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.EventData;
+import java.io.IOException;
+import java.util.Optional;
+
+/** Acts on one subject's verdict. The board may be stale, so every report and every release follows a fresh read. */
+final class Reviewer {
+    private static final String RELEASED = "lockwatch released it.";
+
+    private final Board board;
+    private final Metastore metastore;
+    private final Announcer announcer;
+    private final Releaser releaser;
+    private final Backoff backoff;
+
+    Reviewer(Board board, Metastore metastore, Announcer announcer, Releaser releaser, Ticker ticker) {
+        this.board = board;
+        this.metastore = metastore;
+        this.announcer = announcer;
+        this.releaser = releaser;
+        backoff = new Backoff(ticker);
+    }
+
+    void review(Subject subject) throws MetastoreException, IOException {
+        Optional<Assessment> found = board.review(subject);
+        if (board.surroundings().databaseBlindness().isPresent()) {
+            return;
+        }
+        boolean unsettled = releaser.unsettled().contains(subject);
+        boolean fresh = unsettled || callsForAction(subject, found);
+        if (fresh) {
+            board.replace(subject, metastore.read(subject));
+            found = board.review(subject);
+        }
+        if (unsettled && releaser.settle(subject, found.isPresent()) == Releaser.Outcome.RELEASED) {
+            announcer.clear(subject, RELEASED);
+        }
+        if (found.isEmpty() || !(found.get().verdict().isZombie() || found.get().isSettling())) {
+            backoff.forget(subject);
+            announcer.clear(
+                    subject,
+                    found.isEmpty() ? "It is gone." : found.get().finding().why());
+        } else if (fresh && callsForAction(subject, found)) {
+            act(subject, found.get());
+        }
+        if (backoff.remaining(subject) > 0) {
+            board.reviewIn(subject, backoff.remaining(subject));
+        }
+    }
+
+    private boolean callsForAction(Subject subject, Optional<Assessment> found) {
+        // A holder that has just died is about to be called dead: nobody needs to hear first that it is silent.
+        return found.filter(zombie -> zombie.verdict().isZombie() && !zombie.isSettling())
+                        .filter(zombie -> announcer.isNews(zombie) || zombie.isReleasable())
+                        .isPresent()
+                && backoff.remaining(subject) == 0
+                && board.surroundings().conditions().role() != Role.FOLLOWER;
+    }
+
+    private void act(Subject subject, Assessment zombie) throws IOException {
+        EventData description = board.describe(zombie);
+        announcer.report(zombie, description);
+        if (!zombie.isReleasable() || !(zombie.claim() instanceof Claim.OfLock claim)) {
+            return;
+        }
+        backoff.failed(subject);
+        Releaser.Outcome outcome = releaser.release(claim.lock(), zombie.verdict(), description);
+        if (outcome == Releaser.Outcome.RELEASED) {
+            board.apply(claim.lock().rows().stream()
+                    .<Change>map(row -> new Change.DropLock(row.id(), row.part()))
+                    .toList());
+            announcer.clear(subject, RELEASED);
+        } else if (outcome == Releaser.Outcome.UNKNOWN) {
+            board.reviewIn(subject, 0);
+        }
+    }
+}

@@ -1,0 +1,160 @@
+package io.lockwatch.core.watch;
+
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.release.Conditions;
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.Event;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Watches one metastore. It owns no thread: one caller calls {@link #step} again and again. */
+public final class Watcher {
+    /** After this long, a step makes way for news. */
+    private static final long STEP_LENGTH = 100;
+
+    private static final long JOURNAL_RETRY = 1_000;
+
+    private final Board board;
+    private final Surroundings surroundings;
+    private final Metastore metastore;
+    private final Ticker ticker;
+    private final Inbox inbox = new Inbox();
+    private final ReadSchedule schedule;
+    private final Announcer announcer;
+    private final Releaser releaser;
+    private final Reviewer reviewer;
+    private @Nullable Conditions lastConditions;
+    private boolean triedToRead;
+    private volatile boolean ready;
+
+    public Watcher(Board board, Metastore metastore, Journal journal, Duration pollInterval, Ticker ticker) {
+        this.board = board;
+        this.metastore = metastore;
+        this.ticker = ticker;
+        surroundings = board.surroundings();
+        schedule = new ReadSchedule(pollInterval, ticker);
+        Journal watched = noteFailures(journal, surroundings);
+        announcer = new Announcer(board.source(), watched);
+        releaser = new Releaser(metastore, watched, board.budget());
+        reviewer = new Reviewer(board, metastore, announcer, releaser, ticker);
+    }
+
+    public Inbox inbox() {
+        return inbox;
+    }
+
+    /** Whether the source has been read and judged once, or its failure is being reported. */
+    public boolean isReady() {
+        return ready;
+    }
+
+    public boolean isStreaming() {
+        return schedule.isStreaming();
+    }
+
+    /** Takes one of the journal's events from before this process, oldest first. */
+    public void recall(Event event) {
+        if (event.data().source().equals(board.source())) {
+            announcer.recall(event);
+            releaser.recall(event);
+        }
+    }
+
+    /** Does what is due, and returns the milliseconds until more is, unless the inbox gets news first. */
+    public long step() {
+        takeNews();
+        if (schedule.nextReadAt() <= ticker.millis()) {
+            readAll();
+        }
+        followConditions();
+        reviewWhatIsDue();
+        followConditions();
+        long next = Math.min(schedule.nextReadAt(), board.nextDueAt());
+        try {
+            announcer.reportSight(surroundings);
+        } catch (IOException e) {
+            next = Math.min(next, ticker.millis() + JOURNAL_RETRY);
+        }
+        return Math.max(0, next - ticker.millis());
+    }
+
+    private void takeNews() {
+        Inbox.News news = inbox.take();
+        for (ChangeBatch batch : news.batches()) {
+            if (triedToRead && schedule.accept(batch, board.now())) {
+                board.apply(batch.changes());
+            }
+        }
+        board.reviewHostsSoon(news.hosts());
+    }
+
+    private void readAll() {
+        triedToRead = true;
+        try {
+            board.replaceAll(metastore.readAll());
+            schedule.succeeded();
+        } catch (MetastoreException e) {
+            goBlind(e);
+        }
+    }
+
+    private void goBlind(MetastoreException cause) {
+        surroundings.databaseFailed(cause.getMessage());
+        board.suspendSilence(schedule.lastContact());
+        schedule.failed();
+    }
+
+    /** When something that withholds releases comes or goes, all that is still open gets another look. */
+    private void followConditions() {
+        Conditions conditions = surroundings.conditions();
+        if (surroundings.isThriftDown()) {
+            board.suspendSilence(ticker.millis());
+        } else if (surroundings.databaseBlindness().isEmpty()) {
+            board.resumeSilence();
+        }
+        if (!conditions.equals(lastConditions)) {
+            lastConditions = conditions;
+            board.reviewZombiesSoon();
+            board.reviewSoon(announcer.zombies());
+            board.reviewSoon(releaser.unsettled());
+        }
+    }
+
+    private void reviewWhatIsDue() {
+        long until = ticker.millis() + STEP_LENGTH;
+        for (Optional<Subject> due = board.nextDue(); due.isPresent(); due = board.nextDue()) {
+            try {
+                reviewer.review(due.get());
+            } catch (MetastoreException e) {
+                goBlind(e);
+            } catch (IOException e) {
+                board.reviewIn(due.get(), JOURNAL_RETRY);
+            }
+            if (ticker.millis() >= until) {
+                return;
+            }
+        }
+        ready = true;
+    }
+
+    private static Journal noteFailures(Journal journal, Surroundings surroundings) {
+        return (type, data) -> {
+            try {
+                Event event = journal.append(type, data);
+                surroundings.journalWritten();
+                return event;
+            } catch (IOException e) {
+                surroundings.journalFailed("The journal cannot be written, so nothing is released: " + e.getMessage());
+                throw e;
+            }
+        };
+    }
+}
