@@ -1,0 +1,195 @@
+package io.lockwatch.lab;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.lockwatch.events.PodName;
+import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.Program;
+import io.lockwatch.lab.process.Started;
+import io.lockwatch.lab.process.Workspace;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyPairGenerator;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+
+/** A kube-apiserver on etcd. There is no kubelet: the lab reports each pod's status as one would. */
+public final class ApiServer {
+    /** May list and watch pods, and nothing else. */
+    public static final String WATCHER = "watcher";
+
+    /** May do nothing. */
+    public static final String NOBODY = "nobody";
+
+    private final Workspace workspace;
+    private final Path folder;
+    private final int port = Ports.free();
+    private final String secret = UUID.randomUUID().toString();
+    private final List<String> flags;
+    private final JsonClient admin;
+    private Started server;
+
+    public ApiServer(Workspace workspace) {
+        this.workspace = workspace;
+        folder = workspace.newFolder("kubernetes");
+        Path key = workspace.write(
+                folder.resolve("accounts.key"), LabException.call("Cannot make a key", ApiServer::newKey));
+        Path tokens = workspace.write(
+                folder.resolve("tokens.csv"),
+                Stream.of("admin", WATCHER, NOBODY)
+                        .map(user -> String.join(
+                                ",", user + secret, user, user, user.equals("admin") ? "system:masters\n" : "lab\n"))
+                        .collect(Collectors.joining()));
+        flags = List.of(
+                "--etcd-servers=" + startEtcd(),
+                "--bind-address=" + Ports.LOOPBACK,
+                "--advertise-address=" + Ports.LOOPBACK,
+                "--endpoint-reconciler-type=none",
+                "--secure-port=" + port,
+                "--cert-dir=" + folder,
+                "--token-auth-file=" + tokens,
+                "--authorization-mode=RBAC",
+                "--service-account-key-file=" + key,
+                "--service-account-signing-key-file=" + key,
+                "--service-account-issuer=" + url(),
+                "--service-cluster-ip-range=10.0.0.0/24",
+                "--feature-gates=AllAlpha=false,HostnameOverride=true",
+                "--disable-admission-plugins=ServiceAccount");
+        server = workspace.start(Program.KUBE_APISERVER, flags);
+        server.awaitPort(port);
+        admin = new JsonClient(
+                LabException.call("Cannot trust the API server", this::trustingClient), url(), "admin" + secret);
+        server.await("is ready", () -> admin.isOk("/readyz"));
+        grantWatching();
+    }
+
+    public Path kubeconfig(String user) {
+        return workspace.write(
+                folder.resolve(user + ".kubeconfig"), """
+                apiVersion: v1
+                kind: Config
+                current-context: lab
+                contexts: [{name: lab, context: {cluster: lab, user: lab}}]
+                clusters: [{name: lab, cluster: {server: "%s", certificate-authority: "%s"}}]
+                users: [{name: lab, user: {token: "%s"}}]
+                """.formatted(url(), certificate(), user + secret));
+    }
+
+    public void createNamespace(String name) {
+        admin.send("POST", "/api/v1/namespaces", JsonClient.JSON.valueToTree(Map.of("metadata", Map.of("name", name))));
+    }
+
+    /** Creates a pod with those containers, after the caller has had its say on the manifest. */
+    public LabPod createPod(PodName name, List<String> containers, Consumer<ObjectNode> edit) {
+        ObjectNode manifest = JsonClient.JSON.createObjectNode();
+        manifest.putObject("metadata").put("name", name.name());
+        ArrayNode specs = manifest.putObject("spec").putArray("containers");
+        containers.forEach(container -> specs.addObject().put("name", container).put("image", "none"));
+        edit.accept(manifest);
+        String pods = "/api/v1/namespaces/" + name.namespace() + "/pods";
+        admin.send("POST", pods, manifest);
+        return new LabPod(admin, pods + "/" + name.name());
+    }
+
+    public Started server() {
+        return server;
+    }
+
+    /** Kills the API server if it runs, and starts it on the same etcd and port. */
+    public void restart() {
+        server.close();
+        server = workspace.start(Program.KUBE_APISERVER, flags);
+        server.await("is ready", () -> admin.isOk("/readyz"));
+    }
+
+    private String url() {
+        return "https://" + Ports.LOOPBACK + ":" + port;
+    }
+
+    private Path certificate() {
+        return folder.resolve("apiserver.crt");
+    }
+
+    private String startEtcd() {
+        int clientPort = Ports.free();
+        String clients = "http://" + Ports.LOOPBACK + ":" + clientPort;
+        String peers = "http://" + Ports.LOOPBACK + ":" + Ports.free();
+        workspace
+                .start(
+                        Program.ETCD,
+                        List.of(
+                                "--data-dir=" + folder.resolve("etcd"),
+                                "--listen-client-urls=" + clients,
+                                "--advertise-client-urls=" + clients,
+                                "--listen-peer-urls=" + peers,
+                                "--initial-advertise-peer-urls=" + peers,
+                                "--initial-cluster=default=" + peers))
+                .awaitPort(clientPort);
+        return clients;
+    }
+
+    private void grantWatching() {
+        String rbac = "/apis/rbac.authorization.k8s.io/v1/";
+        Map<String, String> name = Map.of("name", "watch-pods");
+        admin.send(
+                "POST",
+                rbac + "clusterroles",
+                JsonClient.JSON.valueToTree(Map.of(
+                        "metadata",
+                        name,
+                        "rules",
+                        List.of(Map.of(
+                                "apiGroups",
+                                List.of(""),
+                                "resources",
+                                List.of("pods"),
+                                "verbs",
+                                List.of("list", "watch"))))));
+        admin.send(
+                "POST",
+                rbac + "clusterrolebindings",
+                JsonClient.JSON.valueToTree(Map.of(
+                        "metadata", name,
+                        "roleRef", Map.of("kind", "ClusterRole", "name", "watch-pods"),
+                        "subjects", List.of(Map.of("kind", "User", "name", WATCHER)))));
+    }
+
+    private HttpClient trustingClient() throws GeneralSecurityException, IOException {
+        KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
+        trusted.load(null, null);
+        try (InputStream in = Files.newInputStream(certificate())) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(in)) {
+                trusted.setCertificateEntry("lab" + trusted.size(), certificate);
+            }
+        }
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(trusted);
+        SSLContext tls = SSLContext.getInstance("TLS");
+        tls.init(null, trust.getTrustManagers(), null);
+        return HttpClient.newBuilder().sslContext(tls).build();
+    }
+
+    private static String newKey() throws GeneralSecurityException {
+        KeyPairGenerator generator = KeyPairGenerator.getInstance("RSA");
+        generator.initialize(2048);
+        String encoded = Base64.getMimeEncoder()
+                .encodeToString(generator.generateKeyPair().getPrivate().getEncoded());
+        return "-----BEGIN PRIVATE KEY-----\n" + encoded + "\n-----END PRIVATE KEY-----\n";
+    }
+}

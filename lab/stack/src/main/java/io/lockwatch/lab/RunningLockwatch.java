@@ -1,0 +1,127 @@
+package io.lockwatch.lab;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Lock;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.Child;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.Workspace;
+import java.net.http.HttpClient;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** {@code lockwatch run}, started through the launcher and seen through its API, as a user would. */
+public final class RunningLockwatch implements AutoCloseable {
+    private final Workspace workspace;
+    private final Path folder;
+    private final int port = Ports.free();
+    private final JsonClient api = new JsonClient(
+            HttpClient.newHttpClient(),
+            "http://" + Ports.LOOPBACK + ":" + port,
+            UUID.randomUUID().toString());
+    private Child process;
+
+    /** The YAML is the configuration but for {@code http} and {@code state-dir}. Returns once it is ready. */
+    public RunningLockwatch(Workspace workspace, String yaml) {
+        this.workspace = workspace;
+        folder = workspace.newFolder("lockwatch");
+        workspace.write(
+                configFile(),
+                yaml + "\nstate-dir: \"%s\"\nhttp: {port: %d, token: %s}\n".formatted(stateDir(), port, token()));
+        process = launch();
+    }
+
+    /** The launcher's command line. It builds nothing, since a build would replace the jars of those that run. */
+    public static ProcessBuilder command(Workspace workspace, String... arguments) {
+        ProcessBuilder builder = new ProcessBuilder(
+                Stream.concat(Stream.of(workspace.home().resolve("lockwatch").toString()), Stream.of(arguments))
+                        .toList());
+        builder.environment().put("LOCKWATCH_SKIP_BUILD", "1");
+        builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        return builder;
+    }
+
+    public String url() {
+        return api.base();
+    }
+
+    public String token() {
+        return api.token();
+    }
+
+    public Path configFile() {
+        return folder.resolve("lockwatch.yaml");
+    }
+
+    public Path stateDir() {
+        return folder.resolve("state");
+    }
+
+    public Child process() {
+        return process;
+    }
+
+    public JsonNode get(String path) {
+        return api.send("GET", path, null);
+    }
+
+    /** The status of the first source. */
+    public JsonNode source() {
+        return get("/api/v1/status").path("sources").path(0);
+    }
+
+    public void awaitStreaming() {
+        process.await("receives changes", () -> source().path("streaming").asBoolean());
+    }
+
+    public List<Lock> locks() {
+        return List.of(
+                JsonClient.JSON.convertValue(get("/api/v1/locks?limit=10000").get("locks"), Lock[].class));
+    }
+
+    public Lock awaitLock(String what, Predicate<Lock> test) {
+        return Await.value(
+                "lockwatch shows " + what, () -> locks().stream().filter(test).findFirst());
+    }
+
+    public List<Event> events() {
+        return List.of(
+                JsonClient.JSON.convertValue(get("/api/v1/events?limit=10000").get("events"), Event[].class));
+    }
+
+    public List<Event> eventsOf(String lockId) {
+        return events().stream()
+                .filter(event ->
+                        event.data().lock() != null && event.data().lock().id().equals(lockId))
+                .toList();
+    }
+
+    public Event awaitEvent(EventType type, String lockId) {
+        return Await.value(
+                type.wireName() + " is written for lock " + lockId,
+                () -> eventsOf(lockId).stream().filter(event -> event.is(type)).findFirst());
+    }
+
+    /** Kills it if it runs, and starts it on the same journal. */
+    public void restart() {
+        process.close();
+        process = launch();
+    }
+
+    @Override
+    public void close() {
+        process.close();
+    }
+
+    private Child launch() {
+        Child child = workspace.start(
+                "lockwatch", command(workspace, "run", "--config", configFile().toString()));
+        child.await("is ready", () -> api.isOk("/q/health/ready"));
+        return child;
+    }
+}

@@ -1,0 +1,67 @@
+package io.lockwatch.lab.demo;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockwatch.lab.Lab;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.LabException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.CountDownLatch;
+
+/** {@code ./lockwatch demo}. It exits with 1 if any step fails. */
+public final class Demo {
+    private static final String USAGE = """
+            Usage: lockwatch demo [--keep]
+            Starts a real stack on loopback, kills a real writer under its lock and shows the release.
+              --keep   Leaves the stack running until Ctrl-C.""";
+
+    private Demo() {}
+
+    public static void main(String[] arguments) {
+        List<String> flags = List.of(arguments);
+        if (flags.contains("--help") || flags.contains("-h")) {
+            System.out.println(USAGE);
+        } else if (flags.isEmpty() || flags.equals(List.of("--keep"))) {
+            System.exit(play(!flags.isEmpty()));
+        } else {
+            System.err.println("lockwatch: demo takes no argument but --keep.");
+            System.exit(2);
+        }
+    }
+
+    private static int play(boolean keep) {
+        Narrator narrator = new Narrator();
+        try (Lab lab = new Lab(narrator::say)) {
+            try {
+                Story story = new Story(lab, narrator);
+                List<String> times = new ArrayList<>(story.deadWriter());
+                times.add(story.pausedWriter());
+                narrator.chapter("Measured");
+                times.forEach(line -> System.out.println("  " + line));
+                if (keep) {
+                    stayUp(lab, story.lockwatch(), narrator);
+                }
+                return 0;
+            } catch (LabException | CompletionException e) {
+                // After Ctrl-C, whatever was under way fails. That is no news.
+                if (!lab.workspace().isClosed()) {
+                    System.err.println("lockwatch: the demo failed. "
+                            + (e instanceof LabException ? e : requireNonNullElse(e.getCause(), e)).getMessage());
+                }
+                return 1;
+            }
+        }
+    }
+
+    private static void stayUp(Lab lab, RunningLockwatch lockwatch, Narrator narrator) {
+        narrator.chapter("The stack runs until Ctrl-C. Try:");
+        System.out.println(
+                "  curl -H 'Authorization: Bearer " + lockwatch.token() + "' " + lockwatch.url() + "/api/v1/events");
+        System.out.println("  ./lockwatch scan --config " + lockwatch.configFile());
+        System.out.println("  The metastore is at " + lab.metastore().uri() + ", its database at "
+                + lab.mysql().url("hive") + " (root, no password).");
+        LabException.run("Interrupted", () -> new CountDownLatch(1).await());
+    }
+}

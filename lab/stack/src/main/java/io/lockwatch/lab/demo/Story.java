@@ -1,0 +1,199 @@
+package io.lockwatch.lab.demo;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.LockState;
+import io.lockwatch.events.PodName;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.lab.ApiServer;
+import io.lockwatch.lab.ContainerReport;
+import io.lockwatch.lab.IcebergWriter;
+import io.lockwatch.lab.Lab;
+import io.lockwatch.lab.LabPod;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.LabException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+
+/** Two writers stop while they hold a lock: one for good, one for a while. */
+final class Story {
+    private static final String TABLE = "sales.orders";
+    private static final String NAMESPACE = "data";
+    private static final String CONTAINER = "flink-main-container";
+    private static final String DOOMED = "orders-taskmanager-1-1";
+    private static final String SURVIVOR = "orders-taskmanager-1-2";
+    private static final String SLEEPER = "orders-taskmanager-1-3";
+    private static final Duration HEARTBEAT = Duration.ofSeconds(2);
+    private static final Duration ABANDON_AFTER = Duration.ofSeconds(8);
+
+    private final Lab lab;
+    private final Narrator narrator;
+    private final Instant podsStartedAt = Instant.now();
+    private final Map<String, LabPod> pods = new HashMap<>();
+    private final RunningLockwatch lockwatch;
+    private final IcebergWriter survivor;
+
+    Story(Lab lab, Narrator narrator) {
+        this.lab = lab;
+        this.narrator = narrator;
+        narrator.chapter("Starting real servers on loopback");
+        lockwatch = new RunningLockwatch(lab.workspace(), startServers());
+        lockwatch.awaitStreaming();
+        require(lockwatch.source().path("leader").asBoolean(), "lockwatch does not hold the lease.");
+        narrator.say("lockwatch holds the lease in Redis, and hears the binlog through Debezium and Kafka");
+        lab.kubernetes().createNamespace(NAMESPACE);
+        survivor = writerInPod(SURVIVOR);
+        survivor.createTable(TABLE);
+        survivor.beginAppend(TABLE, "first");
+        survivor.awaitCommit();
+        narrator.say("The Iceberg table " + TABLE + " has its first commit");
+    }
+
+    RunningLockwatch lockwatch() {
+        return lockwatch;
+    }
+
+    /** Returns the measured times, as lines. */
+    List<String> deadWriter() {
+        narrator.chapter("1. A writer dies while it holds the lock");
+        IcebergWriter doomed = writerInPod(DOOMED);
+        Lock zombie = takeLock(doomed, DOOMED, "doomed");
+        doomed.kill();
+        Instant diedAt = Instant.now();
+        narrator.say("It is killed with SIGKILL. Its lock stays in HIVE_LOCKS");
+        queueBehind(zombie, "second");
+
+        requireNonNull(pods.get(DOOMED)).report(ContainerReport.oomKilled(CONTAINER, podsStartedAt, diedAt));
+        long reportedAt = System.nanoTime();
+        narrator.say("The pod of the first writer reports OOMKilled");
+        Duration released = timeUntilGone(zombie, reportedAt);
+        Lock judged = requireNonNull(
+                lockwatch.awaitEvent(EventType.RELEASE_DONE, zombie.id()).data().lock());
+        require(
+                judged.verdict() == Verdict.DEAD,
+                "The lock was released as " + judged.verdict().wireName() + ", not as dead.");
+        narrator.say("lockwatch has released lock " + zombie.id() + " as dead: " + judged.why());
+        survivor.awaitCommit();
+        Duration committed = Duration.ofNanos(System.nanoTime() - reportedAt);
+        narrator.say("The second writer commits");
+        return List.of(
+                "From the reported exit until the lock was gone:  " + Narrator.seconds(released)
+                        + " (2 s of it is the settle time)",
+                "... and until the waiting writer had committed:  " + Narrator.seconds(committed));
+    }
+
+    /** Returns the measured time, as a line. */
+    String pausedWriter() {
+        narrator.chapter("2. A writer only pauses while it holds the lock");
+        narrator.say("For the demo, silence is 5 s and abandon-after " + ABANDON_AFTER.toSeconds()
+                + " s; the defaults are 5 and 30 minutes");
+        IcebergWriter sleeper = writerInPod(SLEEPER);
+        Lock held = takeLock(sleeper, SLEEPER, "paused");
+        sleeper.freeze();
+        Instant frozenAt = Instant.now();
+        narrator.say("It is frozen with SIGSTOP, so its heartbeats stop. Its pod still runs");
+        queueBehind(held, "last");
+
+        Lock judged = requireNonNull(lockwatch
+                .awaitEvent(EventType.ZOMBIE_DETECTED, held.id())
+                .data()
+                .lock());
+        require(
+                judged.verdict() == Verdict.STALLED,
+                "The lock was called " + judged.verdict().wireName() + ", not stalled.");
+        narrator.say("lockwatch reports lock " + held.id() + " as stalled: " + judged.why());
+        Await.until(
+                "abandon-after has passed",
+                () -> Instant.now().isAfter(frozenAt.plus(ABANDON_AFTER).plusSeconds(2)));
+        require(!lab.mysql().column(rowsOf(held)).isEmpty(), "The paused writer's lock was released.");
+        Duration kept = Duration.between(frozenAt, Instant.now());
+        narrator.say("abandon-after has passed too, and the lock is kept");
+
+        sleeper.thaw();
+        sleeper.finishAppend();
+        narrator.say("The paused writer resumes and commits");
+        survivor.awaitCommit();
+        List<String> commits = survivor.commitsOf(TABLE);
+        require(
+                commits.equals(List.of("first", "second", "paused", "last")),
+                "A commit is lost. The table has " + commits + ".");
+        narrator.say("The waiting writer commits after it. No commit is lost: " + String.join(", ", commits));
+        return "The paused writer kept its lock, in silence, for: " + Narrator.seconds(kept);
+    }
+
+    private String startServers() {
+        List<Runnable> starters = List.of(lab::metastore, lab::kafka, lab::kubernetes, lab::redis);
+        CompletableFuture.allOf(starters.stream()
+                        .map(starter -> CompletableFuture.runAsync(starter, task -> new Thread(task).start()))
+                        .toArray(CompletableFuture[]::new))
+                .join();
+        String password = UUID.randomUUID().toString();
+        lab.mysql().createWatchdogUser("hive", "lockwatch", password);
+        return """
+                mode: enforce
+                metastores:
+                  demo: {url: "%s", user: lockwatch, password: "%s", thrift: "%s", capture: cdc}
+                kubernetes: {kubeconfig: "%s"}
+                kafka: {bootstrap: "%s"}
+                redis: {url: "%s"}
+                policy: {client-heartbeat: %ds, silence: 5s, abandon-after: %ds}
+                """.formatted(
+                        lab.mysql().url("hive"),
+                        password,
+                        lab.metastore().uri(),
+                        lab.kubernetes().kubeconfig(ApiServer.WATCHER),
+                        lab.kafka().bootstrap(),
+                        lab.redis().url(),
+                        HEARTBEAT.toSeconds(),
+                        ABANDON_AFTER.toSeconds());
+    }
+
+    private IcebergWriter writerInPod(String name) {
+        pods.put(
+                name,
+                lab.kubernetes()
+                        .createPod(new PodName(NAMESPACE, name), List.of(CONTAINER), manifest -> {})
+                        .report(ContainerReport.running(CONTAINER, podsStartedAt)));
+        return new IcebergWriter(lab.workspace(), lab.metastore(), name, HEARTBEAT);
+    }
+
+    private Lock takeLock(IcebergWriter writer, String pod, String label) {
+        writer.beginAppendAndHoldLock(TABLE, label);
+        Lock lock = lockwatch.awaitLock(
+                "the lock of " + pod, seen -> seen.holder().host().equals(pod) && seen.state() == LockState.ACQUIRED);
+        narrator.say("A writer in pod " + pod + " takes lock " + lock.id() + " on " + TABLE);
+        return lock;
+    }
+
+    private void queueBehind(Lock blocker, String label) {
+        survivor.beginAppend(TABLE, label);
+        Lock waiter = lockwatch.awaitLock("a waiter", lock -> blocker.id().equals(lock.blockedBy()));
+        narrator.say("A second writer is stuck: its lock " + waiter.id() + " waits for " + blocker.id());
+    }
+
+    /** By the database itself, not by what lockwatch says. */
+    private Duration timeUntilGone(Lock lock, long since) {
+        Await.until(
+                "lock " + lock.id() + " is gone",
+                () -> lab.mysql().column(rowsOf(lock)).isEmpty());
+        return Duration.ofNanos(System.nanoTime() - since);
+    }
+
+    private static String rowsOf(Lock lock) {
+        return "SELECT 1 FROM hive.HIVE_LOCKS WHERE HL_LOCK_EXT_ID = " + Long.parseLong(lock.id());
+    }
+
+    private static void require(boolean condition, String failure) {
+        if (!condition) {
+            throw new LabException(failure);
+        }
+    }
+}

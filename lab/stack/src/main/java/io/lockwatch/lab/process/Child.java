@@ -1,0 +1,36 @@
+package io.lockwatch.lab.process;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** A child process, whose output goes to a file. */
+public record Child(String name, Process process, Path logFile) implements Started {
+    @Override
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    @Override
+    public String log() {
+        return LabException.call("Cannot read " + logFile, () -> new String(Files.readAllBytes(logFile), UTF_8));
+    }
+
+    @Override
+    public void signal(String signal) {
+        if (isAlive()) {
+            // The shell's own kill: a small system has no other.
+            LabException.run(
+                    "Cannot signal " + name,
+                    () -> new ProcessBuilder("sh", "-c", "kill -s \"$0\" \"$1\"", signal, Long.toString(process.pid()))
+                            .start()
+                            .waitFor());
+        }
+    }
+
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+    }
+}

@@ -1,0 +1,46 @@
+package io.lockwatch.lab.process;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Loopback ports. */
+public final class Ports {
+    public static final String LOOPBACK = "127.0.0.1";
+
+    private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
+
+    private Ports() {}
+
+    /** Below the range that outgoing connections use, so that none takes it before its server does. */
+    public static int free() {
+        return ThreadLocalRandom.current()
+                .ints(1_000, 20_000, 32_000)
+                .filter(port -> HANDED_OUT.add(port) && isFree(port))
+                .findFirst()
+                .orElseThrow(() -> new LabException("No loopback port is free."));
+    }
+
+    public static boolean isOpen(int port) {
+        try (Socket socket = new Socket()) {
+            socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1_000);
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket()) {
+            socket.bind(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
+            return true;
+        } catch (IOException e) {
+            return false;
+        }
+    }
+}

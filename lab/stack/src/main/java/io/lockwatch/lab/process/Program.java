@@ -1,0 +1,28 @@
+package io.lockwatch.lab.process;
+
+/** A native program that the lab needs, with its conda-forge package and its image. */
+public enum Program {
+    // MariaDB installs a mysqld too, which takes other flags.
+    MYSQL("mysqld", "mysql-server=8.4.2", "mysql:8.4.2", "(?s)(?!.*MariaDB).*Ver [89]\\..*"),
+    REDIS("redis-server", "redis-server", "redis:8", "(?s).*v=.*"),
+    ETCD("etcd", "etcd", "rancher/hardened-etcd:v3.6.7-k3s1-build20260126", "(?s).*Version: 3\\..*"),
+    KUBE_APISERVER(
+            "kube-apiserver",
+            "kubernetes-server=1.34",
+            "rancher/hardened-kubernetes:v1.34.4-rke2r1-build20260210",
+            "(?s).*Kubernetes v1\\..*");
+
+    final String executable;
+    final String condaPackage;
+    final String image;
+
+    /** What {@code --version} must print. */
+    final String versionPattern;
+
+    Program(String executable, String condaPackage, String image, String versionPattern) {
+        this.executable = executable;
+        this.condaPackage = condaPackage;
+        this.image = image;
+        this.versionPattern = versionPattern;
+    }
+}

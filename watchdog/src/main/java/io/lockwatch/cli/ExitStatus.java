@@ -1,0 +1,17 @@
+package io.lockwatch.cli;
+
+import io.lockwatch.core.release.MetastoreException;
+
+/** The exit statuses of every command. */
+final class ExitStatus {
+    static final int FINE = 0;
+    static final int FINDING = 1;
+    static final int MISUSE = 2;
+    static final int UNREACHABLE = 3;
+
+    private ExitStatus() {}
+
+    static int of(MetastoreException error) {
+        return error.kind() == MetastoreException.Kind.UNREACHABLE ? UNREACHABLE : MISUSE;
+    }
+}

@@ -1,0 +1,81 @@
+package io.lockwatch.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.core.text.Printable;
+import io.lockwatch.service.Version;
+import io.quarkus.runtime.annotations.QuarkusMain;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintWriter;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. Only {@code run} starts Quarkus, which would double the time of a one-shot command. */
+@QuarkusMain
+@Command(
+        name = "lockwatch",
+        description = "A watchdog for Hive Metastore locks.",
+        subcommands = {ScanCommand.class, RunCommand.class},
+        mixinStandardHelpOptions = true,
+        scope = ScopeType.INHERIT,
+        versionProvider = Main.VersionLine.class,
+        footer = {
+            "",
+            "In a source checkout, './lockwatch demo' shows a release on a real stack.",
+            "Exit status: 0 fine, 1 a zombie, 2 wrong usage or configuration, 3 unreachable."
+        })
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        CommandLine commands = new CommandLine(new Main())
+                .setExpandAtFiles(false)
+                .setOut(new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8))
+                .setParameterExceptionHandler((error, unused) -> fail(error.getCommandLine(), usageError(error)))
+                .setExecutionExceptionHandler((error, command, unused) -> fail(
+                        command,
+                        error instanceof ConfigException
+                                ? String.valueOf(error.getMessage())
+                                : "A bug stopped the command: "
+                                        + error.getClass().getName() + " at " + error.getStackTrace()[0]
+                                        + ". Please report it."));
+        int status = commands.execute(arguments);
+        commands.getOut().flush();
+        System.exit(status);
+    }
+
+    static void printError(CommandLine command, String message) {
+        command.getErr().println("lockwatch: " + Printable.of(message));
+        command.getErr().flush();
+    }
+
+    private static int fail(CommandLine command, String message) {
+        printError(command, message);
+        return ExitStatus.MISUSE;
+    }
+
+    private static String usageError(ParameterException error) {
+        String help = " See '" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help'.";
+        if (!(error instanceof UnmatchedArgumentException unmatched)) {
+            return error.getMessage() + "." + help;
+        }
+        // Only a name is repeated: the rest may be a password.
+        String first = unmatched.getUnmatched().get(0).split("=", 2)[0];
+        if (first.startsWith("-p") || first.startsWith("--pass")) {
+            return "The password is never a flag. Put it in " + SourceOptions.PASSWORD_VARIABLE + ".";
+        }
+        return (first.matches("-{0,2}[a-z-]+") ? "'" + first + "' is not known." : "An argument is not known.") + help;
+    }
+
+    static final class VersionLine implements CommandLine.IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"lockwatch " + Version.number()};
+        }
+    }
+}

@@ -1,0 +1,19 @@
+package io.lockwatch.cli;
+
+import io.lockwatch.service.QuarkusHost;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+        name = "run",
+        description =
+                "Watches the locks, reports zombies and, in enforce mode, releases those that are safe to release.")
+final class RunCommand implements Runnable {
+    @Mixin
+    private SourceOptions options = new SourceOptions();
+
+    @Override
+    public void run() {
+        QuarkusHost.serve(options.settings());
+    }
+}

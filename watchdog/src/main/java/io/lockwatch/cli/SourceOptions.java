@@ -1,0 +1,72 @@
+package io.lockwatch.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.ConfigFile;
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.config.HiveSite;
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.Settings;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say what to watch. */
+final class SourceOptions {
+    static final String PASSWORD_VARIABLE = "LOCKWATCH_DB_PASSWORD";
+
+    @Option(names = "--config", paramLabel = "FILE", description = "The YAML configuration.")
+    private @Nullable Path config;
+
+    @Option(
+            names = "--url",
+            paramLabel = "JDBC",
+            description = "One metastore's database, like jdbc:mysql://db:3306/hive.")
+    private @Nullable String url;
+
+    @Option(
+            names = "--hive-site",
+            paramLabel = "FILE",
+            description = "Takes the database and its login from a metastore's hive-site.xml.")
+    private @Nullable Path hiveSite;
+
+    @Option(
+            names = "--user",
+            paramLabel = "NAME",
+            description = "The database user. The password is read from " + PASSWORD_VARIABLE + ".")
+    private @Nullable String user;
+
+    @Option(
+            names = "--thrift",
+            paramLabel = "URI",
+            description =
+                    "With --url or --hive-site: the metastore's address. While it is down, silence does not count.")
+    private @Nullable String thrift;
+
+    Settings settings() {
+        if (Stream.of(config, url, hiveSite).filter(Objects::nonNull).count() != 1) {
+            throw new ConfigException(
+                    "Say what to watch with exactly one of --config FILE, --url JDBC and --hive-site FILE.");
+        }
+        Map<String, String> environment = System.getenv();
+        if (config != null) {
+            if (user != null || thrift != null) {
+                throw new ConfigException("--user and --thrift do not go with --config. Set them in the file.");
+            }
+            return ConfigFile.read(config, environment);
+        }
+        Optional<String> name = Optional.ofNullable(user);
+        Optional<String> password = Optional.ofNullable(environment.get(PASSWORD_VARIABLE));
+        DatabaseLogin login = hiveSite != null
+                ? new HiveSite(hiveSite, environment).login(name, password)
+                : DatabaseLogin.of(requireNonNull(url).strip(), name, password);
+        return Settings.of(
+                MetastoreSettings.of(login, thrift == null ? List.of() : MetastoreSettings.thriftAddresses(thrift)));
+    }
+}

@@ -1,0 +1,185 @@
+package io.lockwatch.config;
+
+import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.verdict.Policy;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.Yaml;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+
+/** Reads the YAML configuration. */
+public final class ConfigFile {
+    private static final Duration POSITIVE = Duration.ofMillis(1);
+    private static final Duration DEFAULT_CLIENT_HEARTBEAT = Duration.ofSeconds(240);
+    private static final Duration DEFAULT_LEASE = Duration.ofSeconds(6);
+
+    private ConfigFile() {}
+
+    public static Settings read(Path file, Map<String, String> environment) {
+        Section root = new Section(
+                new Value(file, "", parse(file), environment),
+                "mode",
+                "state-dir",
+                "http",
+                "metastores",
+                "kubernetes",
+                "policy",
+                "kafka",
+                "redis");
+        return new Settings(
+                root.get("mode").map(value -> value.oneOf(Mode.values())).orElse(Mode.OBSERVE),
+                root.get("state-dir").map(Value::location).orElse(Settings.DEFAULT_STATE_DIR),
+                root.get("http").map(ConfigFile::http).orElse(Settings.Http.DEFAULT),
+                metastores(root.require("metastores")),
+                root.mentioned("kubernetes").map(ConfigFile::kubernetes),
+                root.get("policy").map(ConfigFile::policy).orElse(Policy.DEFAULT),
+                root.mentioned("kafka").map(ConfigFile::kafka),
+                root.mentioned("redis").map(ConfigFile::redis));
+    }
+
+    private static Node parse(Path file) {
+        LoaderOptions options = new LoaderOptions();
+        options.setMergeOnCompose(true);
+        Node root;
+        try {
+            root = new Yaml(options).compose(new StringReader(UserFile.read(file)));
+        } catch (YAMLException e) {
+            // The parser's message quotes the line, which may hold a password.
+            String place = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
+                    ? ", line " + (marked.getProblemMark().getLine() + 1)
+                    : "";
+            throw new ConfigException(file + place + ": this is not one valid YAML document."
+                    + " Indent with spaces, and put values with any of *&{}[]:#@ in quotes.");
+        }
+        if (root == null) {
+            throw new ConfigException(file + " is empty. Add a metastore under metastores.");
+        }
+        return root;
+    }
+
+    private static Settings.Http http(Value value) {
+        Section http = new Section(value, "host", "port", "token");
+        return new Settings.Http(
+                http.get("host").map(Value::word).orElse(Settings.Http.DEFAULT.host()),
+                http.get("port").map(port -> port.number(0, 65_535)).orElse(Settings.Http.DEFAULT.port()),
+                http.mentioned("token")
+                        .map(token -> token.word("[ -~]+", "must be printable ASCII, to fit in a header."))
+                        .map(Secret::new));
+    }
+
+    private static List<MetastoreSettings> metastores(Value value) {
+        Map<String, Value> entries = value.entries();
+        if (entries.isEmpty()) {
+            throw value.error("is empty. Add a metastore with its url and user.");
+        }
+        return entries.entrySet().stream()
+                .map(entry -> metastore(entry.getKey(), entry.getValue()))
+                .toList();
+    }
+
+    private static MetastoreSettings metastore(String name, Value value) {
+        Section section =
+                new Section(value, "url", "user", "password", "thrift", "capture", "poll-interval", "protect");
+        String url = section.require("url").word();
+        Optional<String> user = section.get("user").map(Value::word);
+        Optional<String> password = section.get("password").map(Value::text);
+        Optional<String> thrift = section.get("thrift").map(Value::word);
+        return new MetastoreSettings(
+                name,
+                value.locating(() -> DatabaseLogin.of(url, user, password)),
+                value.locating(
+                        () -> thrift.map(MetastoreSettings::thriftAddresses).orElse(List.of())),
+                section.get("capture")
+                        .map(capture -> capture.oneOf(CaptureMode.values()))
+                        .orElse(CaptureMode.AUTO),
+                section.duration("poll-interval", Duration.ofMillis(10), MetastoreSettings.DEFAULT_POLL_INTERVAL),
+                section.list("protect").stream()
+                        .map(pattern -> pattern.word(
+                                "[^\\s,]+", "must be a list of patterns, like [\"finance.*\", \"hr.pay\"]."))
+                        .toList());
+    }
+
+    private static Settings.Kubernetes kubernetes(Value value) {
+        Section kubernetes = new Section(value, "kubeconfig", "namespaces");
+        return new Settings.Kubernetes(
+                kubernetes.get("kubeconfig").map(Value::location),
+                kubernetes.list("namespaces").stream()
+                        .map(name -> name.word("(?i)[a-z0-9-]+", "must be a list of namespaces, like [data, etl]."))
+                        .map(name -> name.toLowerCase(Locale.ROOT))
+                        .distinct()
+                        .toList());
+    }
+
+    private static Policy policy(Value value) {
+        Section section = new Section(
+                value,
+                "client-heartbeat",
+                "silence",
+                "waiter-silence",
+                "settle",
+                "long-hold",
+                "abandon-after",
+                "unproven-per-minute");
+        Policy defaults = Policy.DEFAULT;
+        Policy policy = new Policy(
+                section.duration("silence", POSITIVE, defaults.silence()),
+                section.duration("waiter-silence", POSITIVE, defaults.waiterSilence()),
+                section.duration("settle", Duration.ZERO, defaults.settle()),
+                section.duration("long-hold", POSITIVE, defaults.longHold()),
+                section.get("abandon-after").map(ConfigFile::durationOrNever).orElse(defaults.abandonAfter()),
+                section.get("unproven-per-minute")
+                        .map(budget -> budget.number(0, 1_000_000))
+                        .orElse(defaults.unprovenPerMinute()));
+        Duration heartbeat = section.duration("client-heartbeat", POSITIVE, DEFAULT_CLIENT_HEARTBEAT);
+        if (policy.silence().multipliedBy(4).compareTo(heartbeat.multipliedBy(5)) < 0) {
+            throw value.error("has a silence below 1.25 x client-heartbeat, so live writers would look silent."
+                    + " Raise silence, or lower client-heartbeat if all clients send theirs more often.");
+        }
+        if (policy.abandonAfter()
+                .filter(after -> after.compareTo(policy.silence()) < 0)
+                .isPresent()) {
+            throw value.error("has an abandon-after below silence. Raise abandon-after, or set it to never.");
+        }
+        return policy;
+    }
+
+    private static Optional<Duration> durationOrNever(Value value) {
+        return value.word().equalsIgnoreCase("never") ? Optional.empty() : Optional.of(value.duration(POSITIVE));
+    }
+
+    private static Settings.Kafka kafka(Value value) {
+        Section kafka = new Section(value, "bootstrap", "topic-prefix", "properties");
+        Map<String, Secret> properties = new HashMap<>();
+        kafka.get("properties")
+                .ifPresent(all -> all.entries().forEach((key, entry) -> properties.put(key, new Secret(entry.text()))));
+        return new Settings.Kafka(
+                kafka.require("bootstrap").items().stream()
+                        .map(server ->
+                                server.word("\\S+:\\d+(\\s*,\\s*\\S+:\\d+)*", "must be host:port, like kafka:9092."))
+                        .collect(Collectors.joining(",")),
+                kafka.get("topic-prefix")
+                        .map(prefix ->
+                                prefix.word("[\\w.-]{1,200}", "may hold letters, digits, '.', '_' and '-' only."))
+                        .orElse("lockwatch"),
+                properties);
+    }
+
+    private static Settings.Redis redis(Value value) {
+        Section redis = new Section(value, "url", "lease");
+        return new Settings.Redis(
+                new Secret(redis.require("url")
+                        .word("rediss?://([^@/\\s]*@)?[^@/\\s]+(/\\d{0,4})?", "must look like redis://host:6379.")),
+                redis.duration("lease", Duration.ofMillis(500), DEFAULT_LEASE));
+    }
+}

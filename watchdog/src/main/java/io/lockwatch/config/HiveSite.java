@@ -1,0 +1,90 @@
+package io.lockwatch.config;
+
+import java.io.IOException;
+import java.io.StringReader;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import javax.xml.XMLConstants;
+import javax.xml.parsers.DocumentBuilder;
+import javax.xml.parsers.DocumentBuilderFactory;
+import javax.xml.parsers.ParserConfigurationException;
+import org.apache.commons.text.StringSubstitutor;
+import org.w3c.dom.Element;
+import org.w3c.dom.Node;
+import org.w3c.dom.NodeList;
+import org.xml.sax.InputSource;
+import org.xml.sax.SAXException;
+import org.xml.sax.SAXParseException;
+import org.xml.sax.helpers.DefaultHandler;
+
+/** Takes the database login from a metastore's own hive-site.xml. */
+public final class HiveSite {
+    private static final String URL = "javax.jdo.option.ConnectionURL";
+    private static final String USER = "javax.jdo.option.ConnectionUserName";
+    private static final String PASSWORD = "javax.jdo.option.ConnectionPassword";
+
+    private final Path file;
+    private final Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    private final Map<String, String> variables = new HashMap<>();
+
+    public HiveSite(Path file, Map<String, String> environment) {
+        this.file = file;
+        NodeList entries = parse(file).getElementsByTagName("property");
+        for (int i = 0; i < entries.getLength(); i++) {
+            Element entry = (Element) entries.item(i);
+            properties.put(textOf(entry, "name"), textOf(entry, "value"));
+        }
+        variables.putAll(properties);
+        environment.forEach((name, value) -> variables.put("env." + name, value));
+    }
+
+    /** A user or password that is given wins over the file's. */
+    public DatabaseLogin login(Optional<String> user, Optional<String> password) {
+        String url = value(URL)
+                .orElseThrow(() -> new ConfigException(
+                        file + " has no " + URL + ". Use the metastore server's file, not a client's, or pass --url."));
+        return DatabaseLogin.of(url, user.or(() -> value(USER)), password.or(() -> value(PASSWORD)));
+    }
+
+    /** Like Hadoop, this expands other properties and the environment, and leaves what is neither. */
+    private Optional<String> value(String name) {
+        try {
+            return Optional.ofNullable(properties.get(name))
+                    .map(new StringSubstitutor(variables)::replace)
+                    .filter(value -> !value.isEmpty());
+        } catch (IllegalStateException e) {
+            throw new ConfigException("In " + file + ", " + name + " refers to itself. Give it a plain value.");
+        }
+    }
+
+    private static String textOf(Element entry, String child) {
+        Node node = entry.getElementsByTagName(child).item(0);
+        return (node == null ? entry.getAttribute(child) : node.getTextContent()).strip();
+    }
+
+    private static Element parse(Path file) {
+        String text = UserFile.read(file);
+        String document = text.stripLeading();
+        try {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
+            DocumentBuilder builder = factory.newDocumentBuilder();
+            builder.setErrorHandler(new DefaultHandler());
+            return builder.parse(new InputSource(new StringReader(document))).getDocumentElement();
+        } catch (SAXParseException e) {
+            // The parser's message may quote a part of the password.
+            long skipped = text.substring(0, text.length() - document.length())
+                    .chars()
+                    .filter(c -> c == '\n')
+                    .count();
+            throw new ConfigException(file + " is not valid XML, or uses an external entity, at line "
+                    + (skipped + e.getLineNumber()) + ". Check the tags there, and write & as &amp;.");
+        } catch (SAXException | IOException | ParserConfigurationException e) {
+            throw new ConfigException(file + " cannot be read as XML. Check that it is a hive-site.xml.");
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package io.lockwatch.config;
+
+import io.lockwatch.events.WireNamed;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One entry under {@code metastores}. */
+public record MetastoreSettings(
+        String name,
+        DatabaseLogin database,
+        List<InetSocketAddress> thrift,
+        CaptureMode capture,
+        Duration pollInterval,
+        List<String> protect) {
+
+    static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(1);
+
+    /** How changes are learned of. */
+    public enum CaptureMode implements WireNamed {
+        AUTO,
+        CDC,
+        POLL
+    }
+
+    /** The metastore that flags describe. */
+    public static MetastoreSettings of(DatabaseLogin database, List<InetSocketAddress> thrift) {
+        return new MetastoreSettings("default", database, thrift, CaptureMode.AUTO, DEFAULT_POLL_INTERVAL, List.of());
+    }
+
+    /** Reads one address, or several with commas between them, as in {@code metastore.thrift.uris}. */
+    public static List<InetSocketAddress> thriftAddresses(String uris) {
+        List<InetSocketAddress> addresses = new ArrayList<>();
+        for (String uri : uris.split(",", -1)) {
+            Matcher parts =
+                    Pattern.compile("(?i)thrift://([^/@\\s]+):(\\d{1,5})/?").matcher(uri.strip());
+            if (!parts.matches() || Integer.parseInt(parts.group(2)) > 65_535) {
+                throw new ConfigException("A thrift address must look like thrift://host:9083.");
+            }
+            addresses.add(InetSocketAddress.createUnresolved(parts.group(1), Integer.parseInt(parts.group(2))));
+        }
+        return addresses;
+    }
+}

@@ -1,0 +1,53 @@
+package io.lockwatch.config;
+
+import io.lockwatch.core.board.Rules;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.verdict.Policy;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** The whole configuration, checked. */
+public record Settings(
+        Mode mode,
+        Path stateDir,
+        Http http,
+        List<MetastoreSettings> metastores,
+        Optional<Kubernetes> kubernetes,
+        Policy policy,
+        Optional<Kafka> kafka,
+        Optional<Redis> redis) {
+
+    static final Path DEFAULT_STATE_DIR = Path.of("lockwatch-data");
+
+    public record Http(String host, int port, Optional<Secret> token) {
+        static final Http DEFAULT = new Http("127.0.0.1", 8080, Optional.empty());
+    }
+
+    /** No namespace means all. */
+    public record Kubernetes(Optional<Path> kubeconfig, List<String> namespaces) {}
+
+    public record Kafka(String bootstrap, String topicPrefix, Map<String, Secret> properties) {}
+
+    /** The URL may hold a password. */
+    public record Redis(Secret url, Duration lease) {}
+
+    /** One metastore, and the defaults for all else. */
+    public static Settings of(MetastoreSettings metastore) {
+        return new Settings(
+                Mode.OBSERVE,
+                DEFAULT_STATE_DIR,
+                Http.DEFAULT,
+                List.of(metastore),
+                Optional.empty(),
+                Policy.DEFAULT,
+                Optional.empty(),
+                Optional.empty());
+    }
+
+    public Rules rulesFor(MetastoreSettings metastore) {
+        return new Rules(metastore.name(), mode, policy, metastore.protect());
+    }
+}

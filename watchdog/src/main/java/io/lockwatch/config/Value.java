@@ -1,0 +1,160 @@
+package io.lockwatch.config;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.events.WireNamed;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.text.StringSubstitutor;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.NodeTuple;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.SequenceNode;
+import org.yaml.snakeyaml.nodes.Tag;
+
+/** One value of the configuration file. Its errors say where it stands, and never quote it: it may be a secret. */
+record Value(Path file, String path, Node node, Map<String, String> environment) {
+    private static final Pattern DURATION = Pattern.compile("(\\d{1,7}) ?(ms|s|m|h|d)");
+    private static final Map<String, ChronoUnit> UNITS = Map.of(
+            "ms",
+            ChronoUnit.MILLIS,
+            "s",
+            ChronoUnit.SECONDS,
+            "m",
+            ChronoUnit.MINUTES,
+            "h",
+            ChronoUnit.HOURS,
+            "d",
+            ChronoUnit.DAYS);
+
+    ConfigException error(String problem) {
+        return new ConfigException(place() + (path.isEmpty() ? "the file" : path) + " " + problem);
+    }
+
+    /** Runs a check that knows nothing of the file, and adds the place to its error. */
+    <T> T locating(Supplier<T> check) {
+        try {
+            return check.get();
+        } catch (ConfigException e) {
+            throw new ConfigException(place() + path + ": " + e.getMessage());
+        }
+    }
+
+    boolean isBlank() {
+        return node.getTag().equals(Tag.NULL);
+    }
+
+    /** The text as written, so that {@code 007} and {@code no} stay what they are. */
+    String text() {
+        if (!(node instanceof ScalarNode scalar)) {
+            throw error("must be a single value. If it starts with [ or {, put it in quotes.");
+        }
+        return new StringSubstitutor(this::variable)
+                .setDisableSubstitutionInValues(true)
+                .setValueDelimiterMatcher(null)
+                .replace(scalar.getValue());
+    }
+
+    String word() {
+        String word = text().strip();
+        if (word.isEmpty()) {
+            throw error("is empty. Give it a value, or remove it.");
+        }
+        return word;
+    }
+
+    String word(String pattern, String expectation) {
+        String word = word();
+        if (!word.matches(pattern)) {
+            throw error(expectation);
+        }
+        return word;
+    }
+
+    Path location() {
+        try {
+            return Path.of(word());
+        } catch (InvalidPathException e) {
+            throw error("is not a path that this system allows. Check its characters.");
+        }
+    }
+
+    int number(int least, int most) {
+        String expectation = "must be a whole number from " + least + " to " + most + ".";
+        int number = Integer.parseInt(word("\\d{1,9}", expectation));
+        if (number < least || number > most) {
+            throw error(expectation);
+        }
+        return number;
+    }
+
+    Duration duration(Duration least) {
+        Matcher parts = DURATION.matcher(word().toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            throw error("must be a duration with its unit, like 500ms, 2s, 10m or 1h.");
+        }
+        Duration duration = Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));
+        if (duration.compareTo(least) < 0) {
+            throw error("must be at least " + least.toMillis() + "ms.");
+        }
+        return duration;
+    }
+
+    <E extends WireNamed> E oneOf(E[] choices) {
+        return WireNamed.find(choices, word())
+                .orElseThrow(() -> error("must be one of " + WireNamed.list(choices) + "."));
+    }
+
+    /** A single value counts as a list of one. */
+    List<Value> items() {
+        return node instanceof SequenceNode list
+                ? list.getValue().stream()
+                        .map(item -> new Value(file, path, item, environment))
+                        .toList()
+                : List.of(this);
+    }
+
+    /** The entries of a mapping, in the file's order. */
+    Map<String, Value> entries() {
+        Map<String, Value> entries = new LinkedHashMap<>();
+        if (isBlank()) {
+            return entries;
+        }
+        if (!(node instanceof MappingNode mapping)) {
+            throw error("must hold keys with values. Check the indentation, and the space after each colon.");
+        }
+        for (NodeTuple entry : mapping.getValue()) {
+            String key = new Value(file, path, entry.getKeyNode(), environment).word();
+            Value value = new Value(file, path.isEmpty() ? key : path + "." + key, entry.getValueNode(), environment);
+            if (entries.put(key, value) != null) {
+                throw value.error("is set twice. Keep one.");
+            }
+        }
+        return entries;
+    }
+
+    private String variable(String name) {
+        String value = environment.get(name);
+        if (value == null) {
+            throw error(
+                    name.matches("\\w+")
+                            ? "reads the environment variable " + name + ", which is not set. Export it."
+                            : "has a ${...} that is not a variable's name. Write $${ for a literal ${.");
+        }
+        return value;
+    }
+
+    private String place() {
+        return file + ", line " + (node.getStartMark().getLine() + 1) + ": ";
+    }
+}

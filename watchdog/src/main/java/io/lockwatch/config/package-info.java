@@ -1,0 +1,5 @@
+/** Reads and checks what the user has set. */
+@NullMarked
+package io.lockwatch.config;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package io.lockwatch.debezium;
+
+import io.lockwatch.core.locks.Change;
+import io.lockwatch.core.locks.LockRow;
+import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.mysql.Columns;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.connect.data.Struct;
+import org.apache.kafka.connect.source.SourceRecord;
+
+/**
+ * Turns Debezium's records into batches of whole database transactions. Hive 4 inserts a request under a random id and
+ * renames it before it commits, so half a transaction would show a lock that never existed.
+ */
+final class Batcher {
+    /** Keeps a message within Kafka's default size. What is larger is replaced by a request to read again. */
+    static final int CHANGE_LIMIT = 2_000;
+
+    private final String source;
+    private final String stream;
+    private final Consumer<ChangeBatch> sink;
+    private final List<Change> uncommitted = new ArrayList<>();
+    private final List<Change> committed = new ArrayList<>();
+    private boolean complete = true;
+    private boolean beat;
+    private long sequence;
+
+    Batcher(String source, String stream, Consumer<ChangeBatch> sink) {
+        this.source = source;
+        this.stream = stream;
+        this.sink = sink;
+    }
+
+    void accept(SourceRecord record) {
+        if (record.topic().startsWith("__debezium-heartbeat")) {
+            beat = true;
+        } else if (record.value() instanceof Struct value && record.topic().equals(stream + ".transaction")) {
+            if (value.getString("status").equals("END")) {
+                commit();
+            }
+        } else if (record.value() instanceof Struct value) {
+            collect(value);
+        }
+    }
+
+    /** Sends what has been committed, or a sign of life. */
+    void flush() {
+        if (beat || !complete || !committed.isEmpty()) {
+            sink.accept(new ChangeBatch(
+                    source, stream, sequence++, System.currentTimeMillis(), complete, List.copyOf(committed)));
+            committed.clear();
+            complete = true;
+            beat = false;
+        }
+    }
+
+    private void collect(Struct envelope) {
+        if (envelope.getString("op").equals("t")) {
+            complete = false;
+        } else if (uncommitted.size() <= CHANGE_LIMIT) {
+            uncommitted.add(change(envelope));
+        }
+    }
+
+    private void commit() {
+        if (committed.size() + uncommitted.size() > CHANGE_LIMIT) {
+            flush();
+        }
+        if (uncommitted.size() > CHANGE_LIMIT) {
+            complete = false;
+        } else {
+            committed.addAll(uncommitted);
+        }
+        uncommitted.clear();
+    }
+
+    /** A change of the primary key arrives as a delete and an insert. */
+    private static Change change(Struct envelope) {
+        Struct after = envelope.getStruct("after");
+        Struct image = after != null ? after : envelope.getStruct("before");
+        Columns<RuntimeException> row =
+                name -> image.schema().field(name) == null ? null : image.getWithoutDefault(name);
+        if (envelope.getStruct("source").getString("table").equalsIgnoreCase("TXNS")) {
+            return after != null && row.text("TXN_STATE").equalsIgnoreCase("o")
+                    ? new Change.PutTxn(row.asTransaction())
+                    : new Change.DropTxn(row.number("TXN_ID"));
+        }
+        LockRow lock = row.asLock();
+        return after != null ? new Change.PutLock(lock) : new Change.DropLock(lock.id(), lock.part());
+    }
+}

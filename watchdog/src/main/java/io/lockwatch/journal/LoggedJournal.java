@@ -1,0 +1,66 @@
+package io.lockwatch.journal;
+
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.text.Printable;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Judged;
+import io.lockwatch.events.Lock;
+import java.io.IOException;
+import java.util.EnumSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Repeats each event in the log, for whoever watches that. */
+public final class LoggedJournal implements Journal {
+    private static final Logger LOG = LoggerFactory.getLogger(LoggedJournal.class);
+    private static final Set<EventType> TROUBLE = EnumSet.of(
+            EventType.ZOMBIE_DETECTED, EventType.RELEASE_WITHHELD, EventType.RELEASE_FAILED, EventType.SOURCE_BLIND);
+
+    private final Journal journal;
+    private final AtomicBoolean failing = new AtomicBoolean();
+
+    public LoggedJournal(Journal journal) {
+        this.journal = journal;
+    }
+
+    @Override
+    public Event append(EventType type, EventData data) throws IOException {
+        try {
+            Event event = journal.append(type, data);
+            failing.set(false);
+            if (TROUBLE.contains(type)) {
+                LOG.warn("{}", line(event));
+            } else {
+                LOG.info("{}", line(event));
+            }
+            return event;
+        } catch (IOException e) {
+            if (!failing.getAndSet(true)) {
+                LOG.error("The journal cannot be written, so nothing is released. Check state-dir: {}", e.getMessage());
+            }
+            throw e;
+        }
+    }
+
+    private static String line(Event event) {
+        EventData data = event.data();
+        StringBuilder line =
+                new StringBuilder(data.source() + ": " + event.type().replace("io.lockwatch.", ""));
+        data.judged()
+                .ifPresent(judged -> line.append(judged instanceof Lock ? " lock " : " transaction ")
+                        .append(judged.id())
+                        .append(event.subject() == null ? "" : " on " + event.subject())
+                        .append(" from " + judged.holder().host() + " ("
+                                + judged.verdict().wireName() + ")"));
+        line.append(". ")
+                .append(Optional.ofNullable(data.reason())
+                        .or(() -> data.judged().map(Judged::why))
+                        .orElse(""));
+        return Printable.of(line.toString());
+    }
+}

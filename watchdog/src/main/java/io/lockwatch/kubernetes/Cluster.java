@@ -1,0 +1,102 @@
+package io.lockwatch.kubernetes;
+
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodList;
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
+import io.fabric8.kubernetes.client.dsl.PodResource;
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.Settings;
+import io.lockwatch.core.pods.PodIndex;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+
+/** The watched namespaces of one API server. */
+public final class Cluster implements AutoCloseable {
+    static final long PAGE_SIZE = 500;
+    private static final int TIMEOUT_MILLIS = 5_000;
+
+    private final KubernetesClient client;
+    private final List<String> namespaces;
+
+    public Cluster(Settings.Kubernetes settings) {
+        namespaces = settings.namespaces();
+        Optional<Path> file = settings.kubeconfig();
+        if (file.isPresent() && !Files.isRegularFile(file.get())) {
+            throw new ConfigException("The kubeconfig " + file.get() + " is not a file. Check kubernetes.kubeconfig.");
+        }
+        try {
+            Config config =
+                    file.map(path -> Config.fromKubeconfig(path.toFile())).orElseGet(() -> Config.autoConfigure(null));
+            config.setConnectionTimeout(TIMEOUT_MILLIS);
+            config.setRequestTimeout(TIMEOUT_MILLIS);
+            config.setRequestRetryBackoffLimit(0);
+            config.setWatchReconnectInterval(100);
+            client = new KubernetesClientBuilder().withConfig(config).build();
+        } catch (RuntimeException e) {
+            // The parser's message may quote a token.
+            throw new ConfigException(
+                    "The kubeconfig, or a certificate that it names, cannot be read. Try it with kubectl.");
+        }
+    }
+
+    /** Fills an index once, or marks it as blind. */
+    public void listInto(PodIndex index) {
+        try {
+            for (FilterWatchListDeletable<Pod, PodList, PodResource> scope : scopes()) {
+                String page = null;
+                do {
+                    PodList pods = scope.list(new ListOptionsBuilder()
+                            .withLimit(PAGE_SIZE)
+                            .withContinue(page)
+                            .build());
+                    pods.getItems().forEach(pod -> index.observe(PodSightings.of(pod)));
+                    page = pods.getMetadata().getContinue();
+                } while (page != null && !page.isEmpty());
+            }
+            index.markComplete();
+        } catch (KubernetesClientException e) {
+            index.markBlind(explain(e));
+        }
+    }
+
+    @Override
+    public void close() {
+        client.close();
+    }
+
+    List<FilterWatchListDeletable<Pod, PodList, PodResource>> scopes() {
+        return namespaces.isEmpty()
+                ? List.of(client.pods().inAnyNamespace())
+                : namespaces.stream()
+                        .<FilterWatchListDeletable<Pod, PodList, PodResource>>map(client.pods()::inNamespace)
+                        .toList();
+    }
+
+    /** Throws unless the API server answers. A watch on a dead connection is as quiet as one on a calm cluster. */
+    void ping() {
+        scopes().get(0).list(new ListOptionsBuilder().withLimit(1L).build());
+    }
+
+    String explain(Throwable error) {
+        String server = "The Kubernetes API server at " + client.getMasterUrl().getHost();
+        Throwable root = error;
+        for (Throwable cause = error; cause != null; cause = cause.getCause()) {
+            if (cause instanceof KubernetesClientException refusal
+                    && (refusal.getCode() == 401 || refusal.getCode() == 403)) {
+                return server + " does not show the pods (" + refusal.getCode()
+                        + "). Check the credentials, and grant list and watch on pods in "
+                        + (namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces)) + ".";
+            }
+            root = cause;
+        }
+        return server + " cannot be reached (" + root.getClass().getSimpleName()
+                + "), so the pods are not seen. Check the kubeconfig, and that it is up.";
+    }
+}

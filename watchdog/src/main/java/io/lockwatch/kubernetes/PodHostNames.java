@@ -1,0 +1,50 @@
+package io.lockwatch.kubernetes;
+
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.lockwatch.core.pods.HostNames;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The host names that a process in a pod may report. The rules are the kubelet's. */
+final class PodHostNames {
+    private static final int LENGTH_LIMIT = 63;
+
+    private PodHostNames() {}
+
+    static Set<String> of(Pod pod) {
+        PodSpec spec = pod.getSpec();
+        Set<String> names = new HashSet<>();
+        if (isSet(spec.getHostnameOverride())) {
+            names.add(spec.getHostnameOverride());
+        } else {
+            String host = cut(
+                    isSet(spec.getHostname())
+                            ? spec.getHostname()
+                            : pod.getMetadata().getName());
+            names.add(host);
+            if (isSet(spec.getSubdomain())) {
+                names.add(String.join(
+                        ".", host, spec.getSubdomain(), pod.getMetadata().getNamespace(), "svc"));
+            }
+        }
+        if (Boolean.TRUE.equals(spec.getHostNetwork()) && isSet(spec.getNodeName())) {
+            // A node often registers under its full name, and calls itself by the first label.
+            names.add(spec.getNodeName());
+            names.add(spec.getNodeName().split("\\.", 2)[0]);
+        }
+        return names.stream().map(HostNames::key).collect(Collectors.toUnmodifiableSet());
+    }
+
+    private static String cut(String name) {
+        return name.length() <= LENGTH_LIMIT
+                ? name
+                : name.substring(0, LENGTH_LIMIT).replaceAll("[-.]+$", "");
+    }
+
+    private static boolean isSet(@Nullable String value) {
+        return value != null && !value.isEmpty();
+    }
+}

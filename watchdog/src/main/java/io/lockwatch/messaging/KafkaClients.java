@@ -1,0 +1,60 @@
+package io.lockwatch.messaging;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.Settings;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.KafkaException;
+
+/** What the Kafka clients are told. */
+public final class KafkaClients {
+    private KafkaClients() {}
+
+    static String changesTopic(Settings.Kafka kafka) {
+        return kafka.topicPrefix() + ".changes";
+    }
+
+    /** A map, not properties: these may hold secrets, and a {@code $} in them must not be expanded. */
+    static Map<String, Object> common(Settings.Kafka kafka) {
+        Map<String, Object> config = new HashMap<>();
+        config.put("bootstrap.servers", kafka.bootstrap());
+        kafka.properties().forEach((key, value) -> config.put(key, value.reveal()));
+        return config;
+    }
+
+    /** The settings of the channels that are known only at run time. */
+    public static Map<String, String> channelProperties(Optional<Settings.Kafka> kafka) {
+        return Map.of(
+                "lockwatch.kafka.enabled", Boolean.toString(kafka.isPresent()),
+                "lockwatch.kafka.topic", kafka.map(KafkaClients::changesTopic).orElse("unused"),
+                // Every replica hears every change.
+                "lockwatch.kafka.group",
+                        kafka.map(Settings.Kafka::topicPrefix).orElse("unused") + "." + UUID.randomUUID());
+    }
+
+    /** Fails on what would otherwise stop the service with a stack trace. It needs no broker to be up. */
+    public static void check(Settings.Kafka kafka) {
+        try {
+            Admin.create(common(kafka)).close(Duration.ZERO);
+        } catch (KafkaException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            String message = requireNonNullElse(cause.getMessage(), "");
+            // The client's message may quote a secret, so only the name of a setting is taken from it.
+            String culprit = kafka.properties().keySet().stream()
+                    .filter(message::contains)
+                    .findFirst()
+                    .map(key -> ", above all " + key)
+                    .orElse("");
+            throw new ConfigException(
+                    message.contains("bootstrap")
+                            ? "No host in kafka.bootstrap can be resolved. Check " + kafka.bootstrap() + "."
+                            : "The Kafka client refuses its settings. Check kafka.properties" + culprit + ".");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** A metastore's MySQL database, over JDBC. */
+@NullMarked
+package io.lockwatch.mysql;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,64 @@
+package io.lockwatch.service;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.config.Settings;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.messaging.KafkaClients;
+import io.lockwatch.mysql.BinlogCheck;
+import io.lockwatch.mysql.MySqlMetastore;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** Finds, before the service starts, what only a person can mend. What may pass by itself is left to the service. */
+final class Preflight {
+    private Preflight() {}
+
+    static void check(Settings settings) {
+        checkHttp(settings.http());
+        List<Optional<String>> faults = settings.metastores().parallelStream()
+                .map(metastore -> faultOf(metastore, settings.mode()))
+                .toList();
+        // One metastore's changed password must not end the watch over the others: it is reported as blind.
+        if (faults.stream().allMatch(Optional::isPresent)) {
+            throw new ConfigException(faults.get(0).orElseThrow());
+        }
+        faults.stream().flatMap(Optional::stream).forEach(LoggerFactory.getLogger(Preflight.class)::error);
+        settings.kafka().ifPresent(KafkaClients::check);
+    }
+
+    private static void checkHttp(Settings.Http http) {
+        try (ServerSocket trial = new ServerSocket()) {
+            InetAddress host = InetAddress.getByName(http.host());
+            if (!host.isLoopbackAddress() && http.token().isEmpty()) {
+                throw new ConfigException(
+                        "http.host " + http.host() + " is open to the network. Set http.token, or use 127.0.0.1.");
+            }
+            trial.bind(new InetSocketAddress(host, http.port()));
+        } catch (IOException e) {
+            throw new ConfigException("lockwatch cannot listen on " + http.host() + ":" + http.port() + ": "
+                    + e.getMessage() + ". Change http.host or http.port.");
+        }
+    }
+
+    private static Optional<String> faultOf(MetastoreSettings metastore, Mode mode) {
+        Optional<String> fault;
+        try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
+            database.checkGrants(mode == Mode.ENFORCE);
+            fault = metastore.capture() == CaptureMode.CDC
+                    ? BinlogCheck.obstacle(metastore.database())
+                            .map(obstacle -> obstacle + " Or set capture to auto or poll.")
+                    : Optional.empty();
+        } catch (MetastoreException e) {
+            fault = e.kind() == MetastoreException.Kind.MISCONFIGURED ? Optional.of(e.getMessage()) : Optional.empty();
+        }
+        return fault.map(text -> metastore.name() + ": " + text);
+    }
+}

@@ -1,0 +1,56 @@
+package io.lockwatch.service;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.config.Settings;
+import io.lockwatch.messaging.ChangeChannel;
+import io.lockwatch.messaging.KafkaClients;
+import io.quarkus.runtime.Quarkus;
+import io.quarkus.runtime.ShutdownEvent;
+import io.quarkus.runtime.StartupEvent;
+import jakarta.enterprise.event.Observes;
+import jakarta.enterprise.inject.Produces;
+import jakarta.inject.Singleton;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.LoggerFactory;
+
+/** Runs a watchdog inside Quarkus, which serves HTTP and carries the changes. */
+@Singleton
+public final class QuarkusHost {
+    /** Quarkus makes its own beans, so this is how it is handed one that had to exist before it started. */
+    private static final AtomicReference<Watchdog> HOSTED = new AtomicReference<>();
+
+    QuarkusHost() {}
+
+    /** Runs until the process is told to stop. A wrong setting is thrown before Quarkus can print a stack trace for it. */
+    public static void serve(Settings settings) {
+        Preflight.check(settings);
+        HOSTED.set(new Watchdog(settings));
+        System.setProperty("quarkus.http.host", settings.http().host());
+        System.setProperty("quarkus.http.port", Integer.toString(settings.http().port()));
+        KafkaClients.channelProperties(settings.kafka()).forEach(System::setProperty);
+        Quarkus.run();
+    }
+
+    @Produces
+    @Singleton
+    Watchdog watchdog() {
+        return requireNonNull(HOSTED.get());
+    }
+
+    @Produces
+    @Singleton
+    Settings settings(Watchdog watchdog) {
+        return watchdog.settings();
+    }
+
+    void start(@Observes StartupEvent event, Watchdog watchdog, ChangeChannel changes) {
+        LoggerFactory.getLogger(QuarkusHost.class)
+                .info("The mode is {}", watchdog.settings().mode().wireName());
+        watchdog.start(changes);
+    }
+
+    void stop(@Observes ShutdownEvent event, Watchdog watchdog) {
+        watchdog.stop();
+    }
+}

@@ -1,0 +1,124 @@
+package io.lockwatch.service;
+
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.config.Settings;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.pods.Pods;
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.core.watch.Watcher;
+import io.lockwatch.debezium.Capture;
+import io.lockwatch.mysql.MySqlMetastore;
+import io.lockwatch.redis.Lease;
+import io.lockwatch.redis.RedisConnection;
+import io.lockwatch.threads.Chore;
+import io.lockwatch.threads.Worker;
+import io.lockwatch.thrift.ThriftProbe;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Everything that runs for one metastore. It has threads of its own, so that a sick one holds up no other. */
+public final class Source {
+    /** What the sources share. */
+    record Shared(
+            Settings settings,
+            Pods pods,
+            List<Worker> podWatch,
+            Optional<RedisConnection> redis,
+            Journal journal,
+            Consumer<ChangeBatch> changes) {}
+
+    private final Board board;
+    private final Watcher watcher;
+    private final Optional<Capture> capture;
+    private final List<Worker> workers = new ArrayList<>();
+
+    Source(MetastoreSettings metastore, Shared shared) {
+        String name = metastore.name();
+        Ticker ticker = SystemTicker.INSTANCE;
+        Optional<Lease> lease = shared.redis()
+                .map(redis -> new Lease(
+                        name, redis, shared.settings().redis().orElseThrow().lease(), ticker));
+        Supplier<Role> role = () -> lease.map(Lease::role).orElse(Role.LEADER);
+        ThriftProbe thrift = new ThriftProbe(metastore.thrift());
+        MySqlMetastore database = new MySqlMetastore(metastore.database(), ticker);
+
+        board = new Board(
+                shared.settings().rulesFor(metastore),
+                Judge.SettleFrom.SIGHTING,
+                new Surroundings(shared.pods(), role, thrift::isDown),
+                ticker);
+        watcher = new Watcher(board, database, shared.journal(), metastore.pollInterval(), ticker);
+        capture = metastore.capture() == CaptureMode.POLL
+                ? Optional.empty()
+                : Optional.of(new Capture(metastore, role, shared.changes(), ticker));
+        lease.ifPresent(chore -> chore.onChange(watcher.inbox()::wake));
+        thrift.onChange(watcher.inbox()::wake);
+
+        // The watcher starts last, so that its first verdicts know the lease, the metastore's health and the pods.
+        lease.ifPresent(chore -> workers.add(new Worker("lease-" + name, chore, List.of())));
+        capture.ifPresent(chore -> workers.add(new Worker("capture-" + name, chore, workers)));
+        workers.add(new Worker("thrift-" + name, thrift, List.of()));
+        List<Worker> prerequisites =
+                Stream.concat(workers.stream(), shared.podWatch().stream()).toList();
+        workers.add(new Worker("watch-" + name, new Watching(watcher, database), prerequisites));
+    }
+
+    public String name() {
+        return board.source();
+    }
+
+    public Board board() {
+        return board;
+    }
+
+    public SourceStatus status() {
+        List<String> problems =
+                watcher.isReady() ? board.surroundings().problems() : List.of("It has not been read yet.");
+        boolean streaming = watcher.isStreaming();
+        Optional<String> whyPolled = streaming
+                ? Optional.empty()
+                : capture.map(Capture::whyNothingArrives).orElse(Optional.of("capture is set to poll."));
+        return new SourceStatus(
+                name(),
+                problems.isEmpty(),
+                problems,
+                whyPolled.isPresent() ? CaptureMode.POLL : CaptureMode.CDC,
+                streaming,
+                whyPolled.orElse(null),
+                board.surroundings().conditions().role() == Role.LEADER,
+                board.lockCount(),
+                board.zombieCount());
+    }
+
+    Watcher watcher() {
+        return watcher;
+    }
+
+    List<Worker> workers() {
+        return workers;
+    }
+
+    private record Watching(Watcher watcher, MySqlMetastore database) implements Chore {
+        @Override
+        public Duration round() throws InterruptedException {
+            watcher.inbox().await(watcher.step());
+            return Duration.ZERO;
+        }
+
+        @Override
+        public void finish() {
+            database.close();
+        }
+    }
+}

@@ -1,0 +1,23 @@
+package io.lockwatch.service;
+
+import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source in {@code /api/v1/status}.
+ *
+ * @param problems why it is not healthy
+ * @param streaming changes are arriving; false while a stream is only starting
+ * @param captureReason why it is polled
+ */
+public record SourceStatus(
+        String name,
+        boolean healthy,
+        List<String> problems,
+        CaptureMode capture,
+        boolean streaming,
+        @Nullable String captureReason,
+        boolean leader,
+        int locks,
+        int zombies) {}

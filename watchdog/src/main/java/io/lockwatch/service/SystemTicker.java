@@ -1,0 +1,14 @@
+package io.lockwatch.service;
+
+import io.lockwatch.core.time.Ticker;
+import java.util.concurrent.TimeUnit;
+
+/** The JVM's monotonic clock. */
+public enum SystemTicker implements Ticker {
+    INSTANCE;
+
+    @Override
+    public long millis() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+}

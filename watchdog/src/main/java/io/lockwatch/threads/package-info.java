@@ -1,0 +1,5 @@
+/** The service's background threads. */
+@NullMarked
+package io.lockwatch.threads;
+
+import org.jspecify.annotations.NullMarked;
