@@ -50,6 +50,7 @@
     <commons-io.version>2.16.1</commons-io.version>
     <commons-lang.version>2.6</commons-lang.version>
     <commons-lang3.version>3.17.0</commons-lang3.version>
+    <gson.version>2.9.0</gson.version>
     <guava.writer.version>14.0.1</guava.writer.version>
     <servlet.version>3.1.0</servlet.version>
     <jdo.version>3.0.1</jdo.version>
@@ -156,6 +157,9 @@
           <name>!maven.test.skip</name>
         </property>
       </activation>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -200,7 +204,6 @@
                 <id>default-compile</id>
                 <configuration>
                   <showWarnings>true</showWarnings>
-                  <failOnWarning>true</failOnWarning>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

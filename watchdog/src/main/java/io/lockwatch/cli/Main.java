@@ -30,7 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "Exit status: 0 fine, 1 a zombie, 2 wrong usage or configuration, 3 unreachable."
         })
 public final class Main {
-    private Main() {}
+    Main() {}
 
     public static void main(String[] arguments) {
         CommandLine commands = new CommandLine(new Main())

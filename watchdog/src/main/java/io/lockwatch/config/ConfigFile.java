@@ -21,7 +21,7 @@ import org.yaml.snakeyaml.nodes.Node;
 /** Reads the YAML configuration. */
 public final class ConfigFile {
     private static final Duration POSITIVE = Duration.ofMillis(1);
-    private static final Duration DEFAULT_CLIENT_HEARTBEAT = Duration.ofSeconds(240);
+    private static final Duration DEFAULT_CLIENT_HEARTBEAT = Duration.ofMinutes(4);
     private static final Duration DEFAULT_LEASE = Duration.ofSeconds(6);
 
     private ConfigFile() {}

@@ -1,5 +1,6 @@
 package io.lockwatch.lab;
 
+import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Ports;
 import io.lockwatch.lab.process.Workspace;
@@ -41,14 +42,13 @@ public final class HiveMetastore {
                         .map(entry -> "  <property><name>%s</name><value>%s</value></property>\n"
                                 .formatted(entry.getKey(), entry.getValue()))
                         .collect(Collectors.joining("", "<configuration>\n", "</configuration>\n")));
-        workspace
-                .startJava(
-                        "metastore",
-                        folder,
-                        "org.apache.hadoop.hive.metastore.HiveMetaStore",
-                        "-p",
-                        Integer.toString(port))
-                .awaitPort(port);
+        Child server = workspace.startJava(
+                "metastore", folder, "org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", Integer.toString(port));
+        server.awaitPort(port);
+        // The port opens before the server is sure to start.
+        server.await(
+                "answers",
+                () -> !call(ThriftHiveMetastore.Client::get_all_databases).isEmpty());
     }
 
     public String uri() {

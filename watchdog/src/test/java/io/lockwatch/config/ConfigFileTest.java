@@ -1,0 +1,155 @@
+package io.lockwatch.config;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockwatch.core.board.Rules;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.verdict.Policy;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.charset.Charset;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ConfigFileTest {
+    private static final String MINIMAL = "metastores:\n  prod:\n    url: jdbc:mysql://db/hive\n    user: lockwatch\n";
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void defaultsChangeNothingAndListenOnLoopback() throws IOException {
+        Settings settings = read(MINIMAL);
+
+        assertThat(settings.mode()).isEqualTo(Mode.OBSERVE);
+        assertThat(settings.http()).isEqualTo(new Settings.Http("127.0.0.1", 8080, Optional.empty()));
+        assertThat(settings.policy()).isEqualTo(Policy.DEFAULT);
+        assertThat(settings.kubernetes()).isEmpty();
+        assertThat(settings.metastores().get(0).database()).hasToString("lockwatch at db:3306/hive");
+    }
+
+    @Test
+    void readsEveryKeyAndPrintsNoSecret() throws IOException {
+        Settings settings = read(MINIMAL + """
+                    password: ${DB_PASSWORD}
+                    thrift: thrift://a:9083,thrift://b:9083
+                    capture: poll
+                    poll-interval: 500ms
+                    protect: ["finance.*"]
+                mode: enforce
+                state-dir: /var/lib/lockwatch
+                http: {host: 0.0.0.0, port: 9000, token: hunter2-token}
+                kubernetes: {kubeconfig: /kube, namespaces: [data]}
+                policy: {client-heartbeat: 8s, silence: 10s, waiter-silence: 3s, settle: 1s, long-hold: 1h, abandon-after: never, unproven-per-minute: 0}
+                kafka: {bootstrap: "kafka:9092", topic-prefix: lw, properties: {sasl.jaas.config: hunter2}}
+                redis: {url: "redis://:hunter2@redis:6379", lease: 9s}
+                """);
+
+        MetastoreSettings prod = settings.metastores().get(0);
+        assertThat(prod.database().password().reveal()).isEqualTo("hunter2${X}");
+        assertThat(prod.thrift()).extracting(InetSocketAddress::getHostString).containsExactly("a", "b");
+        assertThat(prod.pollInterval()).isEqualTo(Duration.ofMillis(500));
+        assertThat(settings.rulesFor(prod))
+                .isEqualTo(new Rules(
+                        "prod",
+                        Mode.ENFORCE,
+                        new Policy(
+                                Duration.ofSeconds(10),
+                                Duration.ofSeconds(3),
+                                Duration.ofSeconds(1),
+                                Duration.ofHours(1),
+                                Optional.empty(),
+                                0),
+                        List.of("finance.*")));
+        assertThat(settings.redis().orElseThrow().lease()).isEqualTo(Duration.ofSeconds(9));
+        assertThat(settings.toString()).contains("kafka:9092", "/kube", "9000").doesNotContain("hunter2");
+    }
+
+    @Test
+    void bareKubernetesKeyStillWatchesPods() throws IOException {
+        assertThat(read(MINIMAL + "kubernetes:\n").kubernetes()).isPresent();
+    }
+
+    @Test
+    void passwordStaysAsWritten() throws IOException {
+        assertThat(read(MINIMAL + "    password: 007\n")
+                        .metastores()
+                        .get(0)
+                        .database()
+                        .password()
+                        .reveal())
+                .isEqualTo("007");
+    }
+
+    @Test
+    void metastoresCanShareSettingsThroughAnAnchor() throws IOException {
+        Settings settings = read(
+                "metastores:\n  a: &common {url: 'jdbc:mysql://a/hive', user: u}\n  b: {<<: *common, url: 'jdbc:mysql://b/hive'}\n");
+
+        assertThat(settings.metastores().get(1).database()).hasToString("u at b:3306/hive");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16LE", "UTF-16BE"})
+    void readsFileAsEditorsSaveIt(String encoding) throws IOException {
+        String saved = "\uFEFF\r\n" + (MINIMAL + "\nMode: ENFORCE  \n").replace("\n", "\r\n");
+        Path file = Files.write(folder.resolve("saved.yaml"), saved.getBytes(Charset.forName(encoding)));
+
+        assertThat(ConfigFile.read(file, Map.of())).isEqualTo(read(MINIMAL + "mode: enforce"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            polcy: {}                           | line 5: polcy is not a known key. Did you mean policy?
+            `    protekt: [a.b]`                | metastores.prod.protekt is not a known key. Did you mean protect?
+            `    protect: a.*, b.*`             | must be a list of patterns
+            `    user: again`                   | metastores.prod.user is set twice
+            `    password: ${UNSET}`            | environment variable UNSET, which is not set
+            `    password: *hunter2`            | line 5: this is not one valid YAML document
+            `    password: [hunter2]`           | put it in quotes
+            `    thrift: hms:9083`              | thrift://host:9083
+            `  b: {url: "jdbc:pg://hunter2"}`   | is not a MySQL one
+            `  b: {url: "jdbc:mysql://h:hunter2/d"}` | cannot be read
+            `  b: {url: "jdbc:mysql://h"}`      | names no database
+            `  b: {url: "jdbc:mysql://h/d"}`    | No database user
+            mode: yes                           | mode must be one of observe, enforce.
+            http: {port: 70000}                 | from 0 to 65535
+            http: {token: ""}                   | http.token is empty
+            http: {token:hunter2}               | no space after its colon
+            policy: {silence: 300}              | must be a duration with its unit
+            policy: {silence: 299s}             | below 1.25 x client-heartbeat
+            policy: {abandon-after: 299s}       | abandon-after below silence
+            redis: {url: "hunter2@host"}        | redis://host:6379
+            redis:                              | redis has no url
+            kafka: {bootstrap: kafka}           | must be host:port
+            """)
+    void namesTheCauseAndQuotesNoSecret(String line, String message) {
+        assertThatThrownBy(() -> read(MINIMAL + line))
+                .isInstanceOf(ConfigException.class)
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void refusesEmptyMissingAndHugeFiles() {
+        assertThatThrownBy(() -> read("# nothing\n")).hasMessageContaining("is empty");
+        assertThatThrownBy(() -> read("#".repeat(2 << 20))).hasMessageContaining("limit of 1 MiB");
+        assertThatThrownBy(() -> ConfigFile.read(folder.resolve("absent"), Map.of()))
+                .hasMessageContaining("does not exist");
+    }
+
+    private Settings read(String yaml) throws IOException {
+        return ConfigFile.read(
+                Files.writeString(folder.resolve("lockwatch.yaml"), yaml), Map.of("DB_PASSWORD", "hunter2${X}"));
+    }
+}

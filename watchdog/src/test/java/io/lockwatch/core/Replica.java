@@ -1,0 +1,98 @@
+package io.lockwatch.core;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.LockFilter;
+import io.lockwatch.core.board.Rules;
+import io.lockwatch.core.board.Slice;
+import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.pods.PodIndex;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.core.watch.Watcher;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Lock;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** One lockwatch process in a {@link World}. */
+public final class Replica {
+    public static final Rules ENFORCE = new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of());
+
+    public final PodIndex pods;
+    public final Board board;
+    public final Watcher watcher;
+    public final List<Event> journal;
+    public Role role = Role.LEADER;
+    public Predicate<EventType> journalFails = type -> false;
+
+    private final World world;
+
+    public Replica(World world, Rules rules) {
+        this(world, rules, List.of());
+    }
+
+    /** A process that starts on an earlier one's journal. */
+    public Replica(World world, Rules rules, List<Event> earlier) {
+        this.world = world;
+        journal = new ArrayList<>(earlier);
+        pods = new PodIndex(world);
+        pods.markComplete();
+        board = new Board(
+                rules, Judge.SettleFrom.SIGHTING, new Surroundings(pods, () -> role, () -> world.thriftDown), world);
+        watcher = new Watcher(board, world, this::append, Duration.ofSeconds(1), world);
+        pods.onChange(watcher.inbox()::podsChanged);
+        earlier.forEach(watcher::recall);
+    }
+
+    /** Lets time pass. The watcher runs only when it has asked to, so a deadline that it forgot is missed. */
+    public void runFor(long millis) {
+        long end = world.millis() + millis;
+        int idleSteps = 0;
+        for (long wait = watcher.step(); wait <= end - world.millis(); wait = watcher.step()) {
+            idleSteps = wait == 0 ? idleSteps + 1 : 0;
+            assertThat(idleSteps).as("steps without a pause").isLessThan(10);
+            world.pass(wait);
+        }
+        world.pass(end - world.millis());
+    }
+
+    public Lock lock(long id) {
+        return Stream.of(true, false)
+                .flatMap(zombies -> board.locks(Slice.all(zombies), LockFilter.ALL).stream())
+                .filter(lock -> lock.id().equals(Long.toString(id)))
+                .findFirst()
+                .orElseThrow();
+    }
+
+    /** The journal's types, such as "release.done". */
+    public List<String> story() {
+        return journal.stream()
+                .map(event -> event.type().replace("io.lockwatch.", ""))
+                .toList();
+    }
+
+    /** Shows the pod "writer", whose one container has just been killed after running for an hour. */
+    public void seeWriterDie() {
+        pods.observe(Sightings.pod("writer", Sightings.killed(world.now() - World.HOUR, world.now())));
+    }
+
+    private Event append(EventType type, EventData data) throws IOException {
+        if (journalFails.test(type)) {
+            throw new IOException("No space left on device");
+        }
+        Event event = Event.of("e" + journal.size(), Instant.ofEpochMilli(world.now()), type, data);
+        journal.add(event);
+        return event;
+    }
+}

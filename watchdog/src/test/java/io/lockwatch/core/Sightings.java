@@ -1,0 +1,42 @@
+package io.lockwatch.core;
+
+import io.lockwatch.core.pods.ContainerState;
+import io.lockwatch.core.pods.PodSighting;
+import io.lockwatch.events.PodName;
+import java.util.List;
+import java.util.Set;
+
+/** Builds pods with one container, whose times are cut to seconds as a kubelet's are. */
+public final class Sightings {
+    public static final ContainerState IDLE = new ContainerState.Idle();
+
+    private Sightings() {}
+
+    public static ContainerState running(long startedAt) {
+        return new ContainerState.Running(cut(startedAt));
+    }
+
+    public static ContainerState killed(long startedAt, long finishedAt) {
+        return new ContainerState.Terminated(cut(startedAt), cut(finishedAt), "OOMKilled", 137, "c" + startedAt);
+    }
+
+    public static PodSighting pod(String name, ContainerState state) {
+        return pod(new PodName("data", name), "uid", state, IDLE);
+    }
+
+    public static PodSighting pod(PodName name, String uid, ContainerState state, ContainerState lastState) {
+        return new PodSighting(
+                name,
+                uid,
+                0,
+                Set.of(name.name()),
+                false,
+                false,
+                Set.of(),
+                List.of(new PodSighting.Container("main", state, lastState)));
+    }
+
+    private static long cut(long millis) {
+        return millis / 1_000 * 1_000;
+    }
+}

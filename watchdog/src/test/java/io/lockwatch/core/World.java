@@ -1,0 +1,119 @@
+package io.lockwatch.core;
+
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.LockRow;
+import io.lockwatch.core.locks.Snapshot;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TxnRow;
+import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.MetastoreException.Kind;
+import io.lockwatch.core.time.ClockSample;
+import io.lockwatch.core.time.Ticker;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.LongConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** A model of all that is around the core, with a clock that a test moves. The adapters are tested on real servers. */
+public final class World implements Metastore, Ticker {
+    public static final long SECOND = 1_000;
+    public static final long MINUTE = 60 * SECOND;
+    public static final long HOUR = 60 * MINUTE;
+
+    public final Map<Long, List<LockRow>> locks = new TreeMap<>();
+    public final Map<Long, TxnRow> transactions = new TreeMap<>();
+    public boolean databaseDown;
+    public boolean thriftDown;
+    public boolean readOnly;
+    public boolean mayBeShifted;
+    public boolean loseDeleteReply;
+    public boolean refuseDelete;
+    public int fullReads;
+    public Runnable beforeDelete = () -> {};
+    public LongConsumer onDelete = id -> {};
+
+    private long ticks = -5_000;
+    private long offset = Instant.parse("2026-12-08T03:00:00Z").toEpochMilli() - ticks;
+
+    @Override
+    public long millis() {
+        return ticks;
+    }
+
+    /** The database's time. */
+    public long now() {
+        return ticks + offset;
+    }
+
+    public void pass(long millis) {
+        ticks += millis;
+    }
+
+    public void stepDatabaseClock(long millis) {
+        offset += millis;
+    }
+
+    /** Sets all rows of one lock. */
+    public void put(Row... parts) {
+        List<LockRow> rows = Stream.of(parts).map(Row::build).toList();
+        locks.put(rows.get(0).id(), rows);
+    }
+
+    public void open(long id, long heartbeat, int type) {
+        transactions.put(id, new TxnRow(id, heartbeat, heartbeat, "etl", "writer", null, type));
+    }
+
+    @Override
+    public Snapshot readAll() throws MetastoreException {
+        fullReads++;
+        return snapshot(row -> true, txn -> true);
+    }
+
+    @Override
+    public Snapshot read(Subject subject) throws MetastoreException {
+        long id = subject.id();
+        return subject.isTransaction()
+                ? snapshot(row -> row.txn() == id, txn -> txn.id() == id)
+                : snapshot(
+                        row -> row.id() == id,
+                        txn -> locks.containsKey(id) && locks.get(id).get(0).txn() == txn.id());
+    }
+
+    @Override
+    public boolean deleteIfUnchanged(LockRequest judged) throws MetastoreException {
+        beforeDelete.run();
+        requireUp();
+        if (refuseDelete) {
+            throw new MetastoreException(Kind.MISCONFIGURED, "DELETE denied.");
+        }
+        boolean unchanged = judged.rows().equals(locks.get(judged.id()));
+        if (unchanged) {
+            onDelete.accept(judged.id());
+            locks.remove(judged.id());
+        }
+        if (loseDeleteReply) {
+            throw new MetastoreException(Kind.UNREACHABLE, "No reply.");
+        }
+        return unchanged;
+    }
+
+    private Snapshot snapshot(Predicate<LockRow> rows, Predicate<TxnRow> txns) throws MetastoreException {
+        requireUp();
+        return new Snapshot(
+                locks.values().stream().flatMap(List::stream).filter(rows).toList(),
+                transactions.values().stream().filter(txns).toList(),
+                new ClockSample(now(), ticks, ticks),
+                readOnly,
+                mayBeShifted);
+    }
+
+    private void requireUp() throws MetastoreException {
+        if (databaseDown) {
+            throw new MetastoreException(Kind.UNREACHABLE, "The database is down.");
+        }
+    }
+}
