@@ -217,7 +217,10 @@ class SafetyPropertyTest {
      * that is the documented assumption that no unwatched writer shares a watched pod's host name.
      */
     private void restartReplica() {
-        Predicate<Life> unseen = life -> life.hidden || (!life.runs() && life.exitedAt > world.now() - 2 * SECOND && (current.get(life.pod) != life || !shown.containsKey(life.pod)));
+        Predicate<Life> unseen = life -> life.hidden
+                || (!life.runs()
+                        && life.exitedAt > world.now() - 2 * SECOND
+                        && (current.get(life.pod) != life || !shown.containsKey(life.pod)));
         if (random.nextInt(5) == 0 && lives.stream().noneMatch(unseen)) {
             Replica next = new Replica(world, RULES, replicas.remove(0).journal);
             shown.values().forEach(next.pods::observe);

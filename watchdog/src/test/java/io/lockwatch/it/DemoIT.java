@@ -1,0 +1,81 @@
+package io.lockwatch.it;
+
+import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.Child;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class DemoIT {
+    @Test
+    void tellsBothStoriesAndLeavesNothingRunningAfterCtrlC() {
+        try (Child demo = LAB.workspace().start("demo", RunningLockwatch.command(LAB.workspace(), "demo", "--keep"))) {
+            demo.await(
+                    "has released the dead writer's lock",
+                    () -> demo.log().contains("as dead: Container flink-main-container"));
+            demo.await("has finished", () -> demo.log().contains("The stack runs until Ctrl-C"));
+            assertThat(demo.log())
+                    .contains("was OOMKilled", "as stalled", "No commit is lost: first, second, paused, last");
+            List<ProcessHandle> servers = demo.process().descendants().toList();
+            assertThat(servers).hasSizeGreaterThanOrEqualTo(8);
+
+            // A process started in the background inherits a deaf ear for SIGINT; the JVM treats SIGTERM alike.
+            demo.signal("TERM");
+            demo.awaitExit();
+
+            Await.until("the demo's servers have ended", () -> servers.stream().noneMatch(DemoIT::runs));
+        }
+    }
+
+    @Test
+    void leavesNothingRunningAfterKill9() {
+        try (Child demo = LAB.workspace().start("demo", RunningLockwatch.command(LAB.workspace(), "demo"))) {
+            demo.await("has started MySQL", () -> demo.log().contains("MySQL is up"));
+            List<ProcessHandle> servers = demo.process().descendants().toList();
+            assertThat(servers).hasSizeGreaterThanOrEqualTo(3);
+
+            demo.close();
+
+            Await.until("the demo's servers have ended", () -> servers.stream().noneMatch(DemoIT::runs));
+        }
+    }
+
+    @Test
+    void failsWithTheFixWhenNothingCanProvideAServer() throws IOException {
+        Path bare = LAB.workspace().newFolder("bin");
+        for (String tool : List.of("bash", "sh", "dirname", "rm")) {
+            Files.createSymbolicLink(
+                    bare.resolve(tool),
+                    Stream.of("/bin", "/usr/bin")
+                            .map(folder -> Path.of(folder, tool))
+                            .filter(Files::exists)
+                            .findFirst()
+                            .orElseThrow());
+        }
+        Map<String, String> emptyMachine = Map.of(
+                "PATH",
+                bare.toString(),
+                "XDG_CACHE_HOME",
+                bare.toString(),
+                "DOCKER_HOST",
+                "unix://" + bare.resolve("none"));
+
+        Stack.Result demo = Stack.lockwatch(emptyMachine, "demo");
+
+        assertThat(demo.status()).isEqualTo(1);
+        assertThat(demo.err()).hasLineCount(1).contains("mysqld is not on PATH", "micromamba");
+    }
+
+    /** An orphan that has ended counts as alive until somebody reaps it, but it no longer has a command. */
+    private static boolean runs(ProcessHandle process) {
+        return process.isAlive() && process.info().command().isPresent();
+    }
+}

@@ -1,0 +1,80 @@
+package io.lockwatch.it;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.events.EventJson;
+import io.lockwatch.events.Lock;
+import io.lockwatch.lab.ApiServer;
+import io.lockwatch.lab.Lab;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.Child;
+import io.lockwatch.lab.process.LabException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The servers that all integration tests share. They stop when the JVM does. */
+public final class Stack {
+    public static final Lab LAB = new Lab(System.out::println);
+
+    private static final AtomicInteger SERIAL = new AtomicInteger();
+
+    /** How a one-shot command ended. */
+    public record Result(int status, String out, String err) {
+        public JsonNode json() {
+            return LabException.call(
+                    "Not JSON: " + out, () -> EventJson.mapper().readTree(out));
+        }
+
+        public List<Lock> locks() {
+            return List.of(EventJson.mapper().convertValue(json().get("locks"), Lock[].class));
+        }
+    }
+
+    private Stack() {}
+
+    public static String unique(String prefix) {
+        return prefix + SERIAL.incrementAndGet();
+    }
+
+    public static String newNamespace() {
+        String name = unique("ns");
+        LAB.kubernetes().createNamespace(name);
+        return name;
+    }
+
+    public static RunningLockwatch run(String yaml) {
+        return new RunningLockwatch(LAB.workspace(), yaml);
+    }
+
+    public static String watchingPods(ApiServer server, String... namespaces) {
+        return "kubernetes: {kubeconfig: '%s', namespaces: %s}\n"
+                .formatted(server.kubeconfig(ApiServer.WATCHER), List.of(namespaces));
+    }
+
+    public static String file(String content) {
+        return LAB.workspace()
+                .write(LAB.workspace().newFolder("input").resolve("file"), content)
+                .toString();
+    }
+
+    /** Runs the launcher to its end. */
+    public static Result lockwatch(Map<String, String> environment, String... arguments) {
+        Path out = LAB.workspace().newFolder("output").resolve("stdout");
+        ProcessBuilder command =
+                RunningLockwatch.command(LAB.workspace(), arguments).redirectOutput(out.toFile());
+        command.environment().putAll(environment);
+        try (Child child = LAB.workspace().start("command", command)) {
+            child.awaitExit();
+            return new Result(
+                    child.process().exitValue(),
+                    LabException.call("Cannot read", () -> Files.readString(out)),
+                    child.log());
+        }
+    }
+
+    public static Result lockwatch(String... arguments) {
+        return lockwatch(Map.of(), arguments);
+    }
+}

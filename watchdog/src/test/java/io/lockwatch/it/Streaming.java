@@ -1,0 +1,137 @@
+package io.lockwatch.it;
+
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.core.Row;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.LockFilter;
+import io.lockwatch.core.board.Rules;
+import io.lockwatch.core.board.Slice;
+import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.locks.Change;
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.Snapshot;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.pods.Pods;
+import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.core.watch.Watcher;
+import io.lockwatch.debezium.Capture;
+import io.lockwatch.events.Event;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.mysql.MySqlMetastore;
+import io.lockwatch.service.SystemTicker;
+import io.lockwatch.threads.Chore;
+import io.lockwatch.threads.Worker;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** A real capture and a real watcher in the test's own JVM, where each batch and each full read can be seen. */
+final class Streaming implements AutoCloseable {
+    final List<ChangeBatch> batches = Collections.synchronizedList(new ArrayList<>());
+    final AtomicInteger fullReads = new AtomicInteger();
+    final Board board;
+    final Watcher watcher;
+    final Capture capture;
+    volatile Runnable beforeEachBatch = () -> {};
+
+    private final MySqlMetastore database;
+    private final List<Worker> workers;
+
+    Streaming(Tables tables) {
+        Ticker ticker = SystemTicker.INSTANCE;
+        database = new MySqlMetastore(tables.login(), ticker);
+        Rules rules = new Rules("prod", Mode.OBSERVE, Policy.DEFAULT, List.of());
+        board = new Board(
+                rules,
+                Judge.SettleFrom.SIGHTING,
+                new Surroundings(Pods.NOT_WATCHED, () -> Role.LEADER, () -> false),
+                ticker);
+        watcher = new Watcher(
+                board,
+                new CountingReads(),
+                (type, data) -> Event.of("", Instant.now(), type, data),
+                Duration.ofSeconds(1),
+                ticker);
+        MetastoreSettings settings = new MetastoreSettings(
+                "prod", tables.login(), List.of(), CaptureMode.AUTO, Duration.ofSeconds(1), List.of());
+        capture = new Capture(settings, () -> Role.LEADER, this::receive, ticker);
+        Chore watching = () -> {
+            watcher.inbox().await(watcher.step());
+            return Duration.ZERO;
+        };
+        workers = List.of(new Worker("capture", capture, List.of()), new Worker("watch", watching, List.of()));
+        workers.forEach(Worker::start);
+    }
+
+    Streaming started() {
+        Await.until("the stream flows", watcher::isStreaming);
+        return this;
+    }
+
+    List<Change> changes() {
+        return List.copyOf(batches).stream()
+                .flatMap(batch -> batch.changes().stream())
+                .toList();
+    }
+
+    /** Inserts a lock until one arrives by the stream, and not by a read. */
+    void awaitStreamed(Tables tables, long id) {
+        Await.until("lock " + id + " is streamed", () -> {
+            tables.sql("DELETE FROM HIVE_LOCKS WHERE HL_LOCK_EXT_ID = " + id);
+            tables.insert(Row.lock(id, System.currentTimeMillis()));
+            return changes().stream()
+                    .anyMatch(change ->
+                            change instanceof Change.PutLock put && put.row().id() == id);
+        });
+    }
+
+    List<Long> ids() {
+        return Stream.of(true, false)
+                .flatMap(zombies -> board.locks(Slice.all(zombies), LockFilter.ALL).stream())
+                .map(lock -> Long.valueOf(lock.id()))
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        Worker.stopAll(workers);
+        database.close();
+    }
+
+    private void receive(ChangeBatch batch) {
+        beforeEachBatch.run();
+        watcher.inbox().offer(batch);
+        batches.add(batch);
+    }
+
+    private final class CountingReads implements Metastore {
+        @Override
+        public Snapshot readAll() throws MetastoreException {
+            fullReads.incrementAndGet();
+            return database.readAll();
+        }
+
+        @Override
+        public Snapshot read(Subject subject) throws MetastoreException {
+            return database.read(subject);
+        }
+
+        @Override
+        public boolean deleteIfUnchanged(LockRequest judged) {
+            throw new AssertionError("Observe mode must not delete");
+        }
+    }
+}
