@@ -73,15 +73,18 @@ record Scan(List<Result> sources, List<Failure> failures) {
                 new Surroundings(pods, () -> Role.LEADER, () -> thriftDown),
                 SystemTicker.INSTANCE);
         board.replaceAll(snapshot);
-        // Nothing has been reviewed, so no lock is filed under the zombies yet: this slice holds them all.
-        Slice all = Slice.all(false);
+
         List<String> problems = new ArrayList<>(board.surroundings().problems());
         pods.blindness().ifPresent(problems::remove);
         return new Result(
                 rules.source(),
                 Instant.ofEpochMilli(board.now()),
-                board.locks(all, LockFilter.ALL),
-                board.transactions(all),
+                Slice.EVERYTHING.stream()
+                        .flatMap(slice -> board.locks(slice, LockFilter.ALL).stream())
+                        .toList(),
+                Slice.EVERYTHING.stream()
+                        .flatMap(slice -> board.transactions(slice).stream())
+                        .toList(),
                 problems);
     }
 

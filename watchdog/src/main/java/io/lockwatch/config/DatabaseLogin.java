@@ -30,6 +30,11 @@ public record DatabaseLogin(
             throw new ConfigException(
                     "The database URL names no database. Add it after the port, like " + EXAMPLE + ".");
         }
+        if ((host.getDatabase() + host.getHost() + host.getUser()).matches("(?s).*[;&=].*")) {
+            // What follows is likely to be the password, and errors quote these three.
+            throw new ConfigException(
+                    "The database URL cannot be read. Put ? before its first option, and & before each other.");
+        }
         String name = user.or(() -> Optional.ofNullable(host.getUser()))
                 .filter(given -> !given.isEmpty())
                 .orElseThrow(() -> new ConfigException("No database user is given. Set user, or pass --user."));

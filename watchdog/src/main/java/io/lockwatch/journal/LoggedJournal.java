@@ -8,10 +8,11 @@ import io.lockwatch.events.EventType;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.ConcurrentHashMap;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +23,9 @@ public final class LoggedJournal implements Journal {
             EventType.ZOMBIE_DETECTED, EventType.RELEASE_WITHHELD, EventType.RELEASE_FAILED, EventType.SOURCE_BLIND);
 
     private final Journal journal;
-    private final AtomicBoolean failing = new AtomicBoolean();
+
+    /** What has been logged although it could not be written. Each is retried every second. */
+    private final Set<String> unwritten = ConcurrentHashMap.newKeySet();
 
     public LoggedJournal(Journal journal) {
         this.journal = journal;
@@ -32,7 +35,7 @@ public final class LoggedJournal implements Journal {
     public Event append(EventType type, EventData data) throws IOException {
         try {
             Event event = journal.append(type, data);
-            failing.set(false);
+            unwritten.clear();
             if (TROUBLE.contains(type)) {
                 LOG.warn("{}", line(event));
             } else {
@@ -40,8 +43,16 @@ public final class LoggedJournal implements Journal {
             }
             return event;
         } catch (IOException e) {
-            if (!failing.getAndSet(true)) {
-                LOG.error("The journal cannot be written, so nothing is released. Check state-dir: {}", e.getMessage());
+            String what = type
+                    + data.source()
+                    + data.judged()
+                            .map(judged -> judged.id() + judged.verdict())
+                            .orElse("");
+            if (unwritten.add(what)) {
+                LOG.error(
+                        "The journal cannot be written, so nothing is released. Check state-dir ({}). Not written: {}",
+                        e.getMessage(),
+                        line(Event.of("", Instant.EPOCH, type, data)));
             }
             throw e;
         }

@@ -33,7 +33,7 @@ public final class Cluster implements AutoCloseable {
         }
         try {
             Config config =
-                    file.map(path -> Config.fromKubeconfig(path.toFile())).orElseGet(() -> Config.autoConfigure(null));
+                    file.map(path -> Config.fromKubeconfig(path.toFile())).orElseGet(Cluster::discover);
             config.setConnectionTimeout(TIMEOUT_MILLIS);
             config.setRequestTimeout(TIMEOUT_MILLIS);
             config.setRequestRetryBackoffLimit(0);
@@ -44,6 +44,15 @@ public final class Cluster implements AutoCloseable {
             throw new ConfigException(
                     "The kubeconfig, or a certificate that it names, cannot be read. Try it with kubectl.");
         }
+    }
+
+    /** In a pod, a stray ~/.kube/config must not point lockwatch at another cluster, where no holder would be found. */
+    private static Config discover() {
+        if (System.getenv("KUBECONFIG") == null
+                && Files.exists(Path.of(Config.KUBERNETES_SERVICE_ACCOUNT_TOKEN_PATH))) {
+            System.setProperty(Config.KUBERNETES_AUTH_TRYKUBECONFIG_SYSTEM_PROPERTY, "false");
+        }
+        return Config.autoConfigure(null);
     }
 
     /** Fills an index once, or marks it as blind. */

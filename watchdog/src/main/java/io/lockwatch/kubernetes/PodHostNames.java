@@ -33,7 +33,7 @@ final class PodHostNames {
         if (Boolean.TRUE.equals(spec.getHostNetwork()) && isSet(spec.getNodeName())) {
             // A node often registers under its full name, and calls itself by the first label.
             names.add(spec.getNodeName());
-            names.add(spec.getNodeName().split("\\.", 2)[0]);
+            names.add(HostNames.firstLabel(spec.getNodeName()));
         }
         return names.stream().map(HostNames::key).collect(Collectors.toUnmodifiableSet());
     }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.eclipse.microprofile.config.inject.ConfigProperty;
 import org.eclipse.microprofile.reactive.messaging.Channel;
 import org.eclipse.microprofile.reactive.messaging.Emitter;
 import org.eclipse.microprofile.reactive.messaging.Incoming;
@@ -33,11 +34,12 @@ public final class ChangeChannel {
 
     ChangeChannel(
             Settings settings,
+            @ConfigProperty(name = "lockwatch.kafka.enabled") boolean throughKafka,
             @Channel("local") Emitter<ChangeBatch> local,
             @Channel("changes-out") Instance<Emitter<Record<String, String>>> kafka) {
         this.local = local;
         this.kafka = kafka;
-        topic = settings.kafka().map(ChangesTopic::new);
+        topic = settings.kafka().filter(unused -> throughKafka).map(ChangesTopic::new);
         workers = topic.stream()
                 .map(chore -> new Worker("kafka-topic", chore, List.of()))
                 .toList();

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.KafkaException;
+import org.slf4j.LoggerFactory;
 
 /** What the Kafka clients are told. */
 public final class KafkaClients {
@@ -38,13 +39,25 @@ public final class KafkaClients {
                         kafka.map(Settings.Kafka::topicPrefix).orElse("unused") + "." + UUID.randomUUID());
     }
 
-    /** Fails on what would otherwise stop the service with a stack trace. It needs no broker to be up. */
-    public static void check(Settings.Kafka kafka) {
+    /**
+     * Fails on settings that would otherwise stop the service with a stack trace. It needs no broker to be up.
+     *
+     * @return false if no bootstrap name resolves, as when a headless service has no ready pod
+     */
+    public static boolean canStart(Settings.Kafka kafka) {
         try {
             Admin.create(common(kafka)).close(Duration.ZERO);
+            return true;
         } catch (KafkaException e) {
             Throwable cause = requireNonNullElse(e.getCause(), e);
             String message = requireNonNullElse(cause.getMessage(), "");
+            if (message.contains("No resolvable bootstrap")) {
+                LoggerFactory.getLogger(KafkaClients.class)
+                        .warn(
+                                "No host in kafka.bootstrap ({}) resolves. Changes flow in process until the next start.",
+                                kafka.bootstrap());
+                return false;
+            }
             // The client's message may quote a secret, so only the name of a setting is taken from it.
             String culprit = kafka.properties().keySet().stream()
                     .filter(message::contains)
@@ -52,9 +65,8 @@ public final class KafkaClients {
                     .map(key -> ", above all " + key)
                     .orElse("");
             throw new ConfigException(
-                    message.contains("bootstrap")
-                            ? "No host in kafka.bootstrap can be resolved. Check " + kafka.bootstrap() + "."
-                            : "The Kafka client refuses its settings. Check kafka.properties" + culprit + ".");
+                    "The Kafka client refuses its settings. Check kafka.bootstrap and kafka.properties" + culprit
+                            + ".");
         }
     }
 }

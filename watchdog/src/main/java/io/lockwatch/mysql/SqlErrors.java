@@ -19,7 +19,7 @@ final class SqlErrors {
         return switch (error.getErrorCode()) {
             case MysqlErrorNumbers.ER_ACCESS_DENIED_ERROR, MysqlErrorNumbers.ER_ACCESS_DENIED_NO_PASSWORD_ERROR ->
                 misconfigured(at + " denied access to user " + login.user()
-                        + ". Check the user and the password (password in the file, else LOCKWATCH_DB_PASSWORD).");
+                        + ". Check the user and the password (with --url, it is read from LOCKWATCH_DB_PASSWORD).");
             case MysqlErrorNumbers.ER_BAD_DB_ERROR, MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR ->
                 misconfigured(
                         "At " + login.address() + ", database " + login.database() + " does not exist, or user "

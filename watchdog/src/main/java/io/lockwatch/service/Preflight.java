@@ -6,7 +6,6 @@ import io.lockwatch.config.MetastoreSettings.CaptureMode;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.messaging.KafkaClients;
 import io.lockwatch.mysql.BinlogCheck;
 import io.lockwatch.mysql.MySqlMetastore;
 import java.io.IOException;
@@ -31,7 +30,6 @@ final class Preflight {
             throw new ConfigException(faults.get(0).orElseThrow());
         }
         faults.stream().flatMap(Optional::stream).forEach(LoggerFactory.getLogger(Preflight.class)::error);
-        settings.kafka().ifPresent(KafkaClients::check);
     }
 
     private static void checkHttp(Settings.Http http) {

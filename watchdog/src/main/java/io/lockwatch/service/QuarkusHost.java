@@ -11,6 +11,7 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.LoggerFactory;
 
@@ -25,10 +26,11 @@ public final class QuarkusHost {
     /** Runs until the process is told to stop. A wrong setting is thrown before Quarkus can print a stack trace for it. */
     public static void serve(Settings settings) {
         Preflight.check(settings);
+        Optional<Settings.Kafka> kafka = settings.kafka().filter(KafkaClients::canStart);
         HOSTED.set(new Watchdog(settings));
         System.setProperty("quarkus.http.host", settings.http().host());
         System.setProperty("quarkus.http.port", Integer.toString(settings.http().port()));
-        KafkaClients.channelProperties(settings.kafka()).forEach(System::setProperty);
+        KafkaClients.channelProperties(kafka).forEach(System::setProperty);
         Quarkus.run();
     }
 

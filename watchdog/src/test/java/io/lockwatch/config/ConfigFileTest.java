@@ -122,6 +122,7 @@ class ConfigFileTest {
             `  b: {url: "jdbc:mysql://h:hunter2/d"}` | cannot be read
             `  b: {url: "jdbc:mysql://h"}`      | names no database
             `  b: {url: "jdbc:mysql://h/d"}`    | No database user
+            `  b: {url: "jdbc:mysql://h/d?user=u;password=hunter2"}` | & before each other
             mode: yes                           | mode must be one of observe, enforce.
             http: {port: 70000}                 | from 0 to 65535
             http: {token: ""}                   | http.token is empty

@@ -12,6 +12,7 @@ import io.lockwatch.events.EventType;
 import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -46,6 +47,17 @@ class ReleaseStepsTest {
 
         replica.journalFails = type -> false;
         replica.runFor(2 * SECOND);
+        assertThat(world.locks).isEmpty();
+    }
+
+    @Test
+    void oneFailedWriteStrandsNoOtherLock() {
+        world.put(Row.lock(2, world.now() - HOUR));
+        AtomicInteger writes = new AtomicInteger();
+        replica.journalFails = type -> writes.incrementAndGet() == 1;
+
+        replica.runFor(2 * SECOND);
+
         assertThat(world.locks).isEmpty();
     }
 

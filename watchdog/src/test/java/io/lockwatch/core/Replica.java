@@ -23,7 +23,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** One lockwatch process in a {@link World}. */
 public final class Replica {
@@ -68,8 +67,8 @@ public final class Replica {
     }
 
     public Lock lock(long id) {
-        return Stream.of(true, false)
-                .flatMap(zombies -> board.locks(Slice.all(zombies), LockFilter.ALL).stream())
+        return Slice.EVERYTHING.stream()
+                .flatMap(slice -> board.locks(slice, LockFilter.ALL).stream())
                 .filter(lock -> lock.id().equals(Long.toString(id)))
                 .findFirst()
                 .orElseThrow();

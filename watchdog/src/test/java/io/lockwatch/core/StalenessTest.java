@@ -118,6 +118,18 @@ class StalenessTest {
     }
 
     @Test
+    void silenceDoesNotCountWhileTheDatabaseIsReadOnly() {
+        world.put(Row.lock(1, world.now()).waiting());
+        replica.runFor(30 * SECOND);
+
+        world.readOnly = true;
+        replica.runFor(HOUR);
+        world.readOnly = false;
+
+        assertWaiterGetsItsRemainingMinute();
+    }
+
+    @Test
     void silenceDoesNotCountTheHoursThatTheClockJumpsOver() {
         world.put(Row.lock(1, world.now()).waiting());
         replica.runFor(30 * SECOND);
@@ -144,7 +156,7 @@ class StalenessTest {
 
     private void assertWaiterGetsItsRemainingMinute() {
         replica.runFor(59 * SECOND);
-        assertThat(world.locks).containsKey(1L);
+        assertThat(replica.lock(1).verdict()).isEqualTo(Verdict.HEALTHY);
         replica.runFor(4 * SECOND);
         assertThat(world.locks).isEmpty();
     }

@@ -15,6 +15,9 @@ import io.lockwatch.events.Verdict;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -53,6 +56,26 @@ class VerdictTest {
 
         replica.runFor(1);
         assertThat(replica.journal.get(0).data().lock().verdict()).isEqualTo(Verdict.DEAD);
+    }
+
+    @Test
+    void deathGoesBeforeABacklogOfOldZombies() {
+        LongStream.rangeClosed(1, 1_000)
+                .forEach(id -> world.put(Row.lock(id, start - 10 * MINUTE).from("old")));
+        world.put(Row.lock(2_000, start));
+        replica.journalFails = type -> {
+            world.pass(10);
+            return false;
+        };
+        AtomicLong releasedAt = new AtomicLong();
+        world.onDelete = id -> releasedAt.set(world.now());
+        replica.watcher.step();
+
+        replica.seeWriterDie();
+        long seenAt = world.now();
+        IntStream.range(0, 50).forEach(step -> replica.watcher.step());
+
+        assertThat(releasedAt.get() - seenAt).isBetween(2_000L, 2_100L);
     }
 
     @Test

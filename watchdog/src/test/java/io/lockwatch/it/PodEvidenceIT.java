@@ -256,6 +256,7 @@ class PodEvidenceIT {
                         manifest.withObject("/spec").put("hostNetwork", true).put("nodeName", node + ".example.test"));
         pod.report(running(MAIN, started));
         assertKept(node, heartbeat, Liveness.ALIVE);
+        assertKept(node + ".corp.test", heartbeat, Liveness.ALIVE);
 
         pod.report(killed);
         assertKept(node, heartbeat, Liveness.UNKNOWN);

@@ -35,7 +35,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 
 /** A real capture and a real watcher in the test's own JVM, where each batch and each full read can be seen. */
 final class Streaming implements AutoCloseable {
@@ -98,8 +97,8 @@ final class Streaming implements AutoCloseable {
     }
 
     List<Long> ids() {
-        return Stream.of(true, false)
-                .flatMap(zombies -> board.locks(Slice.all(zombies), LockFilter.ALL).stream())
+        return Slice.EVERYTHING.stream()
+                .flatMap(slice -> board.locks(slice, LockFilter.ALL).stream())
                 .map(lock -> Long.valueOf(lock.id()))
                 .sorted()
                 .toList();

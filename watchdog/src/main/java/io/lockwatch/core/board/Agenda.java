@@ -11,35 +11,43 @@ import java.util.TreeSet;
 
 /** When each subject is looked at next, so that nothing ever sweeps over all locks. */
 final class Agenda {
-    private record Entry(long tick, Subject subject) {}
+    private record Entry(long tick, Subject subject, boolean urgent) {}
 
-    private final NavigableSet<Entry> entries =
-            new TreeSet<>(Comparator.comparingLong(Entry::tick).thenComparing(Entry::subject));
+    private static final Comparator<Entry> ORDER =
+            Comparator.comparingLong(Entry::tick).thenComparing(Entry::subject);
+
+    private final NavigableSet<Entry> urgent = new TreeSet<>(ORDER);
+    private final NavigableSet<Entry> ordinary = new TreeSet<>(ORDER);
     private final Map<Subject, Entry> bySubject = new HashMap<>();
 
-    /** Makes the subject due at that tick, unless it is due sooner. */
-    void plan(Subject subject, long tick) {
+    /** Makes the subject due at that tick, unless it is due sooner. Once due, an urgent one goes before all others. */
+    void plan(Subject subject, long tick, boolean isUrgent) {
         Entry planned = bySubject.get(subject);
-        if (planned == null || tick < planned.tick()) {
-            cancel(subject);
-            Entry entry = new Entry(tick, subject);
-            entries.add(entry);
-            bySubject.put(subject, entry);
-        }
+        cancel(subject);
+        Entry entry = planned == null
+                ? new Entry(tick, subject, isUrgent)
+                : new Entry(Math.min(tick, planned.tick()), subject, isUrgent || planned.urgent());
+        (entry.urgent() ? urgent : ordinary).add(entry);
+        bySubject.put(subject, entry);
     }
 
     void cancel(Subject subject) {
         Entry planned = bySubject.remove(subject);
         if (planned != null) {
-            entries.remove(planned);
+            (planned.urgent() ? urgent : ordinary).remove(planned);
         }
     }
 
     Optional<Subject> dueBy(long tick) {
-        return nextTick() <= tick ? Optional.of(entries.first().subject()) : Optional.empty();
+        NavigableSet<Entry> entries = firstTick(urgent) <= tick ? urgent : ordinary;
+        return firstTick(entries) <= tick ? Optional.of(entries.first().subject()) : Optional.empty();
     }
 
     long nextTick() {
+        return Math.min(firstTick(urgent), firstTick(ordinary));
+    }
+
+    private static long firstTick(NavigableSet<Entry> entries) {
         return entries.isEmpty() ? Ticker.NEVER : entries.first().tick();
     }
 }

@@ -5,7 +5,9 @@ import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.release.Budget;
+import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.release.ProtectedTables;
 import io.lockwatch.core.time.DatabaseClock;
@@ -30,8 +32,8 @@ import java.util.Set;
  * outside, so a hung database never hangs a reader.
  */
 public final class Board {
-    /** While silence does not count, a deadline that is a millisecond away stays a millisecond away. */
-    private static final long RECHECK_WHILE_SUSPENDED = 1_000;
+    /** The least pause before another look while silence does not count, or the journal fails. */
+    private static final long RECHECK = 1_000;
 
     private final String source;
     private final Ticker ticker;
@@ -79,7 +81,11 @@ public final class Board {
 
     public synchronized void replaceAll(Snapshot snapshot) {
         noteRead(snapshot);
-        reviewSoon(table.replaceAll(snapshot));
+        for (Subject subject : table.replaceAll(snapshot)) {
+            // Judged at once, so that the counts are right however long it takes to report each zombie.
+            review(subject);
+            reviewIn(subject, 0);
+        }
     }
 
     public synchronized void replace(Subject subject, Snapshot snapshot) {
@@ -100,7 +106,7 @@ public final class Board {
     }
 
     public synchronized void reviewHostsSoon(Set<String> hostKeys) {
-        hostKeys.forEach(host -> reviewSoon(hosts.on(host)));
+        hostKeys.forEach(host -> hosts.on(host).forEach(subject -> plan(subject, 0, true)));
     }
 
     public synchronized void reviewZombiesSoon() {
@@ -108,10 +114,7 @@ public final class Board {
     }
 
     public synchronized void reviewIn(Subject subject, long millis) {
-        long now = ticker.millis();
-        if (millis < Ticker.NEVER - Math.max(0, now)) {
-            agenda.plan(subject, now + millis);
-        }
+        plan(subject, millis, false);
     }
 
     public synchronized Optional<Subject> nextDue() {
@@ -181,10 +184,20 @@ public final class Board {
             zombieSizes.put(subject, Math.max(1, assessment.claim().locks().size()));
         }
         long holdsFor = judge.holdsFor(assessment.situation());
-        reviewIn(subject, clock.isSuspended() ? Math.max(holdsFor, RECHECK_WHILE_SUSPENDED) : holdsFor);
+        // A death must not queue behind thousands of old zombies that are only being reported.
+        boolean urgent = assessment.situation().evidence() instanceof Evidence.Dead
+                && (assessment.isSettling() || assessment.isReleasable());
+        plan(subject, clock.isSuspended() ? Math.max(holdsFor, RECHECK) : holdsFor, urgent);
         if (assessment.withheld() == Withheld.BUDGET) {
-            agenda.plan(subject, budget.refillsAt());
+            agenda.plan(subject, budget.refillsAt(), false);
+        } else if (assessment.withheld() == Withheld.JOURNAL_FAILED) {
+            plan(subject, RECHECK, false);
         }
+    }
+
+    private void plan(Subject subject, long millis, boolean urgent) {
+        long now = ticker.millis();
+        agenda.plan(subject, millis < Ticker.NEVER - Math.max(0, now) ? now + millis : Ticker.NEVER, urgent);
     }
 
     private boolean isIn(Slice slice, Subject subject) {
@@ -196,6 +209,8 @@ public final class Board {
     }
 
     private Assessment assess(Claim claim) {
+        // Asked first: pods that become complete in between must not vouch for evidence from before.
+        Conditions conditions = surroundings.conditions();
         Situation situation = new Situation(
                 claim,
                 surroundings.pods().evidence(claim.host(), claim.heartbeat(), clock),
@@ -208,7 +223,6 @@ public final class Board {
         return new Assessment(
                 situation,
                 finding,
-                gate.check(situation, finding.verdict(), surroundings.conditions())
-                        .orElse(null));
+                gate.check(situation, finding.verdict(), conditions).orElse(null));
     }
 }

@@ -13,7 +13,7 @@ final class HostIndex {
     private final Map<String, Set<Subject>> subjects = new HashMap<>();
 
     void put(Subject subject, String host) {
-        String key = HostNames.key(host);
+        String key = HostNames.firstLabel(host);
         if (!key.equals(hosts.get(subject))) {
             remove(subject);
             hosts.put(subject, key);
@@ -30,6 +30,6 @@ final class HostIndex {
     }
 
     Set<Subject> on(String hostKey) {
-        return subjects.getOrDefault(hostKey, Set.of());
+        return subjects.getOrDefault(HostNames.firstLabel(hostKey), Set.of());
     }
 }

@@ -60,8 +60,9 @@ public final class Surroundings {
         return pods.blindness();
     }
 
-    public boolean isThriftDown() {
-        return thriftDown.getAsBoolean();
+    /** Whether a writer that tried to send a heartbeat would fail. */
+    public boolean refusesHeartbeats() {
+        return readOnly || thriftDown.getAsBoolean();
     }
 
     public Conditions conditions() {
@@ -84,7 +85,7 @@ public final class Surroundings {
         journalProblem.ifPresent(reason -> obstacles.put(Withheld.JOURNAL_FAILED, reason));
         addIf(readOnly, Withheld.READ_REPLICA, obstacles);
         addIf(mayBeShifted, Withheld.CLOCK_SHIFT, obstacles);
-        addIf(isThriftDown(), Withheld.METASTORE_DOWN, obstacles);
+        addIf(thriftDown.getAsBoolean(), Withheld.METASTORE_DOWN, obstacles);
         return obstacles;
     }
 

@@ -2,11 +2,11 @@ package io.lockwatch.core.pods;
 
 import io.lockwatch.core.pods.Run.Unproven;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -21,15 +21,28 @@ final class DepartedPods {
     private record Remains(List<Run> runs, long lastDeparture) {}
 
     private final Map<String, Remains> oldestFirst = new LinkedHashMap<>();
+    private final Predicate<String> isInUse;
+
+    /** A host name that a present pod still uses is never forgotten. */
+    DepartedPods(Predicate<String> isInUse) {
+        this.isInUse = isInUse;
+    }
 
     void add(String host, Stream<Run> runs, long now) {
         List<Run> all = Stream.concat(runsOn(host), runs).toList();
         oldestFirst.remove(host);
         oldestFirst.put(host, new Remains(all.size() > RUN_LIMIT ? thinned(all) : all, now));
 
-        Iterator<Remains> hosts = oldestFirst.values().iterator();
-        while (now - hosts.next().lastDeparture() > KEPT_FOR || oldestFirst.size() > HOST_LIMIT) {
-            hosts.remove();
+        for (int left = oldestFirst.size(); left > 0; left--) {
+            Map.Entry<String, Remains> oldest =
+                    oldestFirst.entrySet().iterator().next();
+            if (now - oldest.getValue().lastDeparture() <= KEPT_FOR && oldestFirst.size() <= HOST_LIMIT) {
+                return;
+            }
+            oldestFirst.remove(oldest.getKey());
+            if (isInUse.test(oldest.getKey())) {
+                oldestFirst.put(oldest.getKey(), new Remains(oldest.getValue().runs(), now));
+            }
         }
     }
 

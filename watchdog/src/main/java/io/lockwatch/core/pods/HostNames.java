@@ -14,4 +14,9 @@ public final class HostNames {
         int domain = name.indexOf(SERVICE_DOMAIN);
         return domain < 0 ? name : name.substring(0, domain) + ".svc";
     }
+
+    /** What all forms of one host's name have in common. */
+    public static String firstLabel(String host) {
+        return key(host).split("\\.", 2)[0];
+    }
 }

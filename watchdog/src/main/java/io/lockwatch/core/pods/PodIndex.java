@@ -19,7 +19,7 @@ public final class PodIndex implements Pods {
     private final Ticker ticker;
     private final Map<PodName, PodHistory> present = new HashMap<>();
     private final Map<String, Set<PodHistory>> presentByHost = new HashMap<>();
-    private final DepartedPods departed = new DepartedPods();
+    private final DepartedPods departed = new DepartedPods(presentByHost::containsKey);
     private final List<Consumer<Set<String>>> listeners = new ArrayList<>();
     private volatile Optional<String> blindness = Optional.of("The pods have not been listed yet.");
 
@@ -85,7 +85,11 @@ public final class PodIndex implements Pods {
         if (key.isEmpty()) {
             return new Evidence.Unknown(null, "the row names no host");
         }
-        Stream<Run> current = presentByHost.getOrDefault(key, Set.of()).stream().flatMap(PodHistory::runs);
+        // A node may call itself by a full name that Kubernetes does not know. Its pods can prove no death anyway.
+        Stream<PodHistory> onNode = presentByHost.getOrDefault(HostNames.firstLabel(key), Set.of()).stream()
+                .filter(pod -> pod.latest().onHostNetwork());
+        Stream<Run> current = Stream.concat(presentByHost.getOrDefault(key, Set.of()).stream(), onNode)
+                .flatMap(PodHistory::runs);
         return new ProofOfDeath(heartbeat, clock)
                 .weigh(Stream.concat(current, departed.runsOn(key)).toList());
     }

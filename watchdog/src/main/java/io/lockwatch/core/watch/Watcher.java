@@ -83,6 +83,7 @@ public final class Watcher {
         } catch (IOException e) {
             next = Math.min(next, ticker.millis() + JOURNAL_RETRY);
         }
+        ready = true;
         return Math.max(0, next - ticker.millis());
     }
 
@@ -115,7 +116,7 @@ public final class Watcher {
     /** When something that withholds releases comes or goes, all that is still open gets another look. */
     private void followConditions() {
         Conditions conditions = surroundings.conditions();
-        if (surroundings.isThriftDown()) {
+        if (surroundings.refusesHeartbeats()) {
             board.suspendSilence(ticker.millis());
         } else if (surroundings.databaseBlindness().isEmpty()) {
             board.resumeSilence();
@@ -142,7 +143,6 @@ public final class Watcher {
                 return;
             }
         }
-        ready = true;
     }
 
     private static Journal noteFailures(Journal journal, Surroundings surroundings) {

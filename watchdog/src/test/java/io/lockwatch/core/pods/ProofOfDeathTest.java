@@ -120,6 +120,19 @@ class ProofOfDeathTest {
         assertThat(liveness(now)).isEqualTo(Liveness.UNKNOWN);
     }
 
+    @Test
+    void keepsADoubtForAsLongAsAPodUsesTheName() {
+        index.observe(Sightings.pod(POD, "cut off", running(now - HOUR), IDLE));
+        index.observe(Sightings.pod(POD, "new", running(now), IDLE));
+
+        world.pass(25 * HOUR);
+        index.observe(Sightings.pod("another", IDLE));
+        index.remove(new PodName("data", "another"));
+        index.observe(Sightings.pod(POD, "new", killed(now, world.now()), IDLE));
+
+        assertThat(liveness(world.now() - SECOND)).isEqualTo(Liveness.UNKNOWN);
+    }
+
     private void see(PodName pod, ContainerState state, ContainerState lastState) {
         index.observe(Sightings.pod(pod, "uid", state, lastState));
     }
