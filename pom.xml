@@ -17,6 +17,7 @@
 
   <modules>
     <module>events</module>
+    <module>alerts</module>
     <module>lab</module>
     <module>watchdog</module>
   </modules>
@@ -63,6 +64,8 @@
     <assertj.version>3.27.7</assertj.version>
     <awaitility.version>4.3.0</awaitility.version>
     <jqwik.version>1.9.3</jqwik.version>
+    <selenium.version>4.53.0</selenium.version>
+    <json-schema.version>1.5.9</json-schema.version>
     <archunit.version>1.4.1</archunit.version>
     <palantir-format.version>2.103.0</palantir-format.version>
     <checkstyle.version>12.3.1</checkstyle.version>

@@ -45,7 +45,7 @@
   <dependencies>
     <dependency>
       <groupId>io.lockwatch</groupId>
-      <artifactId>lockwatch-events</artifactId>
+      <artifactId>lockwatch-alerts</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -115,6 +115,12 @@
       <version>${redisson.version}</version>
     </dependency>
     <dependency>
+      <groupId>com.networknt</groupId>
+      <artifactId>json-schema-validator</artifactId>
+      <version>${json-schema.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>net.jqwik</groupId>
       <artifactId>jqwik</artifactId>
       <version>${jqwik.version}</version>
@@ -174,6 +180,15 @@
     <resources>
       <resource>
         <directory>src/main/resources</directory>
+        <excludes>
+          <exclude>lockwatch-version.txt</exclude>
+        </excludes>
+      </resource>
+      <resource>
+        <directory>src/main/resources</directory>
+        <includes>
+          <include>lockwatch-version.txt</include>
+        </includes>
         <filtering>true</filtering>
       </resource>
     </resources>
@@ -197,6 +212,12 @@
           <exclusions>
             <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></exclusion>
           </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>org.seleniumhq.selenium</groupId>
+          <artifactId>selenium-chrome-driver</artifactId>
+          <version>${selenium.version}</version>
+          <scope>test</scope>
         </dependency>
       </dependencies>
     </profile>

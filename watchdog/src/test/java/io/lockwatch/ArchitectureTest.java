@@ -27,7 +27,7 @@ class ArchitectureTest {
                 .onlyDependOnClassesThat()
                 .resideInAnyPackage(
                         CORE,
-                        "io.lockwatch.events",
+                        "io.lockwatch.events..",
                         "java.lang..",
                         "java.util..",
                         "java.time..",

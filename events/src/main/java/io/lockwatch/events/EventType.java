@@ -11,7 +11,11 @@ public enum EventType {
     RELEASE_FAILED,
     RELEASE_WITHHELD,
     SOURCE_BLIND,
-    SOURCE_RECOVERED;
+    SOURCE_RECOVERED,
+    PAUSED,
+    RESUMED,
+    /** Sent to webhooks by {@code lockwatch alerts test}, and never journaled. */
+    TRIAL;
 
     /** The CloudEvents type, such as {@code io.lockwatch.release.done}. */
     public String wireName() {

@@ -1,5 +1,6 @@
 package io.lockwatch.events;
 
+import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** What locks and transactions have in common. */
@@ -9,6 +10,9 @@ public sealed interface Judged permits Lock, Transaction {
     String id();
 
     Holder holder();
+
+    @Nullable
+    Instant lastHeartbeat();
 
     Verdict verdict();
 

@@ -10,6 +10,7 @@ public enum Withheld implements WireNamed {
     METASTORE_DOWN("the metastore's thrift address does not answer"),
     CLOCK_SHIFT("before Hive 4.0, heartbeats may be shifted by hours on a database that is not in UTC"),
     OBSERVE_MODE("the mode is observe"),
+    PAUSED("automatic releases are paused"),
     NOT_LEADER("this replica does not hold the lease"),
     JOURNAL_FAILED("the journal cannot be written"),
     BUDGET("this minute's budget for releases without proof is spent");
@@ -18,6 +19,11 @@ public enum Withheld implements WireNamed {
 
     Withheld(String explanation) {
         this.explanation = explanation;
+    }
+
+    /** Whether the verdict itself may be wrong for this reason, so that a person's release needs force. */
+    public boolean castsDoubt() {
+        return this == BLIND || this == METASTORE_DOWN || this == CLOCK_SHIFT;
     }
 
     /** The reason as a clause for people. Unlike the name, it may change. */

@@ -33,7 +33,7 @@ class EventJsonTest {
                 LockState.ACQUIRED,
                 null,
                 List.of(new Target("sales", "orders", null, LockType.EXCLUSIVE)),
-                new Holder("tm-1", "etl", "Iceberg-1", Liveness.DEAD, new PodName("data", "tm-1")),
+                new Holder("tm-1", "etl", "Iceberg-1", Liveness.DEAD, new PodName("data", "tm-1"), null, null),
                 taken,
                 taken,
                 null,
@@ -47,7 +47,7 @@ class EventJsonTest {
                 "1",
                 Instant.parse("2026-12-08T03:12:50Z"),
                 EventType.RELEASE_WITHHELD,
-                new EventData("eu prod", lock, null, null, null));
+                new EventData("eu prod", lock, null, null, null, null, null, null, null));
 
         assertThat(json.readValue(STORED, Event.class)).isEqualTo(event);
         assertThat(json.readTree(json.writeValueAsString(event))).isEqualTo(json.readTree(STORED));

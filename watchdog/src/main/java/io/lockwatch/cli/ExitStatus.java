@@ -11,7 +11,7 @@ final class ExitStatus {
 
     private ExitStatus() {}
 
-    static int of(MetastoreException error) {
-        return error.kind() == MetastoreException.Kind.UNREACHABLE ? UNREACHABLE : MISUSE;
+    static int of(MetastoreException.Kind kind) {
+        return kind == MetastoreException.Kind.UNREACHABLE ? UNREACHABLE : MISUSE;
     }
 }

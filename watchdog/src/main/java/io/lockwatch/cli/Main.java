@@ -3,7 +3,7 @@ package io.lockwatch.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.config.ConfigException;
-import io.lockwatch.core.text.Printable;
+import io.lockwatch.events.text.Printable;
 import io.lockwatch.service.Version;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.FileDescriptor;
@@ -20,14 +20,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "lockwatch",
         description = "A watchdog for Hive Metastore locks.",
-        subcommands = {ScanCommand.class, RunCommand.class},
+        subcommands = {ScanCommand.class, RunCommand.class, ReleaseCommand.class, AlertsCommand.class},
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.VersionLine.class,
         footer = {
             "",
             "In a source checkout, './lockwatch demo' shows a release on a real stack.",
-            "Exit status: 0 fine, 1 a zombie, 2 wrong usage or configuration, 3 unreachable."
+            "Exit status: 0 fine, 1 a finding or a refusal, 2 wrong usage or configuration, 3 unreachable."
         })
 public final class Main {
     Main() {}

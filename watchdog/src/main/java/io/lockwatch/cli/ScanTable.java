@@ -2,14 +2,14 @@ package io.lockwatch.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.lockwatch.core.text.Printable;
-import io.lockwatch.core.time.Ages;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Withheld;
+import io.lockwatch.events.text.Ages;
+import io.lockwatch.events.text.Printable;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayDeque;

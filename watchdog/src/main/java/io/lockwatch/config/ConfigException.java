@@ -1,10 +1,21 @@
 package io.lockwatch.config;
 
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Path;
+
 /** A setting that cannot work. The message is one line that names the cause and the fix, and holds no secret. */
 public final class ConfigException extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     public ConfigException(String message) {
         super(message);
+    }
+
+    public static ConfigException unusable(Path stateDir, IOException error) {
+        String cause =
+                error instanceof AccessDeniedException ? "permission denied" : String.valueOf(error.getMessage());
+        return new ConfigException("The state in " + stateDir + " cannot be opened: " + cause
+                + ". Set state-dir to a writable directory of this replica's own.");
     }
 }

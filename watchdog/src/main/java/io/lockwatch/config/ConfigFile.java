@@ -31,6 +31,8 @@ public final class ConfigFile {
                 new Value(file, "", parse(file), environment),
                 "mode",
                 "state-dir",
+                "journal-retention",
+                "alerts",
                 "http",
                 "metastores",
                 "kubernetes",
@@ -40,12 +42,14 @@ public final class ConfigFile {
         return new Settings(
                 root.get("mode").map(value -> value.oneOf(Mode.values())).orElse(Mode.OBSERVE),
                 root.get("state-dir").map(Value::location).orElse(Settings.DEFAULT_STATE_DIR),
+                root.duration("journal-retention", Duration.ofHours(1), Settings.DEFAULT_RETENTION),
                 root.get("http").map(ConfigFile::http).orElse(Settings.Http.DEFAULT),
                 metastores(root.require("metastores")),
                 root.mentioned("kubernetes").map(ConfigFile::kubernetes),
                 root.get("policy").map(ConfigFile::policy).orElse(Policy.DEFAULT),
                 root.mentioned("kafka").map(ConfigFile::kafka),
-                root.mentioned("redis").map(ConfigFile::redis));
+                root.mentioned("redis").map(ConfigFile::redis),
+                root.mentioned("alerts").map(AlertsSection::read));
     }
 
     private static Node parse(Path file) {
@@ -69,13 +73,26 @@ public final class ConfigFile {
     }
 
     private static Settings.Http http(Value value) {
-        Section http = new Section(value, "host", "port", "token");
+        Section http = new Section(value, "host", "port", "token", "read-token", "tls");
+        Optional<Secret> token = http.mentioned("token").map(ConfigFile::token);
+        Optional<Secret> readToken = http.mentioned("read-token").map(ConfigFile::token);
+        if (token.isPresent() && token.equals(readToken)) {
+            throw value.error("has the same token and read-token, so readers could write. Change one.");
+        }
         return new Settings.Http(
                 http.get("host").map(Value::word).orElse(Settings.Http.DEFAULT.host()),
                 http.get("port").map(port -> port.number(0, 65_535)).orElse(Settings.Http.DEFAULT.port()),
-                http.mentioned("token")
-                        .map(token -> token.word("[ -~]+", "must be printable ASCII, to fit in a header."))
-                        .map(Secret::new));
+                token,
+                readToken,
+                http.mentioned("tls")
+                        .map(tls -> new Section(tls, "certificate", "key"))
+                        .map(tls -> new Settings.Tls(
+                                tls.require("certificate").location(),
+                                tls.require("key").location())));
+    }
+
+    private static Secret token(Value value) {
+        return new Secret(value.word("[ -~]+", "must be printable ASCII, to fit in a header."));
     }
 
     private static List<MetastoreSettings> metastores(Value value) {

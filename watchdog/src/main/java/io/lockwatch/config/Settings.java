@@ -1,5 +1,7 @@
 package io.lockwatch.config;
 
+import io.lockwatch.alerts.Route;
+import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
@@ -13,18 +15,32 @@ import java.util.Optional;
 public record Settings(
         Mode mode,
         Path stateDir,
+        Duration journalRetention,
         Http http,
         List<MetastoreSettings> metastores,
         Optional<Kubernetes> kubernetes,
         Policy policy,
         Optional<Kafka> kafka,
-        Optional<Redis> redis) {
+        Optional<Redis> redis,
+        Optional<Alerts> alerts) {
 
     static final Path DEFAULT_STATE_DIR = Path.of("lockwatch-data");
 
-    public record Http(String host, int port, Optional<Secret> token) {
-        static final Http DEFAULT = new Http("127.0.0.1", 8080, Optional.empty());
+    static final Duration DEFAULT_RETENTION = Duration.ofDays(30);
+
+    public record Http(String host, int port, Optional<Secret> token, Optional<Secret> readToken, Optional<Tls> tls) {
+        static final Http DEFAULT = new Http("127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty());
+
+        public boolean hasToken() {
+            return token.isPresent() || readToken.isPresent();
+        }
     }
+
+    /** Two PEM files. */
+    public record Tls(Path certificate, Path key) {}
+
+    /** The commands in a page name the configuration file. */
+    public record Alerts(Map<String, Receiver> receivers, List<Route> routes, Path configFile) {}
 
     /** No namespace means all. */
     public record Kubernetes(Optional<Path> kubeconfig, List<String> namespaces) {}
@@ -39,10 +55,12 @@ public record Settings(
         return new Settings(
                 Mode.OBSERVE,
                 DEFAULT_STATE_DIR,
+                DEFAULT_RETENTION,
                 Http.DEFAULT,
                 List.of(metastore),
                 Optional.empty(),
                 Policy.DEFAULT,
+                Optional.empty(),
                 Optional.empty(),
                 Optional.empty());
     }

@@ -3,6 +3,7 @@ package io.lockwatch.config;
 import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.events.WireNamed;
+import io.lockwatch.events.text.Ages;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -105,7 +106,8 @@ record Value(Path file, String path, Node node, Map<String, String> environment)
         }
         Duration duration = Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));
         if (duration.compareTo(least) < 0) {
-            throw error("must be at least " + least.toMillis() + "ms.");
+            throw error("must be at least "
+                    + (least.toSeconds() > 0 ? Ages.of(least.toMillis()) : least.toMillis() + "ms") + ".");
         }
         return duration;
     }

@@ -26,6 +26,7 @@ final class Batcher {
     private boolean complete = true;
     private boolean beat;
     private long sequence;
+    private long changedAt;
 
     Batcher(String source, String stream, Consumer<ChangeBatch> sink) {
         this.source = source;
@@ -48,8 +49,8 @@ final class Batcher {
     /** Sends what has been committed, or a sign of life. */
     void flush() {
         if (beat || !complete || !committed.isEmpty()) {
-            sink.accept(new ChangeBatch(
-                    source, stream, sequence++, System.currentTimeMillis(), complete, List.copyOf(committed)));
+            long asOf = committed.isEmpty() ? System.currentTimeMillis() : changedAt;
+            sink.accept(new ChangeBatch(source, stream, sequence++, asOf, complete, List.copyOf(committed)));
             committed.clear();
             complete = true;
             beat = false;
@@ -61,6 +62,7 @@ final class Batcher {
             complete = false;
         } else if (uncommitted.size() <= CHANGE_LIMIT) {
             uncommitted.add(change(envelope));
+            changedAt = envelope.getStruct("source").getInt64("ts_ms");
         }
     }
 

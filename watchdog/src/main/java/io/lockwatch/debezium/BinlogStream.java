@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import io.debezium.embedded.Connect;
 import io.debezium.engine.ChangeEvent;
 import io.debezium.engine.DebeziumEngine;
+import io.debezium.engine.StopEngineException;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.Secret;
 import io.lockwatch.core.time.Ticker;
@@ -78,7 +79,7 @@ final class BinlogStream implements AutoCloseable {
             throws InterruptedException {
         if (closed) {
             // An engine cannot be closed while it starts. This ends one that was too slow for that.
-            throw new io.debezium.engine.StopEngineException("closed");
+            throw new StopEngineException("closed");
         }
         if (!records.isEmpty()) {
             expectedBy = ticker.millis() + SILENCE_LIMIT;

@@ -1,14 +1,21 @@
 package io.lockwatch.http;
 
-import io.lockwatch.core.board.Board;
+import static io.lockwatch.http.Parameters.given;
+
+import io.lockwatch.core.board.Chain;
+import io.lockwatch.core.board.Listings;
+import io.lockwatch.core.board.LockDetail;
 import io.lockwatch.core.board.LockFilter;
+import io.lockwatch.core.board.Slice;
 import io.lockwatch.core.release.Mode;
+import io.lockwatch.delivery.Follower;
+import io.lockwatch.delivery.ReceiverStatus;
 import io.lockwatch.events.Event;
+import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.WireNamed;
-import io.lockwatch.journal.FileJournal;
 import io.lockwatch.service.Source;
 import io.lockwatch.service.SourceStatus;
 import io.lockwatch.service.Version;
@@ -17,25 +24,31 @@ import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Optional;
+import java.util.function.BiFunction;
+import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The routes under {@code /api/v1}. */
+/** The routes that read. */
 @Path("/api/v1")
 @Produces(MediaType.APPLICATION_JSON)
 public final class Api {
-    private static final int DEFAULT_LIMIT = 1_000;
-    private static final int MAX_LIMIT = 10_000;
+    private static final int PAGE_SIZE = 1_000;
+    private static final int CHAINS = 50;
 
-    public record Status(Mode mode, boolean paused, String version, List<SourceStatus> sources) {}
+    public record Status(
+            Mode mode, boolean paused, String version, List<SourceStatus> sources, List<ReceiverStatus> receivers) {}
 
     public record Locks(List<Lock> locks, @Nullable String next) {}
 
     public record Transactions(
             List<Transaction> transactions, @Nullable String next) {}
+
+    public record Chains(List<Chain> chains) {}
 
     public record Events(List<Event> events, @Nullable String next) {}
 
@@ -51,9 +64,10 @@ public final class Api {
     public Status status() {
         return new Status(
                 watchdog.settings().mode(),
-                false,
+                watchdog.pause().isPaused(),
                 version,
-                watchdog.sources().stream().map(Source::status).toList());
+                watchdog.sources().stream().map(Source::status).toList(),
+                watchdog.followers().stream().map(Follower::status).toList());
     }
 
     @GET
@@ -66,64 +80,77 @@ public final class Api {
             @RestQuery @Nullable String cursor) {
         LockFilter filter = new LockFilter(
                 given(table).orElse(null), given(verdict).map(Api::verdict).orElse(null));
-        Cursor.Page<Lock> page =
-                cursor(cursor).page(sources(source), limit(limit), (board, slice) -> board.locks(slice, filter));
+        Cursor.Page<Lock> page = page(source, limit, cursor, (listings, slice) -> listings.locks(slice, filter));
         return new Locks(page.entries(), page.next());
+    }
+
+    @GET
+    @Path("sources/{source}/locks/{id}")
+    public LockDetail lock(@RestPath String source, @RestPath String id) {
+        return Parameters.source(watchdog, source, Response.Status.NOT_FOUND)
+                .board()
+                .read(listings -> listings.lock(Parameters.lockId(id)))
+                .orElseThrow(Parameters::noSuchLock);
     }
 
     @GET
     @Path("transactions")
     public Transactions transactions(
             @RestQuery @Nullable String source, @RestQuery @Nullable String limit, @RestQuery @Nullable String cursor) {
-        Cursor.Page<Transaction> page = cursor(cursor).page(sources(source), limit(limit), Board::transactions);
+        Cursor.Page<Transaction> page = page(source, limit, cursor, Listings::transactions);
         return new Transactions(page.entries(), page.next());
     }
 
     @GET
+    @Path("chains")
+    public Chains chains(@RestQuery @Nullable String source, @RestQuery @Nullable String limit) {
+        int count = Parameters.count("limit", limit, CHAINS);
+        return new Chains(sources(source).stream()
+                .flatMap(each -> each.board().read(listings -> listings.chains(count)).stream())
+                .sorted(Comparator.comparing((Chain chain) -> chain.waiting().isEmpty())
+                        .thenComparing(chain -> !chain.lock().verdict().isZombie()))
+                .limit(count)
+                .toList());
+    }
+
+    @GET
     @Path("events")
-    public Events events(@RestQuery @Nullable String after, @RestQuery @Nullable String limit) throws IOException {
-        if (given(after).filter(id -> !FileJournal.isEventId(id)).isPresent()) {
-            throw Problem.badRequest("after must be the id of an event.");
+    public Events events(
+            @RestQuery @Nullable String after, @RestQuery @Nullable String limit, @RestQuery @Nullable String last)
+            throws IOException {
+        if (given(last).isPresent()) {
+            return new Events(watchdog.events().last(Parameters.count("last", last, PAGE_SIZE)), null);
         }
-        int size = limit(limit);
-        List<Event> events = watchdog.journal().after(given(after).orElse(""), size + 1);
+        int size = Parameters.count("limit", limit, PAGE_SIZE);
+        List<Event> events = watchdog.events().after(Parameters.eventId(after), size + 1);
         return events.size() > size
                 ? new Events(events.subList(0, size), events.get(size - 1).id())
                 : new Events(events, null);
     }
 
+    private <T extends Judged> Cursor.Page<T> page(
+            @Nullable String source,
+            @Nullable String limit,
+            @Nullable String cursor,
+            BiFunction<Listings, Slice, List<T>> list) {
+        return given(cursor)
+                .map(Cursor::decode)
+                .orElse(Cursor.START)
+                .page(
+                        sources(source),
+                        Parameters.count("limit", limit, PAGE_SIZE),
+                        (board, slice) -> board.read(listings -> list.apply(listings, slice)));
+    }
+
     private List<Source> sources(@Nullable String name) {
-        List<Source> chosen = watchdog.sources().stream()
-                .filter(source -> given(name).map(source.name()::equals).orElse(true))
-                .toList();
-        if (chosen.isEmpty()) {
-            throw Problem.badRequest("source must be one of "
-                    + watchdog.sources().stream().map(Source::name).toList() + ".");
-        }
-        return chosen;
+        return given(name)
+                .map(one -> List.of(Parameters.source(watchdog, one, Response.Status.BAD_REQUEST)))
+                .orElse(watchdog.sources());
     }
 
     private static Verdict verdict(String name) {
         return WireNamed.find(Verdict.values(), name)
                 .orElseThrow(
                         () -> Problem.badRequest("verdict must be one of " + WireNamed.list(Verdict.values()) + "."));
-    }
-
-    private static int limit(@Nullable String text) {
-        int limit = given(text)
-                .map(number -> number.matches("\\d{1,9}") ? Integer.parseInt(number) : 0)
-                .orElse(DEFAULT_LIMIT);
-        if (limit < 1 || limit > MAX_LIMIT) {
-            throw Problem.badRequest("limit must be a whole number from 1 to " + MAX_LIMIT + ".");
-        }
-        return limit;
-    }
-
-    private static Cursor cursor(@Nullable String text) {
-        return given(text).map(Cursor::decode).orElse(Cursor.START);
-    }
-
-    private static Optional<String> given(@Nullable String parameter) {
-        return Optional.ofNullable(parameter).filter(text -> !text.isEmpty());
     }
 }

@@ -11,8 +11,11 @@ record Problem(String type, String title, int status, String detail) {
                 .entity(new Problem("about:blank", status.getReasonPhrase(), status.getStatusCode(), detail));
     }
 
+    static WebApplicationException of(Response.StatusType status, String detail) {
+        return new WebApplicationException(response(status, detail).build());
+    }
+
     static WebApplicationException badRequest(String detail) {
-        return new WebApplicationException(
-                response(Response.Status.BAD_REQUEST, detail).build());
+        return of(Response.Status.BAD_REQUEST, detail);
     }
 }

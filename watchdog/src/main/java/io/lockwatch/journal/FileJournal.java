@@ -13,128 +13,124 @@ import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
-import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
-import java.util.HexFormat;
+import java.util.Collections;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Consumer;
-import java.util.regex.Pattern;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Appends events to files and syncs each. One process at a time owns a directory. */
-public final class FileJournal implements Journal, AutoCloseable {
+/** Appends events to files and syncs each. Writers take turns, so {@code lockwatch release} can write beside the service. */
+public final class FileJournal implements Journal {
     private static final long SEGMENT_BYTES = 4 << 20;
 
-    /** How many files a start reads, to learn what is still open. */
-    private static final int RECALLED_SEGMENTS = 8;
+    /** A quiet journal starts new files too, or none would ever expire. */
+    private static final Duration SEGMENT_AGE = Duration.ofDays(1);
 
-    private static final Pattern EVENT_ID = Pattern.compile("[0-7][0-9a-f]{15}-[0-9a-f]{8}");
+    private static final int SEGMENT_LIMIT = 256;
+    private static final int TURN_ATTEMPTS = 200;
+    private static final Duration TURN_PAUSE = Duration.ofMillis(10);
 
     private final ObjectMapper json = EventJson.mapper();
+    private final Path directory;
     private final Segments segments;
-    private final Clock clock;
+    private final Duration retention;
+    private final InstantSource clock;
     private final long segmentBytes;
-    private final FileChannel ownership;
     private @Nullable Path current;
     private long currentLength;
-    private long lastSerial;
+    private String lastId = "";
 
-    public FileJournal(Path stateDir, Clock clock) throws IOException {
-        this(stateDir, clock, SEGMENT_BYTES);
+    public FileJournal(Path stateDir, Duration retention, InstantSource clock) throws IOException {
+        this(stateDir, retention, clock, SEGMENT_BYTES);
     }
 
-    FileJournal(Path stateDir, Clock clock, long segmentBytes) throws IOException {
+    FileJournal(Path stateDir, Duration retention, InstantSource clock, long segmentBytes) throws IOException {
+        this.retention = retention;
         this.clock = clock;
         this.segmentBytes = segmentBytes;
-        segments = new Segments(Files.createDirectories(stateDir.resolve("journal")), json);
-        ownership = FileChannel.open(stateDir.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
-        if (ownership.tryLock() == null) {
-            ownership.close();
-            throw new IOException("another lockwatch is using it");
-        }
-        List<Path> files = segments.list();
-        if (!files.isEmpty()) {
-            current = files.get(files.size() - 1);
-            currentLength = Segments.wholeLength(Files.readAllBytes(current));
-            lastSerial = serialOf(segments.read(current)
-                    .map(Event::id)
-                    .reduce(Segments.firstIdOf(current), (earlier, later) -> later));
-        }
+        directory = Files.createDirectories(stateDir.resolve("journal"));
+        segments = new Segments(directory, json);
     }
 
-    public static boolean isEventId(String text) {
-        return EVENT_ID.matcher(text).matches();
+    public JournalReader reader() {
+        return new JournalReader(segments);
     }
 
     @Override
     public synchronized Event append(EventType type, EventData data) throws IOException {
-        Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
-        // Ids rise even if the clock steps back, and the random part keeps two replicas' apart.
-        lastSerial = Math.max(lastSerial + 1, now.toEpochMilli() << 16);
-        HexFormat hex = HexFormat.of();
-        Event event = Event.of(
-                hex.toHexDigits(lastSerial) + "-"
-                        + hex.toHexDigits(ThreadLocalRandom.current().nextInt()),
-                now,
-                type,
-                data);
-        if (current == null || currentLength >= segmentBytes) {
-            current = segments.startingWith(event.id());
-            currentLength = 0;
+        try (RandomAccessFile turn =
+                new RandomAccessFile(directory.resolveSibling("journal.lock").toFile(), "rw")) {
+            awaitTurn(turn.getChannel());
+            Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
+            if (isFull(now) || current == null || current.toFile().length() != currentLength) {
+                findEnd();
+            }
+            Event event = Event.of(EventIds.next(lastId, now), now, type, data);
+            if (current == null || isFull(now)) {
+                current = segments.startingWith(event.id());
+                currentLength = 0;
+            }
+            write(current, (json.writeValueAsString(event) + "\n").getBytes(UTF_8));
+            lastId = event.id();
+            return event;
         }
-        write(current, (json.writeValueAsString(event) + "\n").getBytes(UTF_8));
-        return event;
     }
 
-    /** Up to that many events, oldest first. An empty id reads from the beginning. */
-    public List<Event> after(String id, int limit) throws IOException {
+    /** Deletes the files whose events are all past the retention, and the oldest of too many. The newest always stays. */
+    public void expire() throws IOException {
         List<Path> files = segments.list();
-        List<Event> events = new ArrayList<>();
-        for (int i = 0; i < files.size() && events.size() < limit; i++) {
-            if (i + 1 == files.size() || Segments.firstIdOf(files.get(i + 1)).compareTo(id) > 0) {
-                segments.read(files.get(i))
-                        .filter(event -> event.id().compareTo(id) > 0)
-                        .limit((long) limit - events.size())
-                        .forEach(events::add);
+        Instant cutoff = clock.instant().minus(retention);
+        for (int i = 0; i + 1 < files.size(); i++) {
+            if (files.size() - i > SEGMENT_LIMIT
+                    || EventIds.timeOf(Segments.firstIdOf(files.get(i + 1))).isBefore(cutoff)) {
+                Files.deleteIfExists(files.get(i));
             }
         }
-        return events;
     }
 
-    /** Hands over the recent events, oldest first. */
-    public void recall(Consumer<Event> listener) throws IOException {
-        List<Path> files = segments.list();
-        for (Path file : files.subList(Math.max(0, files.size() - RECALLED_SEGMENTS), files.size())) {
-            segments.read(file).forEach(listener);
+    private static void awaitTurn(FileChannel turn) throws IOException {
+        for (int attempt = 0; turn.tryLock() == null; attempt++) {
+            if (attempt == TURN_ATTEMPTS) {
+                throw new IOException("another process does not let go of journal.lock");
+            }
+            LockSupport.parkNanos(TURN_PAUSE.toNanos());
         }
     }
 
-    @Override
-    public void close() throws IOException {
-        ownership.close();
+    private boolean isFull(Instant now) {
+        return current != null
+                && (currentLength >= segmentBytes
+                        || EventIds.timeOf(Segments.firstIdOf(current))
+                                .plus(SEGMENT_AGE)
+                                .isBefore(now));
+    }
+
+    /** At the start, after another process has written, and after a write has failed. */
+    private void findEnd() throws IOException {
+        List<Path> files = segments.list();
+        current = files.isEmpty() ? null : files.get(files.size() - 1);
+        if (current != null) {
+            currentLength = Segments.wholeLength(Files.readAllBytes(current));
+            String atLeast = Collections.max(List.of(lastId, Segments.firstIdOf(current)));
+            lastId = segments.read(current, atLeast).map(Event::id).reduce(atLeast, (earlier, later) -> later);
+        }
     }
 
     /** The file is opened each time, so that one that has been deleted is not written to unnoticed. */
     private void write(Path segment, byte[] line) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
             // Cuts off what a crash or a failed write has left.
-            long start = Math.min(currentLength, file.length());
-            file.setLength(start);
-            file.seek(start);
+            file.setLength(currentLength);
+            file.seek(currentLength);
             file.write(line);
             file.getFD().sync();
-            if (start == 0) {
-                segments.syncDirectory();
+            if (currentLength == 0) {
+                StateFile.syncDirectory(directory);
             }
-            currentLength = start + line.length;
+            currentLength += line.length;
         }
-    }
-
-    private static long serialOf(String id) {
-        return HexFormat.fromHexDigitsToLong(id, 0, 16);
     }
 }

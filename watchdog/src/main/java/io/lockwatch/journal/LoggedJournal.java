@@ -1,22 +1,23 @@
 package io.lockwatch.journal;
 
 import io.lockwatch.core.release.Journal;
-import io.lockwatch.core.text.Printable;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.text.Printable;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repeats each event in the log, for whoever watches that. */
+/** Repeats each event in the log, and knows whether the journal can be written. */
 public final class LoggedJournal implements Journal {
     private static final Logger LOG = LoggerFactory.getLogger(LoggedJournal.class);
     private static final Set<EventType> TROUBLE = EnumSet.of(
@@ -27,8 +28,20 @@ public final class LoggedJournal implements Journal {
     /** What has been logged although it could not be written. Each is retried every second. */
     private final Set<String> unwritten = ConcurrentHashMap.newKeySet();
 
+    private volatile Consumer<Event> listener = event -> {};
+    private volatile Optional<String> problem = Optional.empty();
+
     public LoggedJournal(Journal journal) {
         this.journal = journal;
+    }
+
+    public void onWritten(Consumer<Event> newListener) {
+        listener = newListener;
+    }
+
+    /** Why the last write failed, if it did. */
+    public Optional<String> problem() {
+        return problem;
     }
 
     @Override
@@ -36,6 +49,8 @@ public final class LoggedJournal implements Journal {
         try {
             Event event = journal.append(type, data);
             unwritten.clear();
+            problem = Optional.empty();
+            listener.accept(event);
             if (TROUBLE.contains(type)) {
                 LOG.warn("{}", line(event));
             } else {
@@ -43,6 +58,7 @@ public final class LoggedJournal implements Journal {
             }
             return event;
         } catch (IOException e) {
+            problem = Optional.of(String.valueOf(e.getMessage()));
             String what = type
                     + data.source()
                     + data.judged()
@@ -68,7 +84,8 @@ public final class LoggedJournal implements Journal {
                         .append(event.subject() == null ? "" : " on " + event.subject())
                         .append(" from " + judged.holder().host() + " ("
                                 + judged.verdict().wireName() + ")"));
-        line.append(". ")
+        line.append(data.caller() == null ? "" : ", asked by " + data.caller())
+                .append(". ")
                 .append(Optional.ofNullable(data.reason())
                         .or(() -> data.judged().map(Judged::why))
                         .orElse(""));

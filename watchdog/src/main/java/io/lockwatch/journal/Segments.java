@@ -6,10 +6,12 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockwatch.events.Event;
 import java.io.IOException;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,8 +21,12 @@ final class Segments {
     private static final Logger LOG = LoggerFactory.getLogger(Segments.class);
     private static final String SUFFIX = ".jsonl";
 
+    /** How each line begins. Its id can be compared without parsing the rest. */
+    private static final String BEFORE_ID = "{\"specversion\":\"1.0\",\"id\":\"";
+
     private final Path directory;
     private final ObjectMapper json;
+    private final Set<Path> knownDamaged = ConcurrentHashMap.newKeySet();
 
     Segments(Path directory, ObjectMapper json) {
         this.directory = directory;
@@ -38,7 +44,7 @@ final class Segments {
     /** Oldest first. */
     List<Path> list() throws IOException {
         try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> file.toString().endsWith(SUFFIX) && FileJournal.isEventId(firstIdOf(file)))
+            return files.filter(file -> file.toString().endsWith(SUFFIX) && EventIds.isValid(firstIdOf(file)))
                     .sorted()
                     .toList();
         }
@@ -53,20 +59,20 @@ final class Segments {
         return length;
     }
 
-    /** A damaged line costs its own event and no other. */
-    Stream<Event> read(Path segment) throws IOException {
-        byte[] content = Files.readAllBytes(segment);
+    /** The file's events after an id. A damaged line costs its own event and no other. */
+    Stream<Event> read(Path segment, String afterId) throws IOException {
+        byte[] content;
+        try {
+            content = Files.readAllBytes(segment);
+        } catch (NoSuchFileException expired) {
+            return Stream.empty();
+        }
+        String beginning = BEFORE_ID + afterId;
         return new String(content, 0, wholeLength(content), UTF_8)
                 .lines()
-                .filter(line -> !line.isBlank())
-                .flatMap(line -> parse(line, segment));
-    }
-
-    /** A new file survives a power cut only once its directory is synced. */
-    void syncDirectory() throws IOException {
-        try (FileChannel channel = FileChannel.open(directory)) {
-            channel.force(true);
-        }
+                .filter(line -> !line.isBlank() && !(line.startsWith(BEFORE_ID) && line.compareTo(beginning) < 0))
+                .flatMap(line -> parse(line, segment))
+                .filter(event -> event.id().compareTo(afterId) > 0);
     }
 
     private Stream<Event> parse(String line, Path segment) {
@@ -74,7 +80,7 @@ final class Segments {
             Event event = json.readValue(line, Event.class);
             if (event != null
                     && event.id() != null
-                    && FileJournal.isEventId(event.id())
+                    && EventIds.isValid(event.id())
                     && event.type() != null
                     && event.data() != null) {
                 return Stream.of(event);
@@ -82,7 +88,9 @@ final class Segments {
         } catch (JsonProcessingException e) {
             LOG.debug("Not JSON", e);
         }
-        LOG.warn("A line of {} is not an event, and is skipped", segment);
+        if (knownDamaged.add(segment)) {
+            LOG.warn("A line of {} is not an event, and is skipped", segment);
+        }
         return Stream.empty();
     }
 }

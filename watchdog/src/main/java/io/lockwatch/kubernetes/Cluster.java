@@ -18,7 +18,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The watched namespaces of one API server. */
-public final class Cluster implements AutoCloseable {
+public final class Cluster {
     static final long PAGE_SIZE = 500;
     private static final int TIMEOUT_MILLIS = 5_000;
 
@@ -75,8 +75,13 @@ public final class Cluster implements AutoCloseable {
         }
     }
 
-    @Override
-    public void close() {
+    /** Throws if the namespace may not be read. */
+    public Optional<String> ownerOf(String namespace) {
+        return Optional.ofNullable(client.namespaces().withName(namespace).get())
+                .flatMap(found -> JobLabels.ownerOf(found.getMetadata()));
+    }
+
+    void close() {
         client.close();
     }
 

@@ -51,7 +51,8 @@ final class PodSightings {
                 Boolean.TRUE.equals(pod.getSpec().getHostNetwork()),
                 "Failed".equals(status.getPhase()) || "Succeeded".equals(status.getPhase()),
                 mainContainers(pod),
-                containers(pod, status, createdAt));
+                containers(pod, status, createdAt),
+                JobLabels.of(pod.getMetadata()));
     }
 
     private static Set<String> mainContainers(Pod pod) {

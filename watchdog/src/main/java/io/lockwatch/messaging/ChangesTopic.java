@@ -1,19 +1,11 @@
 package io.lockwatch.messaging;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.lockwatch.config.Settings;
 import io.lockwatch.threads.Chore;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ExecutionException;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
-import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -39,28 +31,19 @@ final class ChangesTopic implements Chore {
         if (answered) {
             return Duration.ofDays(1);
         }
-        String name = KafkaClients.changesTopic(kafka);
-        NewTopic topic = new NewTopic(name, Optional.empty(), Optional.empty())
-                .configs(Map.of("retention.ms", TEN_MINUTES, "segment.ms", TEN_MINUTES));
-        Admin admin = Admin.create(KafkaClients.common(kafka));
         try {
-            admin.createTopics(List.of(topic), new CreateTopicsOptions().timeoutMs(5_000))
-                    .all()
-                    .get();
+            KafkaClients.createTopic(
+                    kafka,
+                    KafkaClients.changesTopic(kafka),
+                    Map.of("retention.ms", TEN_MINUTES, "segment.ms", TEN_MINUTES));
             answered = true;
-        } catch (ExecutionException e) {
-            Throwable cause = requireNonNullElse(e.getCause(), e);
-            answered = !(cause instanceof RetriableException);
-            if (!(cause instanceof TopicExistsException) && !warned) {
-                warned = true;
+        } catch (ExecutionException | KafkaException e) {
+            if (!warned) {
                 LOG.warn(
-                        "Topic {} could not be created at {} ({}). Until changes flow through it, the databases are polled.",
-                        name,
-                        kafka.bootstrap(),
-                        cause.getClass().getSimpleName());
+                        "Kafka at {} does not answer. Until changes flow through it, the databases are polled.",
+                        kafka.bootstrap());
             }
-        } finally {
-            admin.close(Duration.ZERO);
+            warned = true;
         }
         return Duration.ofSeconds(1);
     }

@@ -6,11 +6,17 @@ import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.Settings;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.slf4j.LoggerFactory;
 
 /** What the Kafka clients are told. */
@@ -27,6 +33,32 @@ public final class KafkaClients {
         config.put("bootstrap.servers", kafka.bootstrap());
         kafka.properties().forEach((key, value) -> config.put(key, value.reveal()));
         return config;
+    }
+
+    /** Makes a topic unless it exists. Throws only if Kafka did not answer: one that may not be made has to exist already. */
+    static void createTopic(Settings.Kafka kafka, String name, Map<String, String> config)
+            throws InterruptedException, ExecutionException {
+        Admin admin = Admin.create(common(kafka));
+        try {
+            NewTopic topic = new NewTopic(name, Optional.empty(), Optional.empty()).configs(config);
+            admin.createTopics(List.of(topic), new CreateTopicsOptions().timeoutMs(5_000))
+                    .all()
+                    .get();
+        } catch (ExecutionException e) {
+            Throwable cause = requireNonNullElse(e.getCause(), e);
+            if (cause instanceof RetriableException) {
+                throw e;
+            }
+            if (!(cause instanceof TopicExistsException)) {
+                LoggerFactory.getLogger(KafkaClients.class)
+                        .warn(
+                                "Topic {} could not be created ({}), so it has to exist.",
+                                name,
+                                cause.getClass().getSimpleName());
+            }
+        } finally {
+            admin.close(Duration.ZERO);
+        }
     }
 
     /** The settings of the channels that are known only at run time. */

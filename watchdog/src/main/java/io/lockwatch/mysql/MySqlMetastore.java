@@ -11,13 +11,16 @@ import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.Target;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Optional;
 
 /** Reads HIVE_LOCKS and TXNS without locking anything, and makes the one write that lockwatch ever makes. */
 public final class MySqlMetastore implements Metastore, AutoCloseable {
@@ -46,6 +49,10 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
                   FROM HIVE_LOCKS WHERE HL_LOCK_EXT_ID = ? FOR UPDATE) found
               ON found.parts = ? AND found.alike = found.parts AND found.oldest = ? AND found.newest = ?
             WHERE doomed.HL_LOCK_EXT_ID = ?""";
+
+    private static final String TABLE_OWNER = """
+            SELECT /*+ MAX_EXECUTION_TIME(1000) */ t.OWNER FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID
+            WHERE d.NAME = LOWER(?) AND t.TBL_NAME = LOWER(?) LIMIT 1""";
 
     /** Hive 4.0 widened HL_TABLE to this. Asking the VERSION table would take one more grant. */
     private static final int TABLE_NAME_WIDTH_SINCE_4 = 256;
@@ -93,6 +100,27 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
                 return delete.executeUpdate() > 0;
             }
         });
+    }
+
+    /** Empty if there is none, or if the optional grants on TBLS and DBS are missing. */
+    public Optional<String> ownerOf(Target target) {
+        try {
+            return session.run(connection -> {
+                try (PreparedStatement query = connection.prepareStatement(TABLE_OWNER)) {
+                    query.setString(1, target.db());
+                    query.setString(2, target.table());
+                    try (ResultSet rows = query.executeQuery()) {
+                        return rows.next()
+                                ? Optional.ofNullable(rows.getString(1)).filter(owner -> !owner.isBlank())
+                                : Optional.empty();
+                    }
+                } catch (SQLSyntaxErrorException notGranted) {
+                    return Optional.empty();
+                }
+            });
+        } catch (MetastoreException e) {
+            return Optional.empty();
+        }
     }
 
     /** Fails if the user may not read both tables, or, when asked, may not delete. It changes nothing. */

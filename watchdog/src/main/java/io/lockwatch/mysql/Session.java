@@ -2,6 +2,7 @@ package io.lockwatch.mysql;
 
 import static java.util.Objects.requireNonNull;
 
+import com.mysql.cj.jdbc.Driver;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.core.release.MetastoreException;
 import java.sql.Connection;
@@ -111,8 +112,7 @@ final class Session implements AutoCloseable {
         // URLs copied from a hive-site.xml carry these. lockwatch creates nothing, and repeats no statement unawares.
         properties.setProperty("createDatabaseIfNotExist", "false");
         properties.setProperty("autoReconnect", "false");
-        Connection opened = requireNonNull(
-                new com.mysql.cj.jdbc.Driver().connect(login.url().reveal(), properties));
+        Connection opened = requireNonNull(new Driver().connect(login.url().reveal(), properties));
         connection = opened;
         execute(
                 opened,

@@ -22,6 +22,7 @@ final class Preflight {
 
     static void check(Settings settings) {
         checkHttp(settings.http());
+        settings.http().tls().ifPresent(TlsFiles::check);
         List<Optional<String>> faults = settings.metastores().parallelStream()
                 .map(metastore -> faultOf(metastore, settings.mode()))
                 .toList();
@@ -35,7 +36,7 @@ final class Preflight {
     private static void checkHttp(Settings.Http http) {
         try (ServerSocket trial = new ServerSocket()) {
             InetAddress host = InetAddress.getByName(http.host());
-            if (!host.isLoopbackAddress() && http.token().isEmpty()) {
+            if (!host.isLoopbackAddress() && !http.hasToken()) {
                 throw new ConfigException(
                         "http.host " + http.host() + " is open to the network. Set http.token, or use 127.0.0.1.");
             }

@@ -2,6 +2,7 @@ package io.lockwatch.service;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.Settings;
 import io.lockwatch.messaging.ChangeChannel;
 import io.lockwatch.messaging.KafkaClients;
@@ -11,6 +12,7 @@ import io.quarkus.runtime.StartupEvent;
 import jakarta.enterprise.event.Observes;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
+import java.io.IOException;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.LoggerFactory;
@@ -27,7 +29,22 @@ public final class QuarkusHost {
     public static void serve(Settings settings) {
         Preflight.check(settings);
         Optional<Settings.Kafka> kafka = settings.kafka().filter(KafkaClients::canStart);
-        HOSTED.set(new Watchdog(settings));
+        try {
+            HOSTED.set(new Watchdog(settings));
+        } catch (IOException e) {
+            throw ConfigException.unusable(settings.stateDir(), e);
+        }
+        settings.http().tls().ifPresent(tls -> {
+            System.setProperty(
+                    "quarkus.http.ssl.certificate.files",
+                    tls.certificate().toAbsolutePath().toString());
+            System.setProperty(
+                    "quarkus.http.ssl.certificate.key-files",
+                    tls.key().toAbsolutePath().toString());
+            System.setProperty(
+                    "quarkus.http.ssl-port", Integer.toString(settings.http().port()));
+            System.setProperty("quarkus.http.insecure-requests", "disabled");
+        });
         System.setProperty("quarkus.http.host", settings.http().host());
         System.setProperty("quarkus.http.port", Integer.toString(settings.http().port()));
         KafkaClients.channelProperties(kafka).forEach(System::setProperty);

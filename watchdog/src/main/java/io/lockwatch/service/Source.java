@@ -4,6 +4,8 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Figures;
+import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Surroundings;
 import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.release.Journal;
@@ -11,6 +13,9 @@ import io.lockwatch.core.release.Role;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.core.watch.Owners;
+import io.lockwatch.core.watch.ReleaseRequest;
+import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.core.watch.Watcher;
 import io.lockwatch.debezium.Capture;
 import io.lockwatch.mysql.MySqlMetastore;
@@ -23,7 +28,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -33,7 +40,9 @@ public final class Source {
     record Shared(
             Settings settings,
             Pods pods,
-            List<Worker> podWatch,
+            Function<String, Optional<String>> namespaceOwner,
+            Pause pause,
+            List<Worker> prerequisites,
             Optional<RedisConnection> redis,
             Journal journal,
             Consumer<ChangeBatch> changes) {}
@@ -56,21 +65,23 @@ public final class Source {
         board = new Board(
                 shared.settings().rulesFor(metastore),
                 Judge.SettleFrom.SIGHTING,
-                new Surroundings(shared.pods(), role, thrift::isDown),
+                new Surroundings(shared.pods(), role, thrift::isDown, shared.pause()::isPaused),
                 ticker);
-        watcher = new Watcher(board, database, shared.journal(), metastore.pollInterval(), ticker);
+        Owners owners = new Owners(shared.pods(), shared.namespaceOwner(), database::ownerOf);
+        watcher = new Watcher(board, database, shared.journal(), owners, metastore.pollInterval(), ticker);
         capture = metastore.capture() == CaptureMode.POLL
                 ? Optional.empty()
                 : Optional.of(new Capture(metastore, role, shared.changes(), ticker));
         lease.ifPresent(chore -> chore.onChange(watcher.inbox()::wake));
         thrift.onChange(watcher.inbox()::wake);
+        shared.pause().onChange(watcher.inbox()::wake);
 
-        // The watcher starts last, so that its first verdicts know the lease, the metastore's health and the pods.
+        // The watcher starts last, so that its first verdicts know the lease, the pause, the pods and all else.
         lease.ifPresent(chore -> workers.add(new Worker("lease-" + name, chore, List.of())));
         capture.ifPresent(chore -> workers.add(new Worker("capture-" + name, chore, workers)));
         workers.add(new Worker("thrift-" + name, thrift, List.of()));
         List<Worker> prerequisites =
-                Stream.concat(workers.stream(), shared.podWatch().stream()).toList();
+                Stream.concat(workers.stream(), shared.prerequisites().stream()).toList();
         workers.add(new Worker("watch-" + name, new Watching(watcher, database), prerequisites));
     }
 
@@ -82,6 +93,14 @@ public final class Source {
         return board;
     }
 
+    public Duration lag() {
+        return watcher.lag();
+    }
+
+    public CompletableFuture<ReleaseResult> release(ReleaseRequest request) {
+        return watcher.inbox().ask(request);
+    }
+
     public SourceStatus status() {
         List<String> problems =
                 watcher.isReady() ? board.surroundings().problems() : List.of("It has not been read yet.");
@@ -89,6 +108,7 @@ public final class Source {
         Optional<String> whyPolled = streaming
                 ? Optional.empty()
                 : capture.map(Capture::whyNothingArrives).orElse(Optional.of("capture is set to poll."));
+        Figures figures = board.read(Listings::figures);
         return new SourceStatus(
                 name(),
                 problems.isEmpty(),
@@ -97,8 +117,9 @@ public final class Source {
                 streaming,
                 whyPolled.orElse(null),
                 board.surroundings().conditions().role() == Role.LEADER,
-                board.lockCount(),
-                board.zombieCount());
+                figures.lockCount(),
+                figures.zombieCount(),
+                figures.waiters());
     }
 
     Watcher watcher() {

@@ -20,4 +20,5 @@ public record SourceStatus(
         @Nullable String captureReason,
         boolean leader,
         int locks,
-        int zombies) {}
+        int zombies,
+        int waiters) {}

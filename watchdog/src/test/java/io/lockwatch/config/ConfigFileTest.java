@@ -32,7 +32,8 @@ class ConfigFileTest {
         Settings settings = read(MINIMAL);
 
         assertThat(settings.mode()).isEqualTo(Mode.OBSERVE);
-        assertThat(settings.http()).isEqualTo(new Settings.Http("127.0.0.1", 8080, Optional.empty()));
+        assertThat(settings.http())
+                .isEqualTo(new Settings.Http("127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty()));
         assertThat(settings.policy()).isEqualTo(Policy.DEFAULT);
         assertThat(settings.kubernetes()).isEmpty();
         assertThat(settings.metastores().get(0).database()).hasToString("lockwatch at db:3306/hive");
@@ -53,6 +54,16 @@ class ConfigFileTest {
                 policy: {client-heartbeat: 8s, silence: 10s, waiter-silence: 3s, settle: 1s, long-hold: 1h, abandon-after: never, unproven-per-minute: 0}
                 kafka: {bootstrap: "kafka:9092", topic-prefix: lw, properties: {sasl.jaas.config: hunter2}}
                 redis: {url: "redis://:hunter2@redis:6379", lease: 9s}
+                journal-retention: 7d
+                alerts:
+                  receivers:
+                    team: {slack: {webhook: "https://slack.invalid/hunter2"}}
+                    oncall: {pagerduty: {routing-key: hunter2hunter2hunter2hunter2hunt}}
+                    am: {alertmanager: {url: "http://user:hunter2@am.invalid:9093/"}}
+                    hook: {webhook: {url: "https://hook.invalid/?key=hunter2", secret: hunter2}}
+                  routes:
+                    - {match: {table: "sales.*", severity: [critical, warning]}, to: [team]}
+                    - {to: oncall}
                 """);
 
         MetastoreSettings prod = settings.metastores().get(0);
@@ -123,6 +134,13 @@ class ConfigFileTest {
             `  b: {url: "jdbc:mysql://h"}`      | names no database
             `  b: {url: "jdbc:mysql://h/d"}`    | No database user
             `  b: {url: "jdbc:mysql://h/d?user=u;password=hunter2"}` | & before each other
+            http: {token: hunter2, read-token: hunter2} | same token and read-token
+            alerts: {receivers: {a: {slack: {webhook: hunter2}}}} | must be a URL
+            alerts: {receivers: {a: {pagerduty: {routing-key: hunter2}}}} | 32 characters
+            alerts: {receivers: {a: {slak: {}}}} | Did you mean slack?
+            alerts: {receivers: {a: {}}}        | exactly one of
+            alerts: {receivers: {a: {webhook: {url: "http://h"}}}, routes: [{to: [b]}]} | receiver that does not exist
+            alerts: {receivers: {a: {webhook: {url: "http://h"}}}, routes: [{match: {severity: high}, to: a}]} | critical, warning, info
             mode: yes                           | mode must be one of observe, enforce.
             http: {port: 70000}                 | from 0 to 65535
             http: {token: ""}                   | http.token is empty

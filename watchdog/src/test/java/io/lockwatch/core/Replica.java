@@ -3,15 +3,17 @@ package io.lockwatch.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.board.Board;
-import io.lockwatch.core.board.LockFilter;
+import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
-import io.lockwatch.core.board.Slice;
 import io.lockwatch.core.board.Surroundings;
 import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.core.watch.Owners;
+import io.lockwatch.core.watch.ReleaseRequest;
+import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.core.watch.Watcher;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
@@ -22,6 +24,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /** One lockwatch process in a {@link World}. */
@@ -32,6 +36,7 @@ public final class Replica {
     public final Board board;
     public final Watcher watcher;
     public final List<Event> journal;
+    public boolean paused;
     public Role role = Role.LEADER;
     public Predicate<EventType> journalFails = type -> false;
 
@@ -48,8 +53,17 @@ public final class Replica {
         pods = new PodIndex(world);
         pods.markComplete();
         board = new Board(
-                rules, Judge.SettleFrom.SIGHTING, new Surroundings(pods, () -> role, () -> world.thriftDown), world);
-        watcher = new Watcher(board, world, this::append, Duration.ofSeconds(1), world);
+                rules,
+                Judge.SettleFrom.SIGHTING,
+                new Surroundings(pods, () -> role, () -> world.thriftDown, () -> paused),
+                world);
+        watcher = new Watcher(
+                board,
+                world,
+                this::append,
+                new Owners(pods, namespace -> Optional.empty(), table -> Optional.empty()),
+                Duration.ofSeconds(1),
+                world);
         pods.onChange(watcher.inbox()::podsChanged);
         earlier.forEach(watcher::recall);
     }
@@ -67,11 +81,18 @@ public final class Replica {
     }
 
     public Lock lock(long id) {
-        return Slice.EVERYTHING.stream()
-                .flatMap(slice -> board.locks(slice, LockFilter.ALL).stream())
-                .filter(lock -> lock.id().equals(Long.toString(id)))
-                .findFirst()
-                .orElseThrow();
+        return board.read(listings -> listings.lock(id)).orElseThrow().lock();
+    }
+
+    public ReleaseResult release(long id, boolean force) {
+        CompletableFuture<ReleaseResult> answer =
+                watcher.inbox().ask(new ReleaseRequest(id, "checked", force, "a test"));
+        runFor(0);
+        return answer.getNow(null);
+    }
+
+    public int lockCount() {
+        return board.read(Listings::figures).lockCount();
     }
 
     /** The journal's types, such as "release.done". */

@@ -1,6 +1,7 @@
 package io.lockwatch.core;
 
 import io.lockwatch.core.pods.ContainerState;
+import io.lockwatch.core.pods.PodLabels;
 import io.lockwatch.core.pods.PodSighting;
 import io.lockwatch.events.PodName;
 import java.util.List;
@@ -33,7 +34,8 @@ public final class Sightings {
                 false,
                 false,
                 Set.of(),
-                List.of(new PodSighting.Container("main", state, lastState)));
+                List.of(new PodSighting.Container("main", state, lastState)),
+                PodLabels.NONE);
     }
 
     private static long cut(long millis) {

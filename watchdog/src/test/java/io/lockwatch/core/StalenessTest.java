@@ -36,11 +36,11 @@ class StalenessTest {
                 new Change.PutLock(world.locks.get(1L).get(0)));
 
         beatFor(20 * SECOND);
-        assertThat(replica.board.lockCount()).isEqualTo(1);
+        assertThat(replica.lockCount()).isEqualTo(1);
         assertThat(world.fullReads).isZero();
 
         beatFor(10 * SECOND);
-        assertThat(replica.board.lockCount()).isEqualTo(2);
+        assertThat(replica.lockCount()).isEqualTo(2);
     }
 
     @Test
@@ -81,7 +81,7 @@ class StalenessTest {
         send("s", sequence, world.now() - MINUTE, stale);
         replica.runFor(0);
 
-        assertThat(replica.board.lockCount()).isZero();
+        assertThat(replica.lockCount()).isZero();
     }
 
     @Test

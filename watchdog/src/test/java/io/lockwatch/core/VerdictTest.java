@@ -5,8 +5,8 @@ import static io.lockwatch.core.World.MINUTE;
 import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
-import io.lockwatch.core.board.Slice;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Liveness;
@@ -193,7 +193,7 @@ class VerdictTest {
 
         replica.runFor(MINUTE);
 
-        assertThat(replica.board.transactions(Slice.all(false)))
+        assertThat(replica.board.read(Listings::allTransactions))
                 .extracting(Transaction::verdict)
                 .containsExactly(Verdict.SYSTEM);
     }

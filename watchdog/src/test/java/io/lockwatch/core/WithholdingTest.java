@@ -9,6 +9,7 @@ import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.events.EventType;
 import io.lockwatch.events.Withheld;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -74,6 +75,31 @@ class WithholdingTest {
         replica.pods.markBlind("The API server is down.");
 
         assertWithheld(Withheld.BLIND);
+    }
+
+    @Test
+    void keepsLockWhilePaused() {
+        replica.paused = true;
+        assertWithheld(Withheld.PAUSED);
+
+        replica.paused = false;
+        assertReleasedAtOnce();
+    }
+
+    @Test
+    void withheldWaiterIsReportedAgainWhenItBecomesTheRoot() {
+        replica.paused = true;
+        world.put(Row.lock(2, longAgo).waiting());
+        replica.runFor(MINUTE);
+
+        world.locks.remove(1L);
+        replica.runFor(MINUTE);
+
+        assertThat(replica.journal)
+                .filteredOn(event -> event.is(EventType.ZOMBIE_DETECTED)
+                        && event.data().lock().id().equals("2"))
+                .extracting(event -> event.data().queuesBehindAnother())
+                .containsExactly(true, false);
     }
 
     @Test

@@ -162,7 +162,10 @@ class ApiIT {
     void healthAndMetricsNeedNoToken() throws Exception {
         assertThat(send("/q/health/live", "").statusCode()).isEqualTo(200);
         assertThat(send("/q/metrics", "").body())
-                .contains("lockwatch_zombies{source=\"alpha\"} 1.0", "lockwatch_source_healthy{source=\"gamma\"} 0.0");
+                .contains(
+                        "lockwatch_zombies{source=\"alpha\",verdict=\"abandoned\"} 1.0",
+                        "lockwatch_blind{source=\"gamma\"} 1.0",
+                        "lockwatch_source_healthy{source=\"gamma\"} 0.0");
     }
 
     @Test

@@ -91,6 +91,7 @@ class BadInputIT {
             state-dir: /dev/null/state                   | Set state-dir
             kubernetes: {kubeconfig: /dev/null/absent}   | is not a file
             kafka: {bootstrap: '127.0.0.1:MYSQL_PORT', properties: {security.protocol: hunter2}} | above all security.protocol
+            http: {port: 0, tls: {certificate: /dev/null, key: /dev/null}} | http.tls cannot be used
             htp: {}                                      | Did you mean http?
             """)
     void settingThatCannotWork(String line, String message) {

@@ -126,9 +126,9 @@ class CaptureIT {
             tables.insert(LongStream.rangeClosed(1, 2_500)
                     .mapToObj(id -> Row.lock(id, minutesAgo(0)))
                     .toArray(Row[]::new));
-            Await.until("all rows are known", () -> stream.board.lockCount() == 2_500);
+            Await.until("all rows are known", () -> stream.ids().size() == 2_500);
             tables.sql("TRUNCATE HIVE_LOCKS");
-            Await.until("none is", () -> stream.board.lockCount() == 0);
+            Await.until("none is", () -> stream.ids().size() == 0);
 
             Await.until(
                     "both were announced",

@@ -23,7 +23,12 @@ class DemoIT {
                     () -> demo.log().contains("as dead: Container flink-main-container"));
             demo.await("has finished", () -> demo.log().contains("The stack runs until Ctrl-C"));
             assertThat(demo.log())
-                    .contains("was OOMKilled", "as stalled", "No commit is lost: first, second, paused, last");
+                    .contains(
+                            "was OOMKilled",
+                            "as stalled",
+                            "| Owner: team-orders",
+                            "The dashboard: http://127.0.0.1:",
+                            "No commit is lost: first, second, paused, last");
             List<ProcessHandle> servers = demo.process().descendants().toList();
             assertThat(servers).hasSizeGreaterThanOrEqualTo(8);
 

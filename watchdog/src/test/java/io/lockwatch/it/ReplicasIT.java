@@ -13,6 +13,7 @@ import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.Started;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class ReplicasIT {
@@ -36,6 +37,12 @@ class ReplicasIT {
             first.awaitEvent(EventType.RELEASE_DONE, "1");
             second.awaitLock("the protected lock", lock -> lock.withheld() == Withheld.PROTECTED);
             assertThat(second.events()).isEmpty();
+
+            second.post("/api/v1/pause", Map.of());
+            Await.until(
+                    "the leader knows of the pause",
+                    () -> first.get("/api/v1/status").get("paused").asBoolean());
+            first.post("/api/v1/resume", Map.of());
 
             first.close();
             tables.insert(Row.lock(3, minutesAgo(60)));

@@ -39,8 +39,12 @@ public final class Stack {
     }
 
     public static String newNamespace() {
+        return newNamespace(Map.of());
+    }
+
+    public static String newNamespace(Map<String, String> annotations) {
         String name = unique("ns");
-        LAB.kubernetes().createNamespace(name);
+        LAB.kubernetes().createNamespace(name, annotations);
         return name;
     }
 

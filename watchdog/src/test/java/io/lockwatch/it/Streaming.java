@@ -4,9 +4,8 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.board.Board;
-import io.lockwatch.core.board.LockFilter;
+import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
-import io.lockwatch.core.board.Slice;
 import io.lockwatch.core.board.Surroundings;
 import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.LockRequest;
@@ -21,6 +20,7 @@ import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.Watcher;
 import io.lockwatch.debezium.Capture;
 import io.lockwatch.events.Event;
@@ -34,6 +34,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /** A real capture and a real watcher in the test's own JVM, where each batch and each full read can be seen. */
@@ -55,12 +56,13 @@ final class Streaming implements AutoCloseable {
         board = new Board(
                 rules,
                 Judge.SettleFrom.SIGHTING,
-                new Surroundings(Pods.NOT_WATCHED, () -> Role.LEADER, () -> false),
+                new Surroundings(Pods.NOT_WATCHED, () -> Role.LEADER, () -> false, () -> false),
                 ticker);
         watcher = new Watcher(
                 board,
                 new CountingReads(),
                 (type, data) -> Event.of("", Instant.now(), type, data),
+                new Owners(Pods.NOT_WATCHED, namespace -> Optional.empty(), database::ownerOf),
                 Duration.ofSeconds(1),
                 ticker);
         MetastoreSettings settings = new MetastoreSettings(
@@ -97,8 +99,7 @@ final class Streaming implements AutoCloseable {
     }
 
     List<Long> ids() {
-        return Slice.EVERYTHING.stream()
-                .flatMap(slice -> board.locks(slice, LockFilter.ALL).stream())
+        return board.read(Listings::allLocks).stream()
                 .map(lock -> Long.valueOf(lock.id()))
                 .sorted()
                 .toList();

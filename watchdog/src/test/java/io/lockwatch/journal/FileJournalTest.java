@@ -12,10 +12,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Clock;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -26,60 +28,89 @@ class FileJournalTest {
     @TempDir
     private Path folder;
 
+    private FileJournal journal;
+
     @Test
     void pagesThroughEventsAcrossFiles() throws IOException {
-        try (FileJournal journal = open(NOON)) {
-            List<Event> written = append(journal, 20);
+        journal = open(NOON);
+        List<Event> written = append(20);
 
-            assertThat(segments()).hasSizeGreaterThan(3);
-            assertThat(journal.after("", 100)).isEqualTo(written);
-            for (int i = 0; i < 20; i++) {
-                assertThat(journal.after(written.get(i).id(), 5))
-                        .isEqualTo(written.subList(i + 1, Math.min(20, i + 6)));
-            }
+        assertThat(segments()).hasSizeGreaterThan(3);
+        assertThat(journal.reader().after("", 100)).isEqualTo(written);
+        for (int i = 0; i < 20; i++) {
+            assertThat(journal.reader().after(written.get(i).id(), 5))
+                    .isEqualTo(written.subList(i + 1, Math.min(20, i + 6)));
         }
     }
 
     @Test
     void idsRiseAcrossARestartWithAnEarlierClock() throws IOException {
-        try (FileJournal journal = open(NOON)) {
-            append(journal, 2);
-        }
-        try (FileJournal journal = open(NOON.minusSeconds(3_600))) {
-            append(journal, 2);
+        journal = open(NOON);
+        append(2);
+        journal = open(NOON.minusSeconds(3_600));
+        append(2);
 
-            assertThat(journal.after("", 100)).extracting(Event::id).hasSize(4).isSorted();
-        }
+        assertThat(journal.reader().after("", 100))
+                .extracting(Event::id)
+                .hasSize(4)
+                .isSorted();
     }
 
     @Test
     void tornOrDamagedLineCostsNoOtherEvent() throws IOException {
         List<Event> expected = new ArrayList<>();
-        try (FileJournal journal = open(NOON)) {
-            expected.addAll(append(journal, 1));
-        }
+        journal = open(NOON);
+        expected.addAll(append(1));
         Files.writeString(segments().get(0), "garbage\n{}\n{\"specversion\":\"1.", StandardOpenOption.APPEND);
 
-        try (FileJournal journal = open(NOON)) {
-            expected.addAll(append(journal, 1));
-            List<Event> recalled = new ArrayList<>();
-            journal.recall(recalled::add);
+        journal = open(NOON);
+        expected.addAll(append(1));
+        List<Event> recalled = new ArrayList<>();
+        journal.reader().recall(recalled::add);
 
-            assertThat(recalled).isEqualTo(expected);
-        }
+        assertThat(recalled).isEqualTo(expected);
     }
 
     @Test
     void failsWhileItsFolderIsGoneAndRecovers() throws IOException {
-        try (FileJournal journal = open(NOON)) {
-            append(journal, 1);
-            Files.move(folder.resolve("journal"), folder.resolve("away"));
-            assertThatThrownBy(() -> append(journal, 1)).isInstanceOf(IOException.class);
+        journal = open(NOON);
+        append(1);
+        Files.move(folder.resolve("journal"), folder.resolve("away"));
+        assertThatThrownBy(() -> append(1)).isInstanceOf(IOException.class);
 
-            Files.move(folder.resolve("away"), folder.resolve("journal"));
-            append(journal, 1);
-            assertThat(journal.after("", 100)).hasSize(2);
+        Files.move(folder.resolve("away"), folder.resolve("journal"));
+        append(1);
+        assertThat(journal.reader().after("", 100)).hasSize(2);
+    }
+
+    @Test
+    void twoWritersTakeTurnsWithoutLosingALine() throws IOException {
+        List<FileJournal> writers = List.of(open(NOON), open(NOON));
+        List<Event> written = new ArrayList<>();
+        JournalReader.Tail tail = writers.get(0).reader().tail("");
+        List<Event> followed = new ArrayList<>();
+        Random random = new Random(3);
+        for (int turn = 0; turn < 30; turn++) {
+            journal = writers.get(random.nextInt(2));
+            written.addAll(append(1));
+            followed.addAll(tail.next(10));
         }
+
+        assertThat(followed).isEqualTo(written);
+        assertThat(journal.reader().last(7)).isEqualTo(written.subList(23, 30));
+    }
+
+    @Test
+    void retentionDeletesOnlyFilesWhoseEventsAreAllOld() throws IOException {
+        List<Event> written = new ArrayList<>();
+        for (int day : List.of(0, 2, 20, 40)) {
+            journal = open(NOON.plus(Duration.ofDays(day)));
+            written.addAll(append(1));
+        }
+
+        journal.expire();
+
+        assertThat(journal.reader().after("", 100)).isEqualTo(written.subList(1, 4));
     }
 
     /** This line is what release 0.1 stores. It must open in every later release. */
@@ -97,15 +128,14 @@ class FileJournalTest {
                 Files.createDirectory(folder.resolve("journal")).resolve("01a2b3c4d5e60000-0000abcd.jsonl"),
                 line + "\n");
 
-        try (FileJournal journal = open(NOON)) {
-            assertThat(EventJson.mapper()
-                            .writeValueAsString(journal.after("", 1).get(0)))
-                    .isEqualTo(line);
-        }
+        journal = open(NOON);
+        assertThat(EventJson.mapper()
+                        .writeValueAsString(journal.reader().after("", 1).get(0)))
+                .isEqualTo(line);
     }
 
     private FileJournal open(Instant now) throws IOException {
-        return new FileJournal(folder, Clock.fixed(now, ZoneOffset.UTC), 800);
+        return new FileJournal(folder, Duration.ofDays(30), Clock.fixed(now, ZoneOffset.UTC), 800);
     }
 
     private List<Path> segments() throws IOException {
@@ -114,7 +144,7 @@ class FileJournalTest {
         }
     }
 
-    private static List<Event> append(FileJournal journal, int count) throws IOException {
+    private List<Event> append(int count) throws IOException {
         List<Event> events = new ArrayList<>();
         for (int i = 0; i < count; i++) {
             events.add(journal.append(EventType.SOURCE_BLIND, EventData.about("prod", "line\nbreak " + i)));

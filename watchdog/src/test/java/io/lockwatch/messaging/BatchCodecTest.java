@@ -15,7 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class BatchCodecTest {
     /** What release 0.1 puts on the topic. A replica of a later release must understand it. */
     private static final String FORMAT_1 = """
-            {"format":1,"batch":{"source":"prod","stream":"s","sequence":3,"sentAt":9,"complete":true,"changes":[\
+            {"format":1,"batch":{"source":"prod","stream":"s","sequence":3,"asOf":9,"complete":true,"changes":[\
             {"op":"put-lock","row":{"id":1,"part":1,"txn":0,"db":"sales","table":"orders","partition":null,"state":"a",\
             "type":"e","heartbeat":5,"acquiredAt":5,"user":"etl","host":"writer","agent":"Iceberg-1"}},\
             {"op":"drop-lock","id":2,"part":1},\

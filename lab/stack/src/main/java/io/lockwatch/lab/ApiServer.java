@@ -30,7 +30,7 @@ import javax.net.ssl.TrustManagerFactory;
 
 /** A kube-apiserver on etcd. There is no kubelet: the lab reports each pod's status as one would. */
 public final class ApiServer {
-    /** May list and watch pods, and nothing else. */
+    /** May list and watch pods and get namespaces, and nothing else. */
     public static final String WATCHER = "watcher";
 
     /** May do nothing. */
@@ -90,8 +90,11 @@ public final class ApiServer {
                 """.formatted(url(), certificate(), user + secret));
     }
 
-    public void createNamespace(String name) {
-        admin.send("POST", "/api/v1/namespaces", JsonClient.JSON.valueToTree(Map.of("metadata", Map.of("name", name))));
+    public void createNamespace(String name, Map<String, String> annotations) {
+        admin.send(
+                "POST",
+                "/api/v1/namespaces",
+                JsonClient.JSON.valueToTree(Map.of("metadata", Map.of("name", name, "annotations", annotations))));
     }
 
     /** Creates a pod with those containers, after the caller has had its say on the manifest. */
@@ -153,13 +156,21 @@ public final class ApiServer {
                         "metadata",
                         name,
                         "rules",
-                        List.of(Map.of(
-                                "apiGroups",
-                                List.of(""),
-                                "resources",
-                                List.of("pods"),
-                                "verbs",
-                                List.of("list", "watch"))))));
+                        List.of(
+                                Map.of(
+                                        "apiGroups",
+                                        List.of(""),
+                                        "resources",
+                                        List.of("pods"),
+                                        "verbs",
+                                        List.of("list", "watch")),
+                                Map.of(
+                                        "apiGroups",
+                                        List.of(""),
+                                        "resources",
+                                        List.of("namespaces"),
+                                        "verbs",
+                                        List.of("get"))))));
         admin.send(
                 "POST",
                 rbac + "clusterrolebindings",

@@ -15,6 +15,7 @@ public final class Lab implements AutoCloseable {
     private final Lazy<KafkaBroker> kafka;
     private final Lazy<RedisServer> redis;
     private final Lazy<ApiServer> kubernetes;
+    private final Lazy<AlertmanagerServer> alertmanager;
 
     public Lab(Consumer<String> progress) {
         this.progress = progress;
@@ -24,6 +25,7 @@ public final class Lab implements AutoCloseable {
         kafka = new Lazy<>("Kafka", () -> new KafkaBroker(workspace));
         redis = new Lazy<>("Redis", () -> new RedisServer(workspace));
         kubernetes = new Lazy<>("kube-apiserver", () -> new ApiServer(workspace));
+        alertmanager = new Lazy<>("Alertmanager", () -> new AlertmanagerServer(workspace));
     }
 
     public Workspace workspace() {
@@ -48,6 +50,10 @@ public final class Lab implements AutoCloseable {
 
     public ApiServer kubernetes() {
         return kubernetes.get();
+    }
+
+    public AlertmanagerServer alertmanager() {
+        return alertmanager.get();
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.lockwatch.lab.process.Workspace;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -32,7 +33,9 @@ public final class RunningLockwatch implements AutoCloseable {
         folder = workspace.newFolder("lockwatch");
         workspace.write(
                 configFile(),
-                yaml + "\nstate-dir: \"%s\"\nhttp: {port: %d, token: %s}\n".formatted(stateDir(), port, token()));
+                yaml
+                        + "\nstate-dir: \"%s\"\nhttp: {port: %d, token: %s, read-token: %s}\n"
+                                .formatted(stateDir(), port, token(), readToken()));
         process = launch();
     }
 
@@ -54,6 +57,10 @@ public final class RunningLockwatch implements AutoCloseable {
         return api.token();
     }
 
+    public String readToken() {
+        return "read-" + token().hashCode();
+    }
+
     public Path configFile() {
         return folder.resolve("lockwatch.yaml");
     }
@@ -68,6 +75,10 @@ public final class RunningLockwatch implements AutoCloseable {
 
     public JsonNode get(String path) {
         return api.send("GET", path, null);
+    }
+
+    public JsonNode post(String path, Map<String, Object> body) {
+        return api.send("POST", path, JsonClient.JSON.valueToTree(body));
     }
 
     /** The status of the first source. */

@@ -9,9 +9,13 @@ import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import org.jspecify.annotations.Nullable;
 
-/** A subject's verdict at one moment, and why it cannot be released. */
+/**
+ * A subject's verdict at one moment, and why it cannot be released.
+ *
+ * @param queued it is a zombie whose locks all wait for others, so it is not the root of a chain
+ */
 public record Assessment(
-        Situation situation, Finding finding, @Nullable Withheld withheld) {
+        Situation situation, Finding finding, @Nullable Withheld withheld, boolean queued) {
     public Claim claim() {
         return situation.claim();
     }

@@ -1,31 +1,24 @@
 package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Change;
-import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.release.Budget;
-import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.release.ProtectedTables;
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.core.time.Ticker;
-import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Judge;
-import io.lockwatch.core.verdict.Situation;
 import io.lockwatch.events.EventData;
-import io.lockwatch.events.Lock;
-import io.lockwatch.events.LockState;
-import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Withheld;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * One metastore's locks with their verdicts. One thread updates and reviews; any may list. Nothing here waits for the
@@ -35,18 +28,22 @@ public final class Board {
     /** The least pause before another look while silence does not count, or the journal fails. */
     private static final long RECHECK = 1_000;
 
+    /** A zombie is not told when those before it leave: that would make a change cost as much as the queue is long. */
+    private static final long QUEUED_RECHECK = 2_000;
+
     private final String source;
     private final Ticker ticker;
     private final Surroundings surroundings;
     private final DatabaseClock clock;
     private final Judge judge;
     private final Budget budget;
-    private final Gate gate;
+    private final Assessor assessor;
+    private final Listings listings;
     private final Views views;
     private final LockTable table = new LockTable();
     private final Agenda agenda = new Agenda();
     private final HostIndex hosts = new HostIndex();
-    private final Map<Subject, Integer> zombieSizes = new HashMap<>();
+    private final Standings standings = new Standings();
 
     public Board(Rules rules, Judge.SettleFrom settleFrom, Surroundings surroundings, Ticker ticker) {
         this.source = rules.source();
@@ -55,8 +52,10 @@ public final class Board {
         clock = new DatabaseClock(ticker);
         judge = new Judge(rules.policy(), settleFrom);
         budget = new Budget(rules.policy().unprovenPerMinute(), ticker);
-        gate = new Gate(rules.mode(), new ProtectedTables(rules.protect()), budget);
-        views = new Views(source, table.graph());
+        Gate gate = new Gate(rules.mode(), new ProtectedTables(rules.protect()), budget);
+        assessor = new Assessor(table, clock, surroundings, judge, gate);
+        views = new Views(source, table, surroundings.pods());
+        listings = new Listings(assessor, standings, views);
     }
 
     public String source() {
@@ -77,6 +76,13 @@ public final class Board {
 
     public synchronized void apply(List<Change> changes) {
         reviewSoon(table.apply(changes));
+    }
+
+    /** Takes out a lock that has just been deleted, without waiting for the stream to say so. */
+    public void drop(LockRequest lock) {
+        apply(lock.rows().stream()
+                .<Change>map(row -> new Change.DropLock(row.id(), row.part()))
+                .toList());
     }
 
     public synchronized void replaceAll(Snapshot snapshot) {
@@ -110,7 +116,7 @@ public final class Board {
     }
 
     public synchronized void reviewZombiesSoon() {
-        reviewSoon(zombieSizes.keySet());
+        reviewSoon(standings.zombies());
     }
 
     public synchronized void reviewIn(Subject subject, long millis) {
@@ -128,9 +134,13 @@ public final class Board {
     /** Judges a subject, and plans its next review. Empty if it is gone. */
     public synchronized Optional<Assessment> review(Subject subject) {
         agenda.cancel(subject);
-        zombieSizes.remove(subject);
-        Optional<Assessment> found = table.claim(subject).map(this::assess);
-        found.ifPresentOrElse(assessment -> track(subject, assessment), () -> hosts.remove(subject));
+        Optional<Assessment> found = table.claim(subject).map(assessor::assess);
+        if (found.isPresent()) {
+            track(subject, found.get());
+        } else {
+            hosts.remove(subject);
+            standings.remove(subject);
+        }
         return found;
     }
 
@@ -138,39 +148,8 @@ public final class Board {
         return views.event(assessment);
     }
 
-    public synchronized List<Lock> locks(Slice slice, LockFilter filter) {
-        Map<Subject, Assessment> ofTransactions = new HashMap<>();
-        return table.locksAfter(slice.afterId())
-                .filter(lock -> isIn(slice, table.subjectOf(lock)) && filter.admits(lock))
-                .<Lock>mapMulti((lock, listed) -> {
-                    Subject subject = table.subjectOf(lock);
-                    Assessment assessment = subject.isTransaction()
-                            ? ofTransactions.computeIfAbsent(subject, this::assess)
-                            : assess(subject);
-                    if (filter.admits(assessment)) {
-                        listed.accept(views.lock(lock, assessment));
-                    }
-                })
-                .limit(slice.limit())
-                .toList();
-    }
-
-    public synchronized List<Transaction> transactions(Slice slice) {
-        return table.transactionsAfter(slice.afterId())
-                .filter(txn -> isIn(slice, Subject.transaction(txn.id())))
-                .limit(slice.limit())
-                .map(table::claimOf)
-                .map(claim -> views.transaction(claim, assess(claim)))
-                .toList();
-    }
-
-    public synchronized int lockCount() {
-        return table.lockCount();
-    }
-
-    /** Locks that are zombies, and zombie transactions that have no lock. */
-    public synchronized int zombieCount() {
-        return zombieSizes.values().stream().mapToInt(Integer::intValue).sum();
+    public synchronized <T> T read(Function<Listings, T> query) {
+        return query.apply(listings);
     }
 
     private void noteRead(Snapshot snapshot) {
@@ -180,9 +159,7 @@ public final class Board {
 
     private void track(Subject subject, Assessment assessment) {
         hosts.put(subject, assessment.claim().host());
-        if (assessment.verdict().isZombie()) {
-            zombieSizes.put(subject, Math.max(1, assessment.claim().locks().size()));
-        }
+        standings.put(assessment);
         long holdsFor = judge.holdsFor(assessment.situation());
         // A death must not queue behind thousands of old zombies that are only being reported.
         boolean urgent = assessment.situation().evidence() instanceof Evidence.Dead
@@ -193,36 +170,13 @@ public final class Board {
         } else if (assessment.withheld() == Withheld.JOURNAL_FAILED) {
             plan(subject, RECHECK, false);
         }
+        if (assessment.queued()) {
+            plan(subject, QUEUED_RECHECK, false);
+        }
     }
 
     private void plan(Subject subject, long millis, boolean urgent) {
         long now = ticker.millis();
         agenda.plan(subject, millis < Ticker.NEVER - Math.max(0, now) ? now + millis : Ticker.NEVER, urgent);
-    }
-
-    private boolean isIn(Slice slice, Subject subject) {
-        return zombieSizes.containsKey(subject) == slice.zombies();
-    }
-
-    private Assessment assess(Subject subject) {
-        return assess(table.claim(subject).orElseThrow());
-    }
-
-    private Assessment assess(Claim claim) {
-        // Asked first: pods that become complete in between must not vouch for evidence from before.
-        Conditions conditions = surroundings.conditions();
-        Situation situation = new Situation(
-                claim,
-                surroundings.pods().evidence(claim.host(), claim.heartbeat(), clock),
-                clock.now(),
-                clock.silenceSince(claim.heartbeat()),
-                () -> claim.locks().stream()
-                        .anyMatch(lock -> lock.state() == LockState.ACQUIRED
-                                && table.graph().hasWaiter(lock)));
-        Finding finding = judge.judge(situation);
-        return new Assessment(
-                situation,
-                finding,
-                gate.check(situation, finding.verdict(), conditions).orElse(null));
     }
 }

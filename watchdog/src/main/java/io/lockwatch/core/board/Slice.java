@@ -5,9 +5,9 @@ import java.util.List;
 /** A part of a listing: the zombies, or the others, that come after an id. */
 public record Slice(boolean zombies, long afterId, int limit) {
     /** Both halves of a whole listing, zombies first. */
-    public static final List<Slice> EVERYTHING = List.of(all(true), all(false));
+    static final List<Slice> EVERYTHING = List.of(all(true), all(false));
 
-    public static Slice all(boolean zombies) {
+    private static Slice all(boolean zombies) {
         return new Slice(zombies, Long.MIN_VALUE, Integer.MAX_VALUE);
     }
 }

@@ -7,9 +7,11 @@ import io.lockwatch.core.release.Role;
 import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -18,13 +20,15 @@ public final class Surroundings {
     private final Pods pods;
     private final Supplier<Role> role;
     private final BooleanSupplier thriftDown;
+    private final BooleanSupplier paused;
     private volatile Optional<String> databaseProblem = Optional.empty();
     private volatile Optional<String> journalProblem = Optional.empty();
     private volatile boolean readOnly;
     private volatile boolean mayBeShifted;
 
     /** The suppliers answer from memory. */
-    public Surroundings(Pods pods, Supplier<Role> role, BooleanSupplier thriftDown) {
+    public Surroundings(Pods pods, Supplier<Role> role, BooleanSupplier thriftDown, BooleanSupplier paused) {
+        this.paused = paused;
         this.pods = pods;
         this.role = role;
         this.thriftDown = thriftDown;
@@ -66,7 +70,12 @@ public final class Surroundings {
     }
 
     public Conditions conditions() {
-        return new Conditions(obstacles().keySet(), pods.blindness().isPresent(), role.get());
+        Set<Withheld> obstacles = EnumSet.noneOf(Withheld.class);
+        obstacles.addAll(obstacles().keySet());
+        if (paused.getAsBoolean()) {
+            obstacles.add(Withheld.PAUSED);
+        }
+        return new Conditions(obstacles, pods.blindness().isPresent(), role.get());
     }
 
     /** All that is wrong, in sentences. */

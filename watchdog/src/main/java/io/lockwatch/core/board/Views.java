@@ -4,16 +4,22 @@ import io.lockwatch.core.locks.BlockingGraph;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockRow;
+import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.pods.Evidence;
+import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Holder;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.PodName;
 import io.lockwatch.events.Transaction;
+import io.lockwatch.events.Waiter;
 import io.lockwatch.events.Withheld;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
@@ -21,25 +27,47 @@ import org.jspecify.annotations.Nullable;
 final class Views {
     private static final int BLOCKING_LIMIT = 100;
 
-    private final String source;
-    private final BlockingGraph graph;
+    private static final int WAITERS_NAMED = 5;
 
-    Views(String source, BlockingGraph graph) {
+    /** Keeps the event of a lock on thousands of partitions within what Kafka and the pagers take. */
+    private static final int TARGETS_IN_EVENT = 100;
+
+    private final String source;
+    private final LockTable table;
+    private final BlockingGraph graph;
+    private final Pods pods;
+
+    Views(String source, LockTable table, Pods pods) {
         this.source = source;
-        this.graph = graph;
+        this.table = table;
+        this.graph = table.graph();
+        this.pods = pods;
     }
 
+    /** Of a transaction's locks, it shows the one that does most harm: one with a waiter, else one that waits for none. */
     EventData event(Assessment assessment) {
-        List<LockRequest> locks = assessment.claim().locks();
-        return new EventData(
+        Optional<Lock> lock = assessment.claim().locks().stream()
+                .min(Comparator.comparing(
+                                (LockRequest each) -> graph.blockerOf(each).isPresent())
+                        .thenComparing(each -> !graph.hasWaiter(each)))
+                .map(chosen -> lock(chosen, assessment, TARGETS_IN_EVENT));
+        List<Waiter> waiting = lock.stream()
+                .flatMap(shown -> shown.blocking().stream().limit(WAITERS_NAMED))
+                .map(id -> table.lock(Long.parseLong(id)).first())
+                .map(row -> new Waiter(Long.toString(row.id()), row.host(), row.user()))
+                .toList();
+        return EventData.about(
                 source,
-                locks.isEmpty() ? null : lock(locks.get(0), assessment),
+                lock.orElse(null),
                 assessment.claim() instanceof Claim.OfTransaction claim ? transaction(claim, assessment) : null,
-                null,
-                null);
+                waiting);
     }
 
     Lock lock(LockRequest lock, Assessment assessment) {
+        return lock(lock, assessment, Integer.MAX_VALUE);
+    }
+
+    private Lock lock(LockRequest lock, Assessment assessment, int targetLimit) {
         LockRow row = lock.first();
         OptionalLong blocker = graph.blockerOf(lock);
         List<Long> waiters = graph.waitersOf(lock);
@@ -48,7 +76,7 @@ final class Views {
                 Long.toString(lock.id()),
                 lock.state(),
                 lock.txn() == 0 ? null : Long.toString(lock.txn()),
-                lock.targets(),
+                lock.targets().stream().limit(targetLimit).toList(),
                 holder(row.host(), row.user(), row.agent(), assessment),
                 instant(row.acquiredAt()),
                 instant(assessment.claim().heartbeat()),
@@ -84,9 +112,19 @@ final class Views {
                 : finding.why();
     }
 
-    private static Holder holder(String host, String user, @Nullable String agent, Assessment assessment) {
+    private Holder holder(String host, String user, @Nullable String agent, Assessment assessment) {
         Evidence evidence = assessment.situation().evidence();
-        return new Holder(host, user, agent, evidence.liveness(), evidence.pod());
+        PodName pod = evidence.pod();
+        Instant exitedAt =
+                evidence instanceof Evidence.Dead dead ? instant(dead.exit().finishedAt()) : null;
+        return new Holder(
+                host,
+                user,
+                agent,
+                evidence.liveness(),
+                pod,
+                pod == null ? null : pods.labelsOf(pod).job(),
+                exitedAt);
     }
 
     private static @Nullable Instant instant(@Nullable Long millis) {

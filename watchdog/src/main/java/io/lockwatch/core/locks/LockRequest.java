@@ -47,7 +47,7 @@ public record LockRequest(List<LockRow> rows) {
         return txn() == other.txn() && state() == other.state() && targets().equals(other.targets());
     }
 
-    boolean isLeaderElection() {
+    public boolean isLeaderElection() {
         return rows.stream()
                 .anyMatch(row -> row.db().equalsIgnoreCase(ELECTION_DATABASE)
                         || (row.table() != null

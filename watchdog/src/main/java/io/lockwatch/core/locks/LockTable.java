@@ -2,6 +2,7 @@ package io.lockwatch.core.locks;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lockwatch.events.LockState;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 public final class LockTable {
     private final NavigableMap<Long, LockRequest> locks = new TreeMap<>();
     private final NavigableMap<Long, TxnRow> transactions = new TreeMap<>();
+    private final Set<Long> waiting = new TreeSet<>();
     private final SortedIds<Long> locksByTxn = new SortedIds<>();
     private final BlockingGraph graph = new BlockingGraph(this::lock);
 
@@ -74,6 +77,19 @@ public final class LockTable {
         return lock.txn() != 0 && transactions.containsKey(lock.txn())
                 ? Subject.transaction(lock.txn())
                 : Subject.lock(lock.id());
+    }
+
+    /** For an id that is known to be here. */
+    public LockRequest lock(long id) {
+        return requireNonNull(locks.get(id));
+    }
+
+    public Optional<LockRequest> find(long id) {
+        return Optional.ofNullable(locks.get(id));
+    }
+
+    public Stream<LockRequest> waiting() {
+        return waiting.stream().map(this::lock);
     }
 
     public Stream<LockRequest> locksAfter(long id) {
@@ -136,12 +152,16 @@ public final class LockTable {
         if (before != null) {
             graph.remove(before);
             locks.remove(id);
+            waiting.remove(id);
             locksByTxn.remove(before.txn(), id);
             touchAround(before, touched);
         }
         if (after != null) {
             locks.put(id, after);
             graph.add(after);
+            if (after.state() == LockState.WAITING) {
+                waiting.add(id);
+            }
             if (after.txn() != 0) {
                 locksByTxn.add(after.txn(), id);
             }
@@ -161,9 +181,5 @@ public final class LockTable {
             lock.rows().forEach(row -> rows.put(row.part(), row));
         }
         return rows;
-    }
-
-    private LockRequest lock(long id) {
-        return requireNonNull(locks.get(id));
     }
 }

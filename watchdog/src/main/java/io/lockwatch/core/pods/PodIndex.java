@@ -5,6 +5,7 @@ import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.PodName;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +17,10 @@ import java.util.stream.Stream;
 
 /** The watched pods and their recent exits, by host name. It is blind until it is told that it is complete. */
 public final class PodIndex implements Pods {
+    private static final int DEPARTED_LABELS = 20_000;
+
     private final Ticker ticker;
+    private final Map<PodName, PodLabels> labelsOfDeparted = new LinkedHashMap<>();
     private final Map<PodName, PodHistory> present = new HashMap<>();
     private final Map<String, Set<PodHistory>> presentByHost = new HashMap<>();
     private final DepartedPods departed = new DepartedPods(presentByHost::containsKey);
@@ -54,6 +58,11 @@ public final class PodIndex implements Pods {
         PodHistory history = present.remove(name);
         if (history != null) {
             unlist(history);
+            labelsOfDeparted.remove(name);
+            labelsOfDeparted.put(name, history.latest().labels());
+            if (labelsOfDeparted.size() > DEPARTED_LABELS) {
+                labelsOfDeparted.remove(labelsOfDeparted.keySet().iterator().next());
+            }
             history.latest().hostNames().forEach(host -> departed.add(host, history.remains(), ticker.millis()));
             announce(history.latest().hostNames());
         }
@@ -72,6 +81,12 @@ public final class PodIndex implements Pods {
     public synchronized void markBlind(String reason) {
         blindness = Optional.of(reason);
         announce(Set.of());
+    }
+
+    @Override
+    public synchronized PodLabels labelsOf(PodName pod) {
+        PodHistory history = present.get(pod);
+        return history != null ? history.latest().labels() : labelsOfDeparted.getOrDefault(pod, PodLabels.NONE);
     }
 
     @Override

@@ -20,7 +20,8 @@ public record PodSighting(
         boolean onHostNetwork,
         boolean ended,
         Set<String> mainContainers,
-        List<Container> containers) {
+        List<Container> containers,
+        PodLabels labels) {
 
     public record Container(String name, ContainerState state, ContainerState lastState) {}
 

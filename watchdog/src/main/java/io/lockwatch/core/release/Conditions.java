@@ -1,6 +1,8 @@
 package io.lockwatch.core.release;
 
+import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
+import java.util.EnumSet;
 import java.util.Set;
 
 /**
@@ -8,4 +10,17 @@ import java.util.Set;
  *
  * @param podsBlind this stops only the releases that rest on what the pods show
  */
-public record Conditions(Set<Withheld> obstacles, boolean podsBlind, Role role) {}
+public record Conditions(Set<Withheld> obstacles, boolean podsBlind, Role role) {
+    /** A new set of the reasons that apply to a release with this verdict. */
+    public Set<Withheld> against(Verdict verdict) {
+        Set<Withheld> reasons = EnumSet.noneOf(Withheld.class);
+        reasons.addAll(obstacles);
+        if (podsBlind && verdict != Verdict.STALE_WAITER) {
+            reasons.add(Withheld.BLIND);
+        }
+        if (role != Role.LEADER) {
+            reasons.add(Withheld.NOT_LEADER);
+        }
+        return reasons;
+    }
+}

@@ -5,7 +5,6 @@ import io.lockwatch.core.verdict.Situation;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
-import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 
@@ -32,20 +31,15 @@ public final class Gate {
         if (!(situation.claim() instanceof Claim.OfLock claim)) {
             return Optional.of(Withheld.NEEDS_THRIFT);
         }
-        Set<Withheld> reasons = EnumSet.noneOf(Withheld.class);
-        reasons.addAll(conditions.obstacles());
+        Set<Withheld> reasons = conditions.against(verdict);
         if (claim.lock().targets().stream().anyMatch(protectedTables::covers)) {
             reasons.add(Withheld.PROTECTED);
         }
-        if (conditions.podsBlind() && verdict != Verdict.STALE_WAITER) {
-            reasons.add(Withheld.BLIND);
-        }
+
         if (mode != Mode.ENFORCE) {
             reasons.add(Withheld.OBSERVE_MODE);
         }
-        if (conditions.role() != Role.LEADER) {
-            reasons.add(Withheld.NOT_LEADER);
-        }
+
         if (!budget.allows(verdict)) {
             reasons.add(Withheld.BUDGET);
         }

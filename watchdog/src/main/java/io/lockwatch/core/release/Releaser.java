@@ -7,7 +7,7 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
-import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Failure;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -25,9 +25,12 @@ public final class Releaser {
         UNKNOWN
     }
 
-    /** An intent whose outcome is not on disk yet. */
-    private record Attempt(
-            Event intent, Outcome outcome, @Nullable String reason) {}
+    /** An intent and what came of it. Both reason and failure are set unless it is known to have worked. */
+    public record Attempt(
+            Event intent,
+            Outcome outcome,
+            @Nullable String reason,
+            @Nullable Failure failure) {}
 
     private final Metastore metastore;
     private final Journal journal;
@@ -44,7 +47,9 @@ public final class Releaser {
     public void recall(Event event) {
         event.data().judged().map(Subject::of).ifPresent(subject -> {
             if (event.is(EventType.RELEASE_INTENDED)) {
-                unsettled.put(subject, new Attempt(event, Outcome.UNKNOWN, "lockwatch stopped during the release."));
+                unsettled.put(
+                        subject,
+                        new Attempt(event, Outcome.UNKNOWN, "lockwatch stopped during the release.", Failure.ERROR));
             } else if (event.is(EventType.RELEASE_DONE) || event.is(EventType.RELEASE_FAILED)) {
                 unsettled.remove(subject);
             }
@@ -55,17 +60,19 @@ public final class Releaser {
         return Collections.unmodifiableSet(unsettled.keySet());
     }
 
-    /** Releases a lock that has just been read, judged and passed by the {@link Gate}. */
-    public Outcome release(LockRequest lock, Verdict verdict, EventData description) throws IOException {
+    /** Releases a lock that has just been read and judged. A person's release costs no budget. */
+    public Attempt release(LockRequest lock, EventData description) throws IOException {
         Event intent = journal.append(EventType.RELEASE_INTENDED, description);
-        budget.spend(verdict);
+        if (description.caller() == null) {
+            budget.spend(description.judged().orElseThrow().verdict());
+        }
         Attempt attempt = delete(lock, intent);
         Subject subject = Subject.lock(lock.id());
         unsettled.put(subject, attempt);
         if (attempt.outcome() != Outcome.UNKNOWN) {
             writeOutcome(subject, attempt);
         }
-        return attempt.outcome();
+        return attempt;
     }
 
     /** Writes the outcome that an earlier attempt still owes, given what a fresh read found. */
@@ -74,7 +81,10 @@ public final class Releaser {
         if (attempt.outcome() == Outcome.UNKNOWN) {
             String found = stillThere ? " Read again, the lock is still there." : " Read again, the lock is gone.";
             attempt = new Attempt(
-                    attempt.intent(), stillThere ? Outcome.KEPT : Outcome.RELEASED, attempt.reason() + found);
+                    attempt.intent(),
+                    stillThere ? Outcome.KEPT : Outcome.RELEASED,
+                    attempt.reason() + found,
+                    stillThere ? Failure.ERROR : null);
         }
         writeOutcome(subject, attempt);
         return attempt.outcome();
@@ -83,20 +93,25 @@ public final class Releaser {
     private Attempt delete(LockRequest lock, Event intent) {
         try {
             return metastore.deleteIfUnchanged(lock)
-                    ? new Attempt(intent, Outcome.RELEASED, null)
+                    ? new Attempt(intent, Outcome.RELEASED, null, null)
                     : new Attempt(
-                            intent, Outcome.KEPT, "The lock changed or went after it was judged; nothing was deleted.");
+                            intent,
+                            Outcome.KEPT,
+                            "The lock changed or went after it was judged; nothing was deleted.",
+                            Failure.CHANGED);
         } catch (MetastoreException e) {
             boolean refused = e.kind() == MetastoreException.Kind.MISCONFIGURED;
-            return new Attempt(intent, refused ? Outcome.KEPT : Outcome.UNKNOWN, e.getMessage());
+            return new Attempt(intent, refused ? Outcome.KEPT : Outcome.UNKNOWN, e.getMessage(), Failure.ERROR);
         }
     }
 
     private void writeOutcome(Subject subject, Attempt attempt) throws IOException {
-        EventData data = attempt.intent().data().settling(attempt.intent().id());
+        EventData data = attempt.intent().data().settling(attempt.intent().id(), attempt.failure());
         journal.append(
                 attempt.outcome() == Outcome.RELEASED ? EventType.RELEASE_DONE : EventType.RELEASE_FAILED,
-                attempt.reason() == null ? data : data.because(attempt.reason()));
+                attempt.reason() == null
+                        ? data
+                        : data.because((data.reason() == null ? "" : data.reason() + " / ") + attempt.reason()));
         unsettled.remove(subject);
     }
 }

@@ -1,8 +1,8 @@
 package io.lockwatch.core.verdict;
 
 import io.lockwatch.core.pods.Evidence;
-import io.lockwatch.core.time.Ages;
 import io.lockwatch.events.Verdict;
+import io.lockwatch.events.text.Ages;
 
 /** A verdict with its evidence. Lengths of time are in milliseconds. */
 public sealed interface Finding {

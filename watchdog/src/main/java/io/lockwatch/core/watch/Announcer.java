@@ -19,7 +19,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes an event when something becomes true, and none while it stays so. */
 final class Announcer {
-    private record Announced(Verdict verdict, @Nullable Withheld withheld, EventData description) {}
+    private record Announced(Verdict verdict, @Nullable Withheld withheld, EventData description) {
+        /** A zombie that reaches the head of its queue is news too: from then on it is what blocks the others. */
+        boolean describes(Assessment zombie) {
+            return verdict == zombie.verdict() && description.queuesBehindAnother() == zombie.queued();
+        }
+    }
 
     private final String source;
     private final Journal journal;
@@ -53,13 +58,13 @@ final class Announcer {
 
     boolean isNews(Assessment zombie) {
         Announced known = zombies.get(zombie.claim().subject());
-        return known == null || known.verdict() != zombie.verdict() || known.withheld() != withheldRelease(zombie);
+        return known == null || !known.describes(zombie) || known.withheld() != withheldRelease(zombie);
     }
 
     void report(Assessment zombie, EventData description) throws IOException {
         Subject subject = zombie.claim().subject();
         Announced known = zombies.get(subject);
-        if (known == null || known.verdict() != zombie.verdict()) {
+        if (known == null || !known.describes(zombie)) {
             journal.append(EventType.ZOMBIE_DETECTED, description);
             known = new Announced(zombie.verdict(), null, description);
             zombies.put(subject, known);

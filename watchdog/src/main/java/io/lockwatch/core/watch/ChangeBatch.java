@@ -8,8 +8,8 @@ import java.util.List;
  *
  * @param stream new whenever capture starts again, since changes may have been missed in between
  * @param sequence counts the stream's messages
- * @param sentAt epoch milliseconds
+ * @param asOf epoch milliseconds: when the last change was made, to the second, or else when the batch was sent
  * @param complete false if changes were left out, so that the tables have to be read again
  */
 public record ChangeBatch(
-        String source, String stream, long sequence, long sentAt, boolean complete, List<Change> changes) {}
+        String source, String stream, long sequence, long asOf, boolean complete, List<Change> changes) {}

@@ -4,13 +4,16 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 
 /** Hands news from any thread to a watcher. No sender ever waits. */
 public final class Inbox {
     /** A batch that does not fit is dropped; the gap in the sequence then causes a read. */
     private static final int CHANGE_LIMIT = 100_000;
 
-    record News(List<ChangeBatch> batches, Set<String> hosts) {}
+    record Asked(ReleaseRequest request, CompletableFuture<ReleaseResult> answer) {}
+
+    record News(List<ChangeBatch> batches, Set<String> hosts, List<Asked> releases) {}
 
     private News news = empty();
     private int queued;
@@ -27,6 +30,15 @@ public final class Inbox {
     public synchronized void podsChanged(Set<String> hostKeys) {
         news.hosts().addAll(hostKeys);
         wake();
+    }
+
+    /** A caller that stops waiting completes the answer itself; the release is then not begun. */
+    public synchronized CompletableFuture<ReleaseResult> ask(ReleaseRequest request) {
+        Asked asked = new Asked(request, new CompletableFuture<>());
+        news.releases().removeIf(earlier -> earlier.answer().isDone());
+        news.releases().add(asked);
+        wake();
+        return asked.answer();
     }
 
     public synchronized void wake() {
@@ -51,6 +63,6 @@ public final class Inbox {
     }
 
     private static News empty() {
-        return new News(new ArrayList<>(), new HashSet<>());
+        return new News(new ArrayList<>(), new HashSet<>(), new ArrayList<>());
     }
 }

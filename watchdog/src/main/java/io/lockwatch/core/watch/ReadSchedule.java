@@ -22,7 +22,8 @@ final class ReadSchedule {
     private long sequence;
     private volatile long streamingUntil;
     private long lastRead;
-    private long lastContact;
+    private volatile long lastContact;
+    private volatile long streamLag;
     private long forcedAt;
 
     ReadSchedule(Duration pollInterval, Ticker ticker) {
@@ -38,12 +39,13 @@ final class ReadSchedule {
     /** Notes a batch, and says whether to apply it. One that is late or replayed would turn the state back. */
     boolean accept(ChangeBatch batch, long databaseNow) {
         boolean sameStream = batch.stream().equals(stream);
-        if (databaseNow - batch.sentAt() > STREAM_PATIENCE || (sameStream && batch.sequence() <= sequence)) {
+        if (databaseNow - batch.asOf() > STREAM_PATIENCE || (sameStream && batch.sequence() <= sequence)) {
             return false;
         }
         if (!sameStream || batch.sequence() != sequence + 1 || !batch.complete()) {
             forcedAt = Math.min(forcedAt, lastRead + GAP_INTERVAL);
         }
+        streamLag = Math.max(0, databaseNow - batch.asOf());
         stream = batch.stream();
         sequence = batch.sequence();
         lastContact = ticker.millis();
@@ -72,6 +74,10 @@ final class ReadSchedule {
     /** The last tick at which the database is known to have worked. */
     long lastContact() {
         return lastContact;
+    }
+
+    long lag() {
+        return isStreaming() ? streamLag : ticker.millis() - lastContact;
     }
 
     boolean isStreaming() {

@@ -2,7 +2,6 @@ package io.lockwatch.core.watch;
 
 import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
-import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Metastore;
@@ -22,9 +21,11 @@ final class Reviewer {
     private final Metastore metastore;
     private final Announcer announcer;
     private final Releaser releaser;
+    private final Owners owners;
     private final Backoff backoff;
 
-    Reviewer(Board board, Metastore metastore, Announcer announcer, Releaser releaser, Ticker ticker) {
+    Reviewer(Board board, Metastore metastore, Announcer announcer, Releaser releaser, Owners owners, Ticker ticker) {
+        this.owners = owners;
         this.board = board;
         this.metastore = metastore;
         this.announcer = announcer;
@@ -69,17 +70,15 @@ final class Reviewer {
     }
 
     private void act(Subject subject, Assessment zombie) throws IOException {
-        EventData description = board.describe(zombie);
+        EventData description = owners.addTo(board.describe(zombie));
         announcer.report(zombie, description);
         if (!zombie.isReleasable() || !(zombie.claim() instanceof Claim.OfLock claim)) {
             return;
         }
         backoff.failed(subject);
-        Releaser.Outcome outcome = releaser.release(claim.lock(), zombie.verdict(), description);
+        Releaser.Outcome outcome = releaser.release(claim.lock(), description).outcome();
         if (outcome == Releaser.Outcome.RELEASED) {
-            board.apply(claim.lock().rows().stream()
-                    .<Change>map(row -> new Change.DropLock(row.id(), row.part()))
-                    .toList());
+            board.drop(claim.lock());
             announcer.clear(subject, RELEASED);
         } else if (outcome == Releaser.Outcome.UNKNOWN) {
             board.reviewIn(subject, 0);

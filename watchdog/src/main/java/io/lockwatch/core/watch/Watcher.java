@@ -31,11 +31,13 @@ public final class Watcher {
     private final Announcer announcer;
     private final Releaser releaser;
     private final Reviewer reviewer;
+    private final ManualReleases manualReleases;
     private @Nullable Conditions lastConditions;
     private boolean triedToRead;
     private volatile boolean ready;
 
-    public Watcher(Board board, Metastore metastore, Journal journal, Duration pollInterval, Ticker ticker) {
+    public Watcher(
+            Board board, Metastore metastore, Journal journal, Owners owners, Duration pollInterval, Ticker ticker) {
         this.board = board;
         this.metastore = metastore;
         this.ticker = ticker;
@@ -44,7 +46,8 @@ public final class Watcher {
         Journal watched = noteFailures(journal, surroundings);
         announcer = new Announcer(board.source(), watched);
         releaser = new Releaser(metastore, watched, board.budget());
-        reviewer = new Reviewer(board, metastore, announcer, releaser, ticker);
+        reviewer = new Reviewer(board, metastore, announcer, releaser, owners, ticker);
+        manualReleases = new ManualReleases(board, metastore, releaser, owners);
     }
 
     public Inbox inbox() {
@@ -60,6 +63,11 @@ public final class Watcher {
         return schedule.isStreaming();
     }
 
+    /** How far the board is behind the database. */
+    public Duration lag() {
+        return Duration.ofMillis(schedule.lag());
+    }
+
     /** Takes one of the journal's events from before this process, oldest first. */
     public void recall(Event event) {
         if (event.data().source().equals(board.source())) {
@@ -70,11 +78,18 @@ public final class Watcher {
 
     /** Does what is due, and returns the milliseconds until more is, unless the inbox gets news first. */
     public long step() {
-        takeNews();
+        Inbox.News news = inbox.take();
+        apply(news);
         if (schedule.nextReadAt() <= ticker.millis()) {
             readAll();
         }
         followConditions();
+        for (Inbox.Asked asked : news.releases()) {
+            if (!asked.answer().isDone()) {
+                asked.answer().complete(manualReleases.release(asked.request()));
+                followConditions();
+            }
+        }
         reviewWhatIsDue();
         followConditions();
         long next = Math.min(schedule.nextReadAt(), board.nextDueAt());
@@ -87,8 +102,7 @@ public final class Watcher {
         return Math.max(0, next - ticker.millis());
     }
 
-    private void takeNews() {
-        Inbox.News news = inbox.take();
+    private void apply(Inbox.News news) {
         for (ChangeBatch batch : news.batches()) {
             if (triedToRead && schedule.accept(batch, board.now())) {
                 board.apply(batch.changes());

@@ -2,6 +2,7 @@ package io.lockwatch.lab.demo;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.LabException;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.Stream;
 
 /** {@code ./lockwatch demo}. It exits with 1 if any step fails. */
 public final class Demo {
@@ -35,9 +37,10 @@ public final class Demo {
         Narrator narrator = new Narrator();
         try (Lab lab = new Lab(narrator::say)) {
             try {
-                Story story = new Story(lab, narrator);
+                Story story = new Story(lab, narrator, "");
                 List<String> times = new ArrayList<>(story.deadWriter());
-                times.add(story.pausedWriter());
+                times.add(story.pausedWriter(() -> {}));
+                showPage(story.slackMessages().get(1).json(), narrator);
                 narrator.chapter("Measured");
                 times.forEach(line -> System.out.println("  " + line));
                 if (keep) {
@@ -55,8 +58,24 @@ public final class Demo {
         }
     }
 
+    private static void showPage(JsonNode message, Narrator narrator) {
+        narrator.chapter("The page that the paused writer's owner got (a local stand-in played Slack)");
+        message.path("blocks")
+                .valueStream()
+                .flatMap(block -> block.has("text")
+                        ? Stream.of(block.get("text"))
+                        : block.path("fields").valueStream())
+                .flatMap(text -> text.path("text")
+                        .asText()
+                        .replaceFirst("```", "    ")
+                        .replace("```", "")
+                        .lines())
+                .forEach(line -> System.out.println("  | " + line));
+    }
+
     private static void stayUp(Lab lab, RunningLockwatch lockwatch, Narrator narrator) {
         narrator.chapter("The stack runs until Ctrl-C. Try:");
+        System.out.println("  The dashboard: " + lockwatch.url() + "/ with the token " + lockwatch.token());
         System.out.println(
                 "  curl -H 'Authorization: Bearer " + lockwatch.token() + "' " + lockwatch.url() + "/api/v1/events");
         System.out.println("  ./lockwatch scan --config " + lockwatch.configFile());

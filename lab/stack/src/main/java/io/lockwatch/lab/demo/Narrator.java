@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.Locale;
 
 /** Prints the story, each line with the seconds since its beginning. */
-final class Narrator {
+public final class Narrator {
     private final long start = System.nanoTime();
 
     void chapter(String title) {

@@ -15,6 +15,7 @@ import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.standin.StandIn;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -24,7 +25,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
 /** Two writers stop while they hold a lock: one for good, one for a while. */
-final class Story {
+public final class Story {
     private static final String TABLE = "sales.orders";
     private static final String NAMESPACE = "data";
     private static final String CONTAINER = "flink-main-container";
@@ -38,18 +39,24 @@ final class Story {
     private final Narrator narrator;
     private final Instant podsStartedAt = Instant.now();
     private final Map<String, LabPod> pods = new HashMap<>();
+    private final StandIn slack = StandIn.slack();
     private final RunningLockwatch lockwatch;
     private final IcebergWriter survivor;
 
-    Story(Lab lab, Narrator narrator) {
+    /** The owner is paged on a stand-in for Slack, and through any more receivers, given as entries of a YAML flow mapping. */
+    public Story(Lab lab, Narrator narrator, String moreReceivers) {
         this.lab = lab;
         this.narrator = narrator;
         narrator.chapter("Starting real servers on loopback");
-        lockwatch = new RunningLockwatch(lab.workspace(), startServers());
+        lockwatch = new RunningLockwatch(
+                lab.workspace(),
+                startServers()
+                        + "alerts: {receivers: {team: {slack: {webhook: '%s'}}, %s}}"
+                                .formatted(slack.url(), moreReceivers));
         lockwatch.awaitStreaming();
         require(lockwatch.source().path("leader").asBoolean(), "lockwatch does not hold the lease.");
         narrator.say("lockwatch holds the lease in Redis, and hears the binlog through Debezium and Kafka");
-        lab.kubernetes().createNamespace(NAMESPACE);
+        lab.kubernetes().createNamespace(NAMESPACE, Map.of("lockwatch.io/owner", "team-orders"));
         survivor = writerInPod(SURVIVOR);
         survivor.createTable(TABLE);
         survivor.beginAppend(TABLE, "first");
@@ -57,12 +64,17 @@ final class Story {
         narrator.say("The Iceberg table " + TABLE + " has its first commit");
     }
 
-    RunningLockwatch lockwatch() {
+    public RunningLockwatch lockwatch() {
         return lockwatch;
     }
 
+    /** A notice of the release, then the paused writer's incident and its end. */
+    public List<StandIn.Post> slackMessages() {
+        return slack.awaitAccepted(3);
+    }
+
     /** Returns the measured times, as lines. */
-    List<String> deadWriter() {
+    public List<String> deadWriter() {
         narrator.chapter("1. A writer dies while it holds the lock");
         IcebergWriter doomed = writerInPod(DOOMED);
         Lock zombie = takeLock(doomed, DOOMED, "doomed");
@@ -90,8 +102,8 @@ final class Story {
                 "... and until the waiting writer had committed:  " + Narrator.seconds(committed));
     }
 
-    /** Returns the measured time, as a line. */
-    String pausedWriter() {
+    /** Runs the check while the writer is frozen and has been reported. Returns the measured time, as a line. */
+    public String pausedWriter(Runnable check) {
         narrator.chapter("2. A writer only pauses while it holds the lock");
         narrator.say("For the demo, silence is 5 s and abandon-after " + ABANDON_AFTER.toSeconds()
                 + " s; the defaults are 5 and 30 minutes");
@@ -110,6 +122,9 @@ final class Story {
                 judged.verdict() == Verdict.STALLED,
                 "The lock was called " + judged.verdict().wireName() + ", not stalled.");
         narrator.say("lockwatch reports lock " + held.id() + " as stalled: " + judged.why());
+        slack.awaitAccepted(2);
+        narrator.say("Its owner is paged, once");
+        check.run();
         Await.until(
                 "abandon-after has passed",
                 () -> Instant.now().isAfter(frozenAt.plus(ABANDON_AFTER).plusSeconds(2)));
@@ -126,6 +141,10 @@ final class Story {
                 commits.equals(List.of("first", "second", "paused", "last")),
                 "A commit is lost. The table has " + commits + ".");
         narrator.say("The waiting writer commits after it. No commit is lost: " + String.join(", ", commits));
+        require(
+                slackMessages().get(2).json().path("text").asText().startsWith("Resolved"),
+                "The incident was not resolved.");
+        narrator.say("The incident has resolved by itself");
         return "The paused writer kept its lock, in silence, for: " + Narrator.seconds(kept);
     }
 
@@ -160,7 +179,12 @@ final class Story {
         pods.put(
                 name,
                 lab.kubernetes()
-                        .createPod(new PodName(NAMESPACE, name), List.of(CONTAINER), manifest -> {})
+                        .createPod(
+                                new PodName(NAMESPACE, name),
+                                List.of(CONTAINER),
+                                manifest -> manifest.withObject("/metadata/labels")
+                                        .put("type", "flink-native-kubernetes")
+                                        .put("app", "orders"))
                         .report(ContainerReport.running(CONTAINER, podsStartedAt)));
         return new IcebergWriter(lab.workspace(), lab.metastore(), name, HEARTBEAT);
     }

@@ -21,6 +21,7 @@ import org.apache.commons.io.FileUtils;
 /** Finds a program on PATH or in the cache, else installs it into the cache from conda-forge. */
 public final class Programs {
     private static final List<String> INSTALLERS = List.of("micromamba", "mamba", "conda");
+    private static final String WHOLE = ".installed";
     private static final Duration INSTALL_LIMIT = Duration.ofMinutes(20);
     private static final Duration PROGRESS_INTERVAL = Duration.ofSeconds(10);
 
@@ -62,24 +63,33 @@ public final class Programs {
                         + " and Docker does not answer. To fix that, run: brew install micromamba (or install it as its manual says).");
     }
 
-    private Optional<Path> fromCache(Program program, Workspace workspace) throws IOException, InterruptedException {
+    private Optional<Path> fromCache(Program program, Workspace workspace) throws IOException {
         Path prefix = cache.resolve(program.condaPackage.replace('=', '-'));
-        Path whole = prefix.resolve(".installed");
         Optional<Path> installer = INSTALLERS.stream().flatMap(this::onPath).findFirst();
-        if (!Files.exists(whole) && installer.isPresent()) {
-            Files.createDirectories(cache);
-            try (FileChannel turn = FileChannel.open(
-                    cache.resolve("install.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-                // Another lab may be installing it this moment.
-                turn.lock();
-                if (!Files.exists(whole)) {
-                    FileUtils.deleteDirectory(prefix.toFile());
-                    install(program, installer.get(), prefix, workspace);
-                    Files.createFile(whole);
-                }
+        if (installer.isPresent()) {
+            installOnce(prefix, () -> install(program, installer.get(), prefix, workspace));
+        }
+        return Files.exists(prefix.resolve(WHOLE))
+                ? Optional.of(prefix.resolve("bin").resolve(program.executable))
+                : Optional.empty();
+    }
+
+    /** Runs an installation into a folder of the cache, unless one has finished there. */
+    void installOnce(Path folder, LabException.Step installation) throws IOException {
+        if (Files.exists(folder.resolve(WHOLE))) {
+            return;
+        }
+        Files.createDirectories(cache);
+        try (FileChannel turn =
+                FileChannel.open(cache.resolve("install.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+            // Another lab may be installing it this moment.
+            turn.lock();
+            if (!Files.exists(folder.resolve(WHOLE))) {
+                FileUtils.deleteDirectory(folder.toFile());
+                LabException.run("Cannot install into " + folder, installation);
+                Files.createFile(folder.resolve(WHOLE));
             }
         }
-        return Files.exists(whole) ? Optional.of(prefix.resolve("bin").resolve(program.executable)) : Optional.empty();
     }
 
     private void install(Program program, Path installer, Path prefix, Workspace workspace)
@@ -108,7 +118,7 @@ public final class Programs {
         }
     }
 
-    private Stream<Path> onPath(String name) {
+    Stream<Path> onPath(String name) {
         return searchPath.stream()
                 .map(folder -> folder.resolve(name).toAbsolutePath())
                 .filter(file -> Files.isRegularFile(file) && Files.isExecutable(file));

@@ -40,6 +40,10 @@ public final class Workspace implements AutoCloseable {
         return programs.cache();
     }
 
+    public DebianPrograms debian() {
+        return new DebianPrograms(this, programs);
+    }
+
     public boolean isClosed() {
         return closed;
     }

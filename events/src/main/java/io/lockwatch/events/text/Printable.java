@@ -1,4 +1,4 @@
-package io.lockwatch.core.text;
+package io.lockwatch.events.text;
 
 import java.util.regex.Pattern;
 

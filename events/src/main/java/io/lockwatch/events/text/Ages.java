@@ -1,4 +1,4 @@
-package io.lockwatch.core.time;
+package io.lockwatch.events.text;
 
 import java.time.Duration;
 

@@ -1,0 +1,159 @@
+package io.lockwatch.alerts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockwatch.events.Action;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Failure;
+import io.lockwatch.events.Judged;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.Verdict;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Predicate;
+
+/** Folds events into pages for one receiver. It reads no clock and does no input or output. */
+public final class Incidents {
+    private static final int SOURCE_LENGTH_IN_KEY = 180;
+
+    /** An incident that the receiver has heard of: the event that opened it, and the last that changed it. */
+    public record Open(Event first, Event latest) {}
+
+    /** All that has to be kept between processes. */
+    public record Memory(List<Open> open, Map<String, Offenders.Tally> offenders) {
+        public static final Memory EMPTY = new Memory(List.of(), Map.of());
+    }
+
+    private final Wording wording;
+    private final Predicate<Page> routedHere;
+    private final Map<String, Open> open = new LinkedHashMap<>();
+    private final Offenders offenders;
+
+    public Incidents(Memory memory, Wording wording, Predicate<Page> routedHere) {
+        this.wording = wording;
+        this.routedHere = routedHere;
+        memory.open().forEach(incident -> open.put(keyOf(incident.first()), incident));
+        offenders = new Offenders(memory.offenders());
+    }
+
+    public Memory memory() {
+        return new Memory(List.copyOf(open.values()), offenders.tallies());
+    }
+
+    /** The current page of each open incident. */
+    public List<Page> firing() {
+        return open.values().stream()
+                .map(incident -> page(Page.Kind.OPENED, incident, incident.latest()))
+                .toList();
+    }
+
+    public List<Page> on(Event event) {
+        String key = keyOf(event);
+        List<Page> pages = new ArrayList<>();
+        if (needsAPerson(event)) {
+            openOrUpdate(key, event).ifPresent(pages::add);
+        } else if (event.is(EventType.ZOMBIE_CLEARED)
+                || event.is(EventType.SOURCE_RECOVERED)
+                || event.is(EventType.RELEASE_DONE)) {
+            resolve(key, event).or(() -> notice(key, event)).ifPresent(pages::add);
+        }
+        if (event.is(EventType.ZOMBIE_DETECTED) && !event.data().queuesBehindAnother()) {
+            offenders
+                    .strike(key, event)
+                    .map(offender ->
+                            wording.repeatOffender(event, event.data().judged().orElseThrow(), offender))
+                    .map(text -> Page.single(Page.Kind.REPEAT_OFFENDER, key + "/repeat", Severity.WARNING, event, text))
+                    .filter(routedHere)
+                    .ifPresent(pages::add);
+        }
+        return pages;
+    }
+
+    /** A zombie that queues behind another lock is reported again if it ever becomes the root. */
+    private static boolean needsAPerson(Event event) {
+        EventData data = event.data();
+        if (event.is(EventType.ZOMBIE_DETECTED) || event.is(EventType.RELEASE_WITHHELD)) {
+            return !data.queuesBehindAnother()
+                    && data.judged()
+                            .filter(zombie -> zombie.action() == Action.PAGE || zombie.withheld() != null)
+                            .isPresent();
+        }
+        return event.is(EventType.SOURCE_BLIND)
+                || (data.failure() == Failure.ERROR && data.caller() == null && !data.queuesBehindAnother());
+    }
+
+    private Optional<Page> openOrUpdate(String key, Event event) {
+        Open known = open.get(key);
+        if (known != null && stateOf(known.latest()).equals(stateOf(event))) {
+            return Optional.empty();
+        }
+        Open incident = new Open(known == null ? event : known.first(), event);
+        Page page = known == null
+                ? page(Page.Kind.OPENED, incident, event)
+                : page(Page.Kind.UPDATED, incident, known.latest());
+        // Whoever has heard of an incident hears the rest of it, wherever a route would send that.
+        if (known == null && !routedHere.test(page)) {
+            return Optional.empty();
+        }
+        open.put(key, incident);
+        return Optional.of(page);
+    }
+
+    private Optional<Page> resolve(String key, Event event) {
+        return Optional.ofNullable(open.remove(key)).map(incident -> {
+            Severity severity = Severity.ofIncident(incident.latest());
+            return new Page(
+                    Page.Kind.RESOLVED,
+                    key,
+                    severity,
+                    severity,
+                    Labels.of(incident.first()),
+                    incident.first().time(),
+                    event,
+                    wording.resolved(incident.first(), event));
+        });
+    }
+
+    private Optional<Page> notice(String key, Event event) {
+        return Optional.ofNullable(event.data().lock())
+                .filter(lock -> event.is(EventType.RELEASE_DONE)
+                        && (event.data().caller() != null || !offenders.isCalledOut(event)))
+                .map(lock -> Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.notice(event, lock)))
+                .filter(routedHere);
+    }
+
+    private Page page(Page.Kind kind, Open incident, Event former) {
+        Event latest = incident.latest();
+        return new Page(
+                kind,
+                keyOf(latest),
+                Severity.ofIncident(latest),
+                Severity.ofIncident(former),
+                Labels.of(incident.first()),
+                incident.first().time(),
+                latest,
+                wording.incident(latest));
+    }
+
+    private static Optional<Verdict> stateOf(Event event) {
+        return event.data().judged().map(Judged::verdict);
+    }
+
+    /** Within PagerDuty's 255 characters, whatever the source is called. */
+    private static String keyOf(Event event) {
+        String source = event.source().length() <= SOURCE_LENGTH_IN_KEY
+                ? event.source()
+                : UUID.nameUUIDFromBytes(event.source().getBytes(UTF_8)).toString();
+        return "lockwatch/" + source
+                + event.data()
+                        .judged()
+                        .map(judged -> (judged instanceof Lock ? "/lock/" : "/txn/") + judged.id())
+                        .orElse("/blind");
+    }
+}

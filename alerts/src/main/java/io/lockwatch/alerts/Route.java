@@ -1,0 +1,51 @@
+package io.lockwatch.alerts;
+
+import io.lockwatch.events.WireNamed;
+import io.lockwatch.events.text.Glob;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * Sends the pages that fit every pattern to some receivers.
+ *
+ * @param match for each field, patterns of which one must fit
+ */
+public record Route(Map<Field, List<Glob>> match, List<String> to) {
+    /** What a route can match on. */
+    public enum Field implements WireNamed {
+        TABLE,
+        SOURCE,
+        USER,
+        NAMESPACE,
+        OWNER,
+        SEVERITY
+    }
+
+    /** The first route that fits decides. With no routes at all, every receiver gets every page. */
+    public static boolean leadsTo(String receiver, List<Route> routes, Page page) {
+        return routes.stream()
+                .filter(route -> route.fits(page))
+                .findFirst()
+                .map(route -> route.to().contains(receiver))
+                .orElse(routes.isEmpty());
+    }
+
+    private boolean fits(Page page) {
+        return match.entrySet().stream()
+                .allMatch(rule -> valuesOf(rule.getKey(), page)
+                        .anyMatch(value -> rule.getValue().stream().anyMatch(glob -> glob.matches(value))));
+    }
+
+    private static Stream<String> valuesOf(Field field, Page page) {
+        Labels labels = page.labels();
+        return switch (field) {
+            case TABLE -> labels.tables().stream();
+            case SOURCE -> Stream.of(labels.source());
+            case USER -> Stream.ofNullable(labels.user());
+            case NAMESPACE -> Stream.ofNullable(labels.namespace());
+            case OWNER -> Stream.ofNullable(labels.owner());
+            case SEVERITY -> Stream.of(page.severity().wireName());
+        };
+    }
+}

@@ -1,0 +1,172 @@
+package io.lockwatch.alerts;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Holder;
+import io.lockwatch.events.Judged;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.Target;
+import io.lockwatch.events.Transaction;
+import io.lockwatch.events.Waiter;
+import io.lockwatch.events.Withheld;
+import io.lockwatch.events.text.Ages;
+import io.lockwatch.events.text.Printable;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The words of a page. */
+public final class Wording {
+    private static final int TABLES_NAMED = 3;
+
+    private final NextSteps nextSteps;
+
+    public Wording(Path configFile) {
+        nextSteps = new NextSteps(configFile);
+    }
+
+    Page.Text incident(Event event) {
+        EventData data = event.data();
+        Optional<Judged> zombie = data.judged();
+        if (data.source().equals(EventData.ALL_SOURCES) && zombie.isEmpty()) {
+            return text(
+                    "lockwatch cannot write its journal",
+                    List.of(
+                            fact("Cause", data.reason()),
+                            fact("Effect", "Nothing is released or paged until state-dir can be written.")),
+                    List.of());
+        }
+        if (zombie.isEmpty()) {
+            return text(
+                    "lockwatch cannot watch " + data.source(),
+                    List.of(fact("Cause", data.reason()), fact("Effect", "Zombies may go unreported and unreleased.")),
+                    nextSteps.forBlindness());
+        }
+        Judged judged = zombie.get();
+        Lock lock = data.lock();
+        String title = lock == null
+                ? name(judged) + " on " + data.source() + " is "
+                        + judged.verdict().wireName()
+                : tables(lock) + (lock.waiters() > 0 ? " is blocked by " : " is locked by ")
+                        + judged.verdict().wireName() + " " + name(judged) + " on " + data.source();
+        return text(title, details(event, judged, heldBack(event, judged)), nextSteps.forZombie(judged));
+    }
+
+    Page.Text resolved(Event opening, Event closing) {
+        return text(
+                "Resolved: " + incident(opening).title(),
+                List.of(
+                        fact(
+                                "How",
+                                closing.is(EventType.RELEASE_DONE)
+                                        ? released(closing)
+                                        : closing.data().reason()),
+                        fact("Open for", between(opening.time(), closing.time()))),
+                List.of());
+    }
+
+    Page.Text notice(Event release, Lock lock) {
+        return text(
+                "Released " + lock.verdict().wireName() + " " + name(lock) + " on " + tables(lock) + " ("
+                        + lock.source() + ")",
+                details(release, lock, released(release)),
+                List.of());
+    }
+
+    Page.Text repeatOffender(Event latest, Judged zombie, String offender) {
+        return text(
+                "Repeat offender: " + offender + " on " + zombie.source() + " has left " + Offenders.STRIKES
+                        + " zombies within an hour",
+                details(
+                        latest,
+                        zombie,
+                        "Sends no more notices of its releases until it has been quiet for an hour. Find out why its writers die."),
+                List.of());
+    }
+
+    private static List<Map.Entry<String, String>> details(Event event, Judged judged, String action) {
+        EventData data = event.data();
+        Holder holder = judged.holder();
+        Lock lock = data.lock();
+        Instant since = lock != null ? lock.acquiredAt() : ((Transaction) judged).startedAt();
+        return List.of(
+                fact("Table", lock == null ? null : tables(lock)),
+                since == null
+                        ? fact("Silent for", between(judged.lastHeartbeat(), event.time()))
+                        : fact("Held for", between(since, event.time())),
+                fact("Waiting", lock == null ? null : waiting(lock, requireNonNullElse(data.waiting(), List.of()))),
+                fact(
+                        "Holder",
+                        holder.user() + " on host " + holder.host()
+                                + (holder.agent() == null ? "" : ", agent " + holder.agent())),
+                fact("Pod", Objects.toString(holder.pod(), null)),
+                fact("Job", holder.job()),
+                fact("Owner", data.owner()),
+                fact("Evidence", judged.why()),
+                fact("lockwatch", action));
+    }
+
+    private static String heldBack(Event event, Judged zombie) {
+        Withheld withheld = zombie.withheld();
+        if (event.is(EventType.RELEASE_FAILED)) {
+            return "Tried to release it, and failed: " + event.data().reason();
+        }
+        return withheld == null
+                ? "Kept it, since nothing proves the holder dead."
+                : "Did not release it: " + withheld.explanation() + " (" + withheld.wireName() + ").";
+    }
+
+    private static String released(Event release) {
+        EventData data = release.data();
+        return data.caller() == null
+                ? "Released it. Nobody has to act."
+                : "Released by " + data.caller() + ": " + data.reason();
+    }
+
+    private static String waiting(Lock lock, List<Waiter> first) {
+        if (lock.waiters() == 0) {
+            return "nobody yet";
+        }
+        return lock.waiters() + ": "
+                + first.stream()
+                        .map(waiter -> waiter.user() + " on " + waiter.host())
+                        .collect(Collectors.joining(", ")) + (lock.waiters() > first.size() ? ", and more" : "");
+    }
+
+    private static String tables(Lock lock) {
+        List<String> names =
+                lock.targets().stream().map(Target::qualifiedName).distinct().toList();
+        return String.join(", ", names.subList(0, Math.min(TABLES_NAMED, names.size())))
+                + (names.size() > TABLES_NAMED ? " and more" : "");
+    }
+
+    private static String name(Judged judged) {
+        return (judged instanceof Lock ? "lock " : "transaction ") + judged.id();
+    }
+
+    private static @Nullable String between(@Nullable Instant from, Instant to) {
+        return from == null ? null : Ages.of(to.toEpochMilli() - from.toEpochMilli());
+    }
+
+    private static Map.Entry<String, String> fact(String label, @Nullable String value) {
+        return Map.entry(label, requireNonNullElse(value, ""));
+    }
+
+    /** The one place where untrusted text loses its line breaks and escape sequences. */
+    private static Page.Text text(String title, List<Map.Entry<String, String>> facts, List<Page.Step> steps) {
+        Map<String, String> stated = new LinkedHashMap<>();
+        facts.stream()
+                .filter(fact -> !fact.getValue().isEmpty())
+                .forEach(fact -> stated.put(fact.getKey(), Printable.of(fact.getValue())));
+        return new Page.Text(Printable.of(title), stated, steps);
+    }
+}

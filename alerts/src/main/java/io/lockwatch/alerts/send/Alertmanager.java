@@ -1,0 +1,97 @@
+package io.lockwatch.alerts.send;
+
+import io.lockwatch.alerts.Labels;
+import io.lockwatch.alerts.Page;
+import io.lockwatch.alerts.Severity;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.text.Printable;
+import java.net.URI;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Alertmanager's API v2. Labels are an alert's identity, so all that changes goes into annotations. */
+public record Alertmanager(Endpoint alerts) implements Receiver {
+    private static final String PATH = "/api/v2/alerts";
+
+    /** An alert ends by itself after this long without a reminder. It outlasts a restart of lockwatch. */
+    private static final Duration LIFETIME = Duration.ofHours(1);
+
+    private static final int ALERTS_PER_REQUEST = 200;
+
+    /** Takes the server's address, with or without the API's path. */
+    public static Alertmanager at(Endpoint server) {
+        return new Alertmanager(
+                new Endpoint(URI.create(server.url().toString().replaceFirst("(" + PATH + ")?/*(?=\\?|$)", PATH))));
+    }
+
+    @Override
+    public Optional<HttpRequest> request(Page page, Instant now) {
+        if (page.kind() == Page.Kind.NOTICE) {
+            return Optional.empty();
+        }
+        List<Object> batch = new ArrayList<>();
+        if (page.formerSeverity() != page.severity()) {
+            batch.add(alert(page, page.formerSeverity(), now));
+        }
+        batch.add(alert(page, page.severity(), page.kind() == Page.Kind.RESOLVED ? now : now.plus(LIFETIME)));
+        return Optional.of(alerts.post(batch));
+    }
+
+    @Override
+    public List<HttpRequest> reminders(Supplier<List<Page>> firing, Instant now) {
+        List<Object> all = firing.get().stream()
+                .map(page -> alert(page, page.severity(), now.plus(LIFETIME)))
+                .toList();
+        return IntStream.iterate(0, from -> from < all.size(), from -> from + ALERTS_PER_REQUEST)
+                .mapToObj(from -> alerts.post(all.subList(from, Math.min(all.size(), from + ALERTS_PER_REQUEST))))
+                .toList();
+    }
+
+    private static Object alert(Page page, Severity severity, Instant endsAt) {
+        Labels about = page.labels();
+        Map<String, String> labels = new TreeMap<>(
+                Map.of("alertname", nameOf(page), "incident", page.key(), "severity", severity.wireName()));
+        BiConsumer<String, @Nullable String> label = (name, value) -> Optional.ofNullable(value)
+                .filter(text -> !text.isEmpty())
+                .ifPresent(text -> labels.put(name, Printable.of(text)));
+        label.accept("source", about.source());
+        label.accept("table", about.tables().isEmpty() ? null : about.tables().get(0));
+        label.accept("user", about.user());
+        label.accept("namespace", about.namespace());
+        label.accept("owner", about.owner());
+        return Map.of(
+                "labels",
+                labels,
+                "annotations",
+                Map.of(
+                        "summary",
+                        page.text().title(),
+                        "description",
+                        page.text().body()),
+                "startsAt",
+                Collections.min(List.of(page.since(), endsAt)),
+                "endsAt",
+                endsAt);
+    }
+
+    private static String nameOf(Page page) {
+        if (page.kind() == Page.Kind.REPEAT_OFFENDER) {
+            return "LockwatchRepeatOffender";
+        }
+        if (page.event().is(EventType.TRIAL)) {
+            return "LockwatchTrial";
+        }
+        return page.event().data().judged().isPresent() ? "LockwatchZombie" : "LockwatchBlind";
+    }
+}

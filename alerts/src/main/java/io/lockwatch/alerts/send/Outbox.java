@@ -1,0 +1,130 @@
+package io.lockwatch.alerts.send;
+
+import io.lockwatch.alerts.Page;
+import java.lang.System.Logger.Level;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+
+/** Sends one receiver's pages in order, each until it is accepted, refused or a day old. One thread sends; any may ask how it goes. */
+public final class Outbox {
+    private static final System.Logger LOG = System.getLogger(Outbox.class.getName());
+    private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
+    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+    private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
+    private static final Duration PATIENCE = Duration.ofDays(1);
+    private static final Duration REMINDER_INTERVAL = Duration.ofMinutes(1);
+
+    private final String name;
+    private final Receiver receiver;
+    private final InstantSource clock;
+    private final Poster poster = new Poster();
+    private final Deque<Page> pages = new ArrayDeque<>();
+    private final AtomicLong retried = new AtomicLong();
+    private final AtomicLong dropped = new AtomicLong();
+    private Duration pause = FIRST_PAUSE;
+    private Instant remindAt = Instant.MIN;
+    private volatile Optional<String> problem = Optional.empty();
+
+    public Outbox(String name, Receiver receiver, InstantSource clock) {
+        this.name = name;
+        this.receiver = receiver;
+        this.clock = clock;
+    }
+
+    public void add(List<Page> more) {
+        pages.addAll(more);
+    }
+
+    public boolean isEmpty() {
+        return pages.isEmpty();
+    }
+
+    /** Why the last attempt failed, if it did. */
+    public Optional<String> problem() {
+        return problem;
+    }
+
+    public long retried() {
+        return retried.get();
+    }
+
+    public long dropped() {
+        return dropped.get();
+    }
+
+    /** Tries the oldest page once, and returns how long to wait before the next attempt. */
+    public Duration sendNext() throws InterruptedException {
+        Page page = pages.getFirst();
+        Instant now = clock.instant();
+        Optional<HttpRequest> request = receiver.request(page, now);
+        if (request.isEmpty()) {
+            pages.removeFirst();
+            return Duration.ZERO;
+        }
+        Reply reply = poster.post(request.get(), now);
+        if (reply instanceof Reply.Busy busy
+                && page.event().time().plus(PATIENCE).isAfter(now)) {
+            return retryLater(busy);
+        }
+        pages.removeFirst();
+        pause = FIRST_PAUSE;
+        if (reply instanceof Reply.Accepted) {
+            problem = Optional.empty();
+        } else {
+            giveUp(
+                    page,
+                    reply instanceof Reply.Refused refused
+                            ? refused.reason()
+                            : ((Reply.Busy) reply).reason() + " for a day");
+        }
+        return receiver.spacing();
+    }
+
+    /** Once a minute, repeats the open incidents to a receiver that would forget them. */
+    public void remind(Supplier<List<Page>> firing) throws InterruptedException {
+        Instant now = clock.instant();
+        if (now.isBefore(remindAt)) {
+            return;
+        }
+        remindAt = now.plus(REMINDER_INTERVAL);
+        for (HttpRequest request : receiver.reminders(firing, now)) {
+            if (!(poster.post(request, now) instanceof Reply.Accepted)) {
+                retried.incrementAndGet();
+                problem = Optional.of("A reminder of the open incidents was not accepted; trying again in a minute.");
+                return;
+            }
+            problem = Optional.empty();
+        }
+    }
+
+    private Duration retryLater(Reply.Busy busy) {
+        retried.incrementAndGet();
+        if (pause.equals(FIRST_PAUSE)) {
+            LOG.log(Level.WARNING, "Receiver {0}: {1}; trying again.", name, busy.reason());
+        }
+        problem = Optional.of(busy.reason() + "; trying again.");
+        Duration wait = busy.retryAfter().orElse(pause);
+        pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
+        return Collections.max(List.of(FIRST_PAUSE, Collections.min(List.of(wait, LONGEST_RETRY_AFTER))));
+    }
+
+    private void giveUp(Page page, String reason) {
+        dropped.incrementAndGet();
+        problem = Optional.of(reason + "; a page was dropped. Check its settings with 'lockwatch alerts test'.");
+        LOG.log(
+                Level.ERROR,
+                "Receiver {0}: {1} The page said: {2}",
+                name,
+                problem.get(),
+                page.text().title());
+    }
+}

@@ -1,0 +1,25 @@
+package io.lockwatch.alerts.send;
+
+import io.lockwatch.alerts.Page;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Puts pages into the form that one service takes. */
+public sealed interface Receiver permits Slack, PagerDuty, Alertmanager, Webhook {
+    /** Empty if this kind of page is not for this service. */
+    Optional<HttpRequest> request(Page page, Instant now);
+
+    /** The least time between two requests. */
+    default Duration spacing() {
+        return Duration.ZERO;
+    }
+
+    /** What keeps the open incidents alive, for a service that forgets them. */
+    default List<HttpRequest> reminders(Supplier<List<Page>> firing, Instant now) {
+        return List.of();
+    }
+}

@@ -1,0 +1,69 @@
+package io.lockwatch.alerts.send;
+
+import io.lockwatch.alerts.Page;
+import java.net.http.HttpRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** An incoming webhook. It cannot edit a message, so each change of an incident is a new one. */
+public record Slack(Endpoint webhook) implements Receiver {
+    private static final int HEADER_LIMIT = 150;
+    private static final int SECTION_LIMIT = 3_000;
+
+    /** Below Slack's 2,000, so that a whole message stays under the 13,000 characters near which it is refused. */
+    private static final int FIELD_LIMIT = 600;
+
+    private static final Set<String> SENTENCES = Set.of("Evidence", "lockwatch", "Cause", "How");
+
+    @Override
+    public Duration spacing() {
+        return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public Optional<HttpRequest> request(Page page, Instant now) {
+        Page.Text text = page.text();
+        String title = (page.kind() == Page.Kind.UPDATED ? "Update: " : "") + text.title();
+        List<Object> fields = new ArrayList<>();
+        List<Object> blocks = new ArrayList<>();
+        text.facts().forEach((label, value) -> {
+            Object fact = plain(label + ": " + value, FIELD_LIMIT);
+            if (SENTENCES.contains(label)) {
+                blocks.add(Map.of("type", "section", "text", fact));
+            } else {
+                fields.add(fact);
+            }
+        });
+        if (!fields.isEmpty()) {
+            blocks.add(0, Map.of("type", "section", "fields", fields));
+        }
+        blocks.add(0, Map.of("type", "header", "text", plain(title, HEADER_LIMIT)));
+        for (Page.Step step : text.steps()) {
+            String code =
+                    step.advice() + "\n```" + escaped(step.command().replace('`', '\''), SECTION_LIMIT / 2) + "```";
+            blocks.add(Map.of("type", "section", "text", Map.of("type", "mrkdwn", "text", code, "verbatim", true)));
+        }
+        blocks.add(Map.of(
+                "type",
+                "context",
+                "elements",
+                List.of(plain(page.severity().wireName() + " · " + page.key(), FIELD_LIMIT))));
+        return Optional.of(webhook.post(
+                Map.of("text", escaped(title, FIELD_LIMIT), "mrkdwn", false, "unfurl_links", false, "blocks", blocks)));
+    }
+
+    /** Plain text, in which a lock row can make no mention, link or formatting. */
+    private static Object plain(String text, int limit) {
+        return Map.of("type", "plain_text", "text", escaped(text, limit), "emoji", false);
+    }
+
+    private static String escaped(String text, int limit) {
+        String escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+        return Endpoint.cut(escaped, limit).replaceFirst("&[a-z]*…$", "…");
+    }
+}

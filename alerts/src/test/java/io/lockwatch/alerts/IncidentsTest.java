@@ -1,0 +1,249 @@
+package io.lockwatch.alerts;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockwatch.alerts.Page.Kind;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventJson;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Failure;
+import io.lockwatch.events.Holder;
+import io.lockwatch.events.Liveness;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.LockState;
+import io.lockwatch.events.LockType;
+import io.lockwatch.events.PodName;
+import io.lockwatch.events.Target;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Waiter;
+import io.lockwatch.events.Withheld;
+import io.lockwatch.events.text.Glob;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class IncidentsTest {
+    private static final Wording WORDING = new Wording(Path.of("/etc/lock watch.yaml"));
+
+    private Instant now = Instant.parse("2026-12-08T03:00:00Z");
+    private Incidents incidents = new Incidents(Incidents.Memory.EMPTY, WORDING, page -> true);
+    private String table = "orders";
+    private String job;
+    private String blockedBy;
+
+    @Test
+    void opensUpdatesOnANewVerdictOnlyAndResolves() {
+        List<Page> pages = new ArrayList<>(on(EventType.ZOMBIE_DETECTED, 1, Verdict.LONG_HOLD, null));
+        pages.addAll(on(EventType.ZOMBIE_DETECTED, 1, Verdict.LONG_HOLD, null));
+        pages.addAll(on(EventType.ZOMBIE_DETECTED, 1, Verdict.DEAD, Withheld.PROTECTED));
+        pages.addAll(on(EventType.RELEASE_WITHHELD, 1, Verdict.DEAD, Withheld.PROTECTED));
+        pages.addAll(on(EventType.RELEASE_DONE, 1, Verdict.DEAD, null));
+        pages.addAll(on(EventType.ZOMBIE_CLEARED, 1, Verdict.DEAD, null));
+
+        assertThat(pages)
+                .extracting(Page::kind, Page::severity)
+                .containsExactly(
+                        tuple(Kind.OPENED, Severity.WARNING),
+                        tuple(Kind.UPDATED, Severity.CRITICAL),
+                        tuple(Kind.RESOLVED, Severity.CRITICAL));
+        assertThat(pages).extracting(Page::key).containsOnly("lockwatch/prod/lock/1");
+    }
+
+    @Test
+    void pageSaysAllThatTheOwnerNeeds() {
+        job = "Flink orders";
+
+        Page.Text text = on(EventType.ZOMBIE_DETECTED, 4711, Verdict.STALLED, null)
+                .get(0)
+                .text();
+
+        assertThat(text.title()).isEqualTo("sales.orders is blocked by stalled lock 4711 on prod");
+        assertThat(text.body()).isEqualTo("""
+                Table: sales.orders
+                Held for: 1h 30m
+                Waiting: 3: bi on report-1, and more
+                Holder: etl on host tm-1, agent Iceberg-1
+                Pod: data/tm-1
+                Job: Flink orders
+                Owner: team-orders
+                Evidence: Because.
+                lockwatch: Kept it, since nothing proves the holder dead.
+                See what the holder is doing:
+                    kubectl -n data logs tm-1 --all-containers --tail=50
+                Only once the writer has stopped for good, or a commit may be lost:
+                    lockwatch release 4711 --source prod --config '/etc/lock watch.yaml' --force --reason 'the writer has stopped'""");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"OBSERVE_MODE, false", "BUDGET, false", "BLIND, true", "CLOCK_SHIFT, true"})
+    void suggestsForceOnlyWhereTheVerdictIsInDoubt(Withheld withheld, boolean force) {
+        String body = on(EventType.ZOMBIE_DETECTED, 1, Verdict.ABANDONED, withheld)
+                .get(0)
+                .text()
+                .body();
+
+        assertThat(body.contains("--force")).isEqualTo(force);
+    }
+
+    @Test
+    void doneReleaseIsOnlyANotice() {
+        assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.DEAD, null)).isEmpty();
+        assertThat(on(EventType.RELEASE_DONE, 1, Verdict.DEAD, null))
+                .extracting(Page::kind, Page::severity)
+                .containsExactly(tuple(Kind.NOTICE, Severity.INFO));
+    }
+
+    @Test
+    void zombiesBehindARootOpenNoIncidentUntilTheyLead() {
+        blockedBy = "1";
+        IntStream.range(2, 50)
+                .forEach(
+                        id -> assertThat(on(EventType.ZOMBIE_DETECTED, id, Verdict.STALE_WAITER, Withheld.OBSERVE_MODE))
+                                .isEmpty());
+
+        blockedBy = null;
+        assertThat(on(EventType.ZOMBIE_DETECTED, 2, Verdict.STALE_WAITER, Withheld.OBSERVE_MODE))
+                .hasSize(1);
+    }
+
+    @Test
+    void failedReleasePagesUnlessTheGuardCaughtAChange() {
+        EventData data = data(1, Verdict.DEAD, null).because("DELETE denied.");
+
+        assertThat(incidents.on(Event.of("e", now, EventType.RELEASE_FAILED, data.settling("i", Failure.CHANGED))))
+                .isEmpty();
+        assertThat(incidents.on(Event.of("e", now, EventType.RELEASE_FAILED, data.settling("i", Failure.ERROR))))
+                .singleElement()
+                .satisfies(page -> assertThat(page.text().body()).contains("failed: DELETE denied."));
+    }
+
+    @Test
+    void blindnessIsAnIncident() {
+        Page opened = incidents
+                .on(Event.of("a", now, EventType.SOURCE_BLIND, EventData.about("prod", "It is down.")))
+                .get(0);
+        Page resolved = incidents
+                .on(Event.of("b", now, EventType.SOURCE_RECOVERED, EventData.about("prod", "It is up.")))
+                .get(0);
+
+        assertThat(List.of(opened, resolved))
+                .extracting(Page::kind, Page::key)
+                .containsExactly(
+                        tuple(Kind.OPENED, "lockwatch/prod/blind"), tuple(Kind.RESOLVED, "lockwatch/prod/blind"));
+    }
+
+    @Test
+    void repeatOffenderIsCalledOutOnceUntilItHasBeenQuietForAnHour() {
+        job = "Flink orders";
+        assertThat(releaseEveryTenMinutes(1, 20)).containsExactly(Kind.NOTICE, Kind.NOTICE, Kind.REPEAT_OFFENDER);
+
+        now = now.plus(Duration.ofHours(1));
+        assertThat(releaseEveryTenMinutes(21, 24)).containsExactly(Kind.NOTICE, Kind.NOTICE, Kind.REPEAT_OFFENDER);
+    }
+
+    @Test
+    void jobThatHitsManyTablesIsAnOffenderButThreeJobsAreNot() {
+        List<Kind> kinds = new ArrayList<>();
+        for (int id = 1; id <= 6; id++) {
+            table = "t" + id;
+            job = id <= 3 ? "Spark s" + id : "Spark same";
+            kinds.addAll(releaseEveryTenMinutes(id, id));
+        }
+
+        assertThat(kinds)
+                .containsExactly(Kind.NOTICE, Kind.NOTICE, Kind.NOTICE, Kind.NOTICE, Kind.NOTICE, Kind.REPEAT_OFFENDER);
+    }
+
+    @Test
+    void whoHeardOfAnIncidentHearsItsEndEvenInAnotherProcess() throws IOException {
+        Route warnings = new Route(Map.of(Route.Field.SEVERITY, List.of(new Glob("warning"))), List.of("here"));
+        incidents =
+                new Incidents(Incidents.Memory.EMPTY, WORDING, page -> Route.leadsTo("here", List.of(warnings), page));
+        assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.LONG_HOLD, null)).hasSize(1);
+        assertThat(on(EventType.ZOMBIE_DETECTED, 2, Verdict.STALLED, null)).isEmpty();
+
+        ObjectMapper json = EventJson.mapper();
+        incidents = new Incidents(
+                json.readValue(json.writeValueAsString(incidents.memory()), Incidents.Memory.class),
+                WORDING,
+                page -> false);
+
+        assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null))
+                .extracting(Page::kind)
+                .containsExactly(Kind.UPDATED);
+        assertThat(on(EventType.ZOMBIE_CLEARED, 1, Verdict.STALLED, null))
+                .extracting(Page::kind)
+                .containsExactly(Kind.RESOLVED);
+        assertThat(on(EventType.ZOMBIE_CLEARED, 2, Verdict.STALLED, null)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "TABLE, SALES.*, hr.*",
+        "SOURCE, prod, test",
+        "USER, e?l, bi",
+        "NAMESPACE, data, web",
+        "OWNER, team-*, other",
+        "SEVERITY, critical, info"
+    })
+    void firstRouteThatFitsWins(Route.Field field, String fits, String misses) {
+        Page page = on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null).get(0);
+        List<Route> routes = List.of(
+                new Route(Map.of(field, List.of(new Glob(misses))), List.of("missed")),
+                new Route(Map.of(field, List.of(new Glob(misses), new Glob(fits))), List.of("first")),
+                new Route(Map.of(), List.of("rest")));
+
+        assertThat(Stream.of("missed", "first", "rest").filter(name -> Route.leadsTo(name, routes, page)))
+                .containsExactly("first");
+        assertThat(Route.leadsTo("any", List.of(), page)).isTrue();
+    }
+
+    private List<Kind> releaseEveryTenMinutes(int firstId, int lastId) {
+        List<Kind> kinds = new ArrayList<>();
+        for (int id = firstId; id <= lastId; id++) {
+            now = now.plus(Duration.ofMinutes(10));
+            on(EventType.ZOMBIE_DETECTED, id, Verdict.DEAD, null).forEach(page -> kinds.add(page.kind()));
+            on(EventType.RELEASE_DONE, id, Verdict.DEAD, null).forEach(page -> kinds.add(page.kind()));
+        }
+        return kinds;
+    }
+
+    private List<Page> on(EventType type, int id, Verdict verdict, Withheld withheld) {
+        return incidents.on(Event.of("e", now, type, data(id, verdict, withheld)));
+    }
+
+    private EventData data(int id, Verdict verdict, Withheld withheld) {
+        Holder holder = new Holder("tm-1", "etl", "Iceberg-1", Liveness.ALIVE, new PodName("data", "tm-1"), job, null);
+        Instant taken = now.minus(Duration.ofMinutes(90));
+        Lock lock = new Lock(
+                "prod",
+                Integer.toString(id),
+                LockState.ACQUIRED,
+                null,
+                List.of(new Target("sales", table, null, LockType.EXCLUSIVE)),
+                holder,
+                taken,
+                taken,
+                blockedBy,
+                List.of("9"),
+                3,
+                verdict,
+                verdict.action(),
+                withheld,
+                "Because.");
+        return EventData.about("prod", lock, null, List.of(new Waiter("9", "report-1", "bi")))
+                .ownedBy("team-orders");
+    }
+}

@@ -1,0 +1,70 @@
+package io.lockwatch.cli;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.Settings;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.pods.PodIndex;
+import io.lockwatch.core.pods.Pods;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.kubernetes.Cluster;
+import io.lockwatch.service.Pause;
+import io.lockwatch.service.SystemTicker;
+import io.lockwatch.thrift.ThriftProbe;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** What a one-shot command sees of everything but the databases. The pods are listed while those are being read. */
+final class Glance {
+    private final Settings settings;
+    private final CompletableFuture<Sight> sight;
+
+    private record Sight(Pods pods, Optional<Cluster> cluster) {}
+
+    Glance(Settings settings) {
+        this.settings = settings;
+        sight = CompletableFuture.supplyAsync(this::look);
+    }
+
+    Pods pods() {
+        return await().pods();
+    }
+
+    Optional<String> ownerOfNamespace(String namespace) {
+        try {
+            return await().cluster().flatMap(cluster -> cluster.ownerOf(namespace));
+        } catch (RuntimeException notPermitted) {
+            return Optional.empty();
+        }
+    }
+
+    /** An empty board that judges as the service's would. */
+    Board boardFor(MetastoreSettings metastore) {
+        ThriftProbe thrift = new ThriftProbe(metastore.thrift());
+        thrift.round();
+        boolean paused = Pause.isSetIn(settings.stateDir());
+        return new Board(
+                settings.rulesFor(metastore),
+                Judge.SettleFrom.EXIT,
+                new Surroundings(pods(), () -> Role.LEADER, thrift::isDown, () -> paused),
+                SystemTicker.INSTANCE);
+    }
+
+    private Sight look() {
+        Optional<Cluster> cluster = settings.kubernetes().map(Cluster::new);
+        PodIndex index = new PodIndex(SystemTicker.INSTANCE);
+        cluster.ifPresent(open -> open.listInto(index));
+        return new Sight(cluster.isPresent() ? index : Pods.NOT_WATCHED, cluster);
+    }
+
+    private Sight await() {
+        try {
+            return sight.join();
+        } catch (CompletionException e) {
+            throw e.getCause() instanceof ConfigException cause ? cause : e;
+        }
+    }
+}

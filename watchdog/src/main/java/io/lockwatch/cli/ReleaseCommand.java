@@ -1,0 +1,121 @@
+package io.lockwatch.cli;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.Settings;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.watch.ManualReleases;
+import io.lockwatch.core.watch.Owners;
+import io.lockwatch.core.watch.ReleaseRequest;
+import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.text.Printable;
+import io.lockwatch.journal.FileJournal;
+import io.lockwatch.mysql.MySqlMetastore;
+import io.lockwatch.service.SystemTicker;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.InstantSource;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "release",
+        description = "Releases one lock, and writes who asked and why to the journal. It needs no running service.")
+final class ReleaseCommand extends OneShot {
+    /** What {@code --json} prints. */
+    record Document(
+            boolean released, @Nullable Lock lock, @Nullable String reason) {}
+
+    @Parameters(paramLabel = "ID", description = "The lock's id, as scan shows it.")
+    private long id;
+
+    @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why, for the journal.")
+    private String reason = "";
+
+    @Option(
+            names = "--force",
+            description =
+                    "Needed unless the verdict is dead, stale-waiter or abandoned. If the writer lives, a commit may be lost.")
+    private boolean force;
+
+    @Option(names = "--source", paramLabel = "NAME", description = "Which metastore, if the configuration has several.")
+    private @Nullable String source;
+
+    @Mixin
+    private SourceOptions options = new SourceOptions();
+
+    @Override
+    int run() throws IOException {
+        if (!ReleaseRequest.isGoodReason(reason)) {
+            throw new ConfigException(
+                    "--reason must be a text of 1 to " + ReleaseRequest.REASON_LIMIT + " characters.");
+        }
+        ReleaseResult result = release(options.settings());
+        if (result instanceof ReleaseResult.Released released) {
+            Lock lock = released.lock();
+            answer(
+                    new Document(true, lock, null),
+                    () -> out().println(
+                                    Printable.of("Released " + lock.verdict().wireName() + " lock " + id + " on "
+                                            + lock.targets().get(0).qualifiedName() + ".")));
+            return ExitStatus.FINE;
+        }
+        if (result instanceof ReleaseResult.Unavailable unavailable) {
+            printError(unavailable.reason());
+            return ExitStatus.of(unavailable.kind());
+        }
+        String why = result instanceof ReleaseResult.Refused refused
+                ? refused.reason()
+                : "There is no such lock. It may have gone by itself.";
+        answer(new Document(false, null, why), () -> printError("Lock " + id + " was not released. " + why));
+        return ExitStatus.FINDING;
+    }
+
+    private ReleaseResult release(Settings settings) {
+        MetastoreSettings metastore = chosen(settings.metastores());
+        Glance glance = new Glance(settings);
+        try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
+            database.checkGrants(true);
+            Board board = glance.boardFor(metastore);
+            // All of it, so that the journal can say who was waiting.
+            board.replaceAll(database.readAll());
+            Journal journal = new FileJournal(settings.stateDir(), settings.journalRetention(), InstantSource.system());
+            Owners owners = new Owners(glance.pods(), glance::ownerOfNamespace, database::ownerOf);
+            return new ManualReleases(board, database, new Releaser(database, journal, board.budget()), owners)
+                    .release(new ReleaseRequest(id, reason, force, caller()));
+        } catch (MetastoreException e) {
+            return new ReleaseResult.Unavailable(e.getMessage(), e.kind());
+        } catch (IOException e) {
+            throw ConfigException.unusable(settings.stateDir(), e);
+        }
+    }
+
+    private MetastoreSettings chosen(List<MetastoreSettings> all) {
+        List<MetastoreSettings> fitting = all.stream()
+                .filter(metastore -> source == null || metastore.name().equals(source))
+                .toList();
+        if (fitting.size() != 1) {
+            throw new ConfigException("Say which metastore with --source: one of "
+                    + all.stream().map(MetastoreSettings::name).toList() + ".");
+        }
+        return fitting.get(0);
+    }
+
+    private static String caller() {
+        String user = "cli as " + System.getProperty("user.name");
+        try {
+            return user + " on " + InetAddress.getLocalHost().getHostName();
+        } catch (UnknownHostException e) {
+            return user;
+        }
+    }
+}

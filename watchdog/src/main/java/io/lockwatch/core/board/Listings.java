@@ -1,0 +1,141 @@
+package io.lockwatch.core.board;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.LockTable;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.Transaction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What can be read from a board. It is safe to use only inside {@link Board#read}. */
+public final class Listings {
+    private static final int CHAIN_WIDTH = 5;
+    private static final int CHAIN_DEPTH = 3;
+
+    private final LockTable table;
+    private final Standings standings;
+    private final Assessor assessor;
+    private final Views views;
+
+    Listings(Assessor assessor, Standings standings, Views views) {
+        this.table = assessor.table();
+        this.standings = standings;
+        this.assessor = assessor;
+        this.views = views;
+    }
+
+    public List<Lock> locks(Slice slice, LockFilter filter) {
+        Map<Subject, Assessment> ofTransactions = new HashMap<>();
+        return table.locksAfter(slice.afterId())
+                .filter(lock -> isIn(slice, table.subjectOf(lock)) && filter.admits(lock))
+                .<Lock>mapMulti((lock, listed) -> {
+                    Assessment assessment = lock.txn() == 0
+                            ? assessor.assess(lock)
+                            : ofTransactions.computeIfAbsent(table.subjectOf(lock), subject -> assessor.assess(lock));
+                    if (filter.admits(assessment)) {
+                        listed.accept(views.lock(lock, assessment));
+                    }
+                })
+                .limit(slice.limit())
+                .toList();
+    }
+
+    public List<Lock> allLocks() {
+        return Slice.EVERYTHING.stream()
+                .flatMap(slice -> locks(slice, LockFilter.ALL).stream())
+                .toList();
+    }
+
+    public List<Transaction> transactions(Slice slice) {
+        return table.transactionsAfter(slice.afterId())
+                .filter(txn -> isIn(slice, Subject.transaction(txn.id())))
+                .limit(slice.limit())
+                .map(table::claimOf)
+                .map(claim -> views.transaction(claim, assessor.assess(claim)))
+                .toList();
+    }
+
+    public List<Transaction> allTransactions() {
+        return Slice.EVERYTHING.stream()
+                .flatMap(slice -> transactions(slice).stream())
+                .toList();
+    }
+
+    public Optional<LockDetail> lock(long id) {
+        return table.find(id).map(lock -> new LockDetail(view(lock), standings.heartbeatsOf(table.subjectOf(lock))));
+    }
+
+    public Figures figures() {
+        Map<Long, List<Long>> queues = queues();
+        long now = assessor.clock().now();
+        long oldest = queues.keySet().stream()
+                .map(table::lock)
+                .mapToLong(lock -> requireNonNullElse(lock.first().acquiredAt(), lock.heartbeat()))
+                .filter(since -> since > 0)
+                .reduce(now, Math::min);
+        return new Figures(
+                standings.locksByVerdict(table.lockCount()),
+                standings.zombiesByVerdict(),
+                queues.values().stream().mapToInt(List::size).sum(),
+                Duration.ofMillis(now - oldest));
+    }
+
+    /** The locks that wait for nothing and have a waiter or are zombies: blocking zombies first, then by their waiters. */
+    public List<Chain> chains(int limit) {
+        Map<Long, List<Long>> queues = queues();
+        Stream<LockRequest> zombies = standings.zombies().stream()
+                .flatMap(subject -> table.claim(subject).stream())
+                .flatMap(claim -> claim.locks().stream());
+        Comparator<LockRequest> urgency = Comparator.comparing((LockRequest lock) -> !queues.containsKey(lock.id()))
+                .thenComparing(lock -> !standings.isZombie(table.subjectOf(lock)))
+                .thenComparing(
+                        lock -> -queues.getOrDefault(lock.id(), List.of()).size())
+                .thenComparingLong(LockRequest::id);
+        return Stream.concat(
+                        queues.keySet().stream().map(table::lock),
+                        zombies.filter(lock -> !queues.containsKey(lock.id())))
+                .filter(lock -> table.graph().blockerOf(lock).isEmpty())
+                .sorted(urgency)
+                .limit(limit)
+                .map(root -> chain(root, queues, 0))
+                .toList();
+    }
+
+    private Chain chain(LockRequest lock, Map<Long, List<Long>> queues, int depth) {
+        return new Chain(
+                view(lock),
+                queues.getOrDefault(lock.id(), List.of()).stream()
+                        .limit(depth < CHAIN_DEPTH ? CHAIN_WIDTH : 0)
+                        .map(waiter -> chain(table.lock(waiter), queues, depth + 1))
+                        .toList());
+    }
+
+    /** The waiters of each blocker. It takes time by the waiting locks, not by all. */
+    private Map<Long, List<Long>> queues() {
+        Map<Long, List<Long>> queues = new HashMap<>();
+        table.waiting()
+                .filter(lock -> !lock.isLeaderElection())
+                .forEach(lock -> table.graph()
+                        .blockerOf(lock)
+                        .ifPresent(blocker -> queues.computeIfAbsent(blocker, id -> new ArrayList<>())
+                                .add(lock.id())));
+        return queues;
+    }
+
+    private Lock view(LockRequest lock) {
+        return views.lock(lock, assessor.assess(lock));
+    }
+
+    private boolean isIn(Slice slice, Subject subject) {
+        return standings.isZombie(subject) == slice.zombies();
+    }
+}

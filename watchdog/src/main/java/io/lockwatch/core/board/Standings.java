@@ -1,0 +1,82 @@
+package io.lockwatch.core.board;
+
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.events.Verdict;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** What the last review of each subject found. A healthy subject that has sent no heartbeat takes no memory here. */
+final class Standings {
+    private static final int HEARTBEATS_KEPT = 10;
+
+    private record Standing(Verdict verdict, int locks) {}
+
+    private final Map<Subject, Standing> unusual = new HashMap<>();
+    private final Map<Subject, List<Long>> heartbeats = new HashMap<>();
+
+    void put(Assessment assessment) {
+        Claim claim = assessment.claim();
+        if (assessment.verdict() == Verdict.HEALTHY) {
+            unusual.remove(claim.subject());
+        } else {
+            unusual.put(
+                    claim.subject(),
+                    new Standing(assessment.verdict(), claim.locks().size()));
+        }
+        if (claim.heartbeat() > claim.heldSince().orElse(Long.MAX_VALUE)) {
+            List<Long> seen = heartbeats.computeIfAbsent(claim.subject(), subject -> new ArrayList<>(1));
+            if (!seen.contains(claim.heartbeat())) {
+                seen.add(claim.heartbeat());
+            }
+            seen.subList(0, Math.max(0, seen.size() - HEARTBEATS_KEPT)).clear();
+        }
+    }
+
+    void remove(Subject subject) {
+        unusual.remove(subject);
+        heartbeats.remove(subject);
+    }
+
+    boolean isZombie(Subject subject) {
+        Standing standing = unusual.get(subject);
+        return standing != null && standing.verdict().isZombie();
+    }
+
+    List<Subject> zombies() {
+        return unusual.keySet().stream().filter(this::isZombie).toList();
+    }
+
+    List<Instant> heartbeatsOf(Subject subject) {
+        return heartbeats.getOrDefault(subject, List.of()).stream()
+                .map(Instant::ofEpochMilli)
+                .toList();
+    }
+
+    Map<Verdict, Integer> locksByVerdict(int total) {
+        Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
+        unusual.values().forEach(standing -> counts.merge(standing.verdict(), standing.locks(), Integer::sum));
+        counts.put(
+                Verdict.HEALTHY,
+                Math.max(
+                        0,
+                        total
+                                - counts.values().stream()
+                                        .mapToInt(Integer::intValue)
+                                        .sum()));
+        return counts;
+    }
+
+    /** A transaction without a lock counts as one. */
+    Map<Verdict, Integer> zombiesByVerdict() {
+        Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
+        unusual.values().stream()
+                .filter(standing -> standing.verdict().isZombie())
+                .forEach(standing -> counts.merge(standing.verdict(), Math.max(1, standing.locks()), Integer::sum));
+        return counts;
+    }
+}

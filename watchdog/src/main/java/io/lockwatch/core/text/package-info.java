@@ -1,5 +1,0 @@
-/** Keeps untrusted text harmless. */
-@NullMarked
-package io.lockwatch.core.text;
-
-import org.jspecify.annotations.NullMarked;

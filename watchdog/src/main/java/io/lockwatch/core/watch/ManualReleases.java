@@ -1,0 +1,100 @@
+package io.lockwatch.core.watch;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.core.board.Assessment;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.release.Conditions;
+import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.Releaser;
+import io.lockwatch.events.Action;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Withheld;
+import java.io.IOException;
+import java.util.Optional;
+
+/**
+ * A person's release takes the same steps as an automatic one. It overrides mode, pause, {@code protect}, budget and
+ * lease. Force overrides the verdict too, but never what a delete cannot do safely.
+ */
+public record ManualReleases(Board board, Metastore metastore, Releaser releaser, Owners owners) {
+    public ReleaseResult release(ReleaseRequest request) {
+        Subject subject = Subject.lock(request.lockId());
+        try {
+            Optional<Assessment> found = readAndSettle(subject);
+            if (found.isEmpty()) {
+                return board.read(listings -> listings.lock(subject.id()))
+                        .<ReleaseResult>map(inTransaction -> new ReleaseResult.Refused("It belongs to transaction "
+                                + inTransaction.lock().txn() + ", and " + Withheld.NEEDS_THRIFT.explanation() + "."))
+                        .orElse(new ReleaseResult.Gone());
+            }
+            Optional<String> refusal = refusal(found.get(), request.force());
+            return refusal.isPresent() ? new ReleaseResult.Refused(refusal.get()) : carryOut(found.get(), request);
+        } catch (MetastoreException e) {
+            String doubt =
+                    releaser.unsettled().contains(subject) ? " The lock may or may not be gone: look again." : "";
+            return new ReleaseResult.Unavailable(e.getMessage() + doubt, e.kind());
+        } catch (IOException e) {
+            String done = releaser.unsettled().contains(subject)
+                    ? "The delete was tried, but"
+                    : "Nothing was released, because";
+            return new ReleaseResult.Refused(
+                    done + " the journal cannot be written. Check state-dir: " + e.getMessage());
+        } finally {
+            board.reviewIn(subject, 0);
+        }
+    }
+
+    private Optional<Assessment> readAndSettle(Subject subject) throws MetastoreException, IOException {
+        board.replace(subject, metastore.read(subject));
+        Optional<Assessment> found = board.review(subject);
+        if (releaser.unsettled().contains(subject)) {
+            releaser.settle(subject, found.isPresent());
+        }
+        return found;
+    }
+
+    private Optional<String> refusal(Assessment lock, boolean force) {
+        Conditions conditions = board.surroundings().conditions();
+        if (lock.verdict() == Verdict.SYSTEM) {
+            return Optional.of(lock.finding().why());
+        }
+        if (lock.withheld() == Withheld.UNREADABLE_ROW) {
+            return lock.situation().flaw().map(flaw -> "It is never released, because " + flaw + ".");
+        }
+        if (conditions.obstacles().contains(Withheld.READ_REPLICA)) {
+            return Optional.of("Nothing can be released: " + Withheld.READ_REPLICA.explanation() + ".");
+        }
+        if (force) {
+            return Optional.empty();
+        }
+        String advice = " If you are sure that its writer has stopped, force the release.";
+        if (lock.verdict().action() != Action.RELEASE) {
+            return Optional.of(
+                    "It is " + lock.verdict().wireName() + ". " + lock.finding().why() + advice);
+        }
+        return conditions.against(lock.verdict()).stream()
+                .filter(Withheld::castsDoubt)
+                .findFirst()
+                .map(doubt -> "It looks " + lock.verdict().wireName() + ", but " + doubt.explanation() + "." + advice);
+    }
+
+    private ReleaseResult carryOut(Assessment judged, ReleaseRequest request) throws MetastoreException, IOException {
+        LockRequest lock = judged.claim().locks().get(0);
+        EventData description =
+                owners.addTo(board.describe(judged)).because(request.reason()).askedBy(request.caller());
+        Releaser.Attempt attempt = releaser.release(lock, description);
+        boolean released = attempt.outcome() == Releaser.Outcome.UNKNOWN
+                ? readAndSettle(judged.claim().subject()).isEmpty()
+                : attempt.outcome() == Releaser.Outcome.RELEASED;
+        if (!released) {
+            return new ReleaseResult.Refused(requireNonNull(attempt.reason()));
+        }
+        board.drop(lock);
+        return new ReleaseResult.Released(requireNonNull(description.lock()));
+    }
+}

@@ -1,0 +1,17 @@
+package io.lockwatch.core.watch;
+
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.events.Lock;
+
+/** How a person's release ended. */
+public sealed interface ReleaseResult {
+    /** With the lock as it was judged just before. */
+    record Released(Lock lock) implements ReleaseResult {}
+
+    record Gone() implements ReleaseResult {}
+
+    record Refused(String reason) implements ReleaseResult {}
+
+    /** The database could not be asked. The reason says so if the delete may have happened. */
+    record Unavailable(String reason, MetastoreException.Kind kind) implements ReleaseResult {}
+}

@@ -1,0 +1,120 @@
+package io.lockwatch.http;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.watch.ReleaseRequest;
+import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.events.Lock;
+import io.lockwatch.service.Watchdog;
+import io.vertx.core.http.HttpServerRequest;
+import jakarta.ws.rs.POST;
+import jakarta.ws.rs.Path;
+import jakarta.ws.rs.Produces;
+import jakarta.ws.rs.core.MediaType;
+import jakarta.ws.rs.core.Response;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.TimeUnit;
+import org.jboss.resteasy.reactive.RestPath;
+import org.jspecify.annotations.Nullable;
+
+/** The routes that change something. Their bodies are read as JSON whatever type they claim, as curl's default is a form. */
+@Path("/api/v1")
+@Produces(MediaType.APPLICATION_JSON)
+public final class Commands {
+    private static final long RELEASE_SECONDS = 30;
+
+    public record Released(boolean released, Lock lock) {}
+
+    public record Paused(boolean paused) {}
+
+    private final Watchdog watchdog;
+    private final ObjectMapper json;
+
+    Commands(Watchdog watchdog, ObjectMapper json) {
+        this.watchdog = watchdog;
+        this.json = json;
+    }
+
+    @POST
+    @Path("sources/{source}/locks/{id}/release")
+    public Released release(@RestPath String source, @RestPath String id, HttpServerRequest http, byte[] body) {
+        JsonNode fields = fields(body, Set.of("reason", "force"));
+        if (fields.hasNonNull("force") && !fields.get("force").isBoolean()) {
+            throw Problem.badRequest("force must be true or false.");
+        }
+        ReleaseRequest request = new ReleaseRequest(
+                Parameters.lockId(id), reason(fields), fields.path("force").asBoolean(), caller(http));
+        ReleaseResult result = Parameters.source(watchdog, source, Response.Status.NOT_FOUND)
+                .release(request)
+                .completeOnTimeout(
+                        new ReleaseResult.Unavailable(
+                                "The source is too busy to answer. Look at the lock before you try again.",
+                                MetastoreException.Kind.UNREACHABLE),
+                        RELEASE_SECONDS,
+                        TimeUnit.SECONDS)
+                .join();
+        if (result instanceof ReleaseResult.Released released) {
+            return new Released(true, released.lock());
+        }
+        if (result instanceof ReleaseResult.Refused refused) {
+            throw Problem.of(Response.Status.CONFLICT, refused.reason());
+        }
+        throw result instanceof ReleaseResult.Unavailable unavailable
+                ? Problem.of(Response.Status.SERVICE_UNAVAILABLE, unavailable.reason())
+                : Parameters.noSuchLock();
+    }
+
+    @POST
+    @Path("pause")
+    public Paused pause(HttpServerRequest http, byte[] body) {
+        return setPaused(true, http, body);
+    }
+
+    @POST
+    @Path("resume")
+    public Paused resume(HttpServerRequest http, byte[] body) {
+        return setPaused(false, http, body);
+    }
+
+    private Paused setPaused(boolean paused, HttpServerRequest http, byte[] body) {
+        JsonNode fields = fields(body, Set.of("reason"));
+        Optional<String> trouble = watchdog.pause()
+                .set(paused, fields.has("reason") ? reason(fields) : "No reason was given.", caller(http));
+        if (trouble.isPresent()) {
+            throw Problem.of(Response.Status.SERVICE_UNAVAILABLE, trouble.get());
+        }
+        return new Paused(paused);
+    }
+
+    private JsonNode fields(byte @Nullable [] body, Set<String> known) {
+        String expectation = "The body must be a JSON object with no fields but " + new TreeSet<>(known) + ".";
+        try {
+            JsonNode fields = body == null || body.length == 0 ? json.createObjectNode() : json.readTree(body);
+            if (!fields.isObject() || !fields.propertyStream().allMatch(field -> known.contains(field.getKey()))) {
+                throw Problem.badRequest(expectation);
+            }
+            return fields;
+        } catch (IOException e) {
+            throw Problem.badRequest(expectation);
+        }
+    }
+
+    private static String reason(JsonNode fields) {
+        String reason = requireNonNullElse(fields.path("reason").textValue(), "");
+        if (!ReleaseRequest.isGoodReason(reason)) {
+            throw Problem.badRequest("reason must be a text of 1 to " + ReleaseRequest.REASON_LIMIT
+                    + " characters. It goes into the journal.");
+        }
+        return reason;
+    }
+
+    private static String caller(HttpServerRequest http) {
+        return "api from " + http.remoteAddress().hostAddress();
+    }
+}

@@ -1,0 +1,222 @@
+package io.lockwatch.http;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Figures;
+import io.lockwatch.core.board.Listings;
+import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.delivery.Follower;
+import io.lockwatch.events.Action;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Judged;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.service.Source;
+import io.lockwatch.service.SystemTicker;
+import io.lockwatch.service.Watchdog;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
+import io.micrometer.core.instrument.Timer;
+import io.micrometer.core.instrument.binder.MeterBinder;
+import jakarta.inject.Singleton;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code /q/metrics} shows. Labels come from the configuration and from enums, never from tables or pods. */
+@Singleton
+public final class Metrics implements MeterBinder {
+    private static final Duration[] BUCKETS = LongStream.of(1, 2, 3, 4, 5, 10, 30, 60, 300)
+            .mapToObj(Duration::ofSeconds)
+            .toArray(Duration[]::new);
+
+    private final Watchdog watchdog;
+
+    Metrics(Watchdog watchdog) {
+        this.watchdog = watchdog;
+    }
+
+    @Override
+    public void bindTo(MeterRegistry registry) {
+        watchdog.sources().forEach(source -> {
+            bindLocks(registry, source);
+            bindHealth(registry, source);
+        });
+        watchdog.followers().forEach(follower -> bindFollower(registry, follower));
+        gauge(
+                registry,
+                "paused",
+                "1 while automatic releases are paused",
+                Tags.empty(),
+                () -> flag(watchdog.pause().isPaused()));
+        gauge(
+                registry,
+                "journal.failing",
+                "1 while the journal cannot be written",
+                Tags.empty(),
+                () -> flag(watchdog.journal().problem().isPresent()));
+        watchdog.journal().onWritten(event -> count(registry, event));
+    }
+
+    private static void bindLocks(MeterRegistry registry, Source source) {
+        Tags tags = Tags.of("source", source.name());
+        Supplier<Figures> figures = new RecentFigures(source.board());
+
+        for (Verdict verdict : Verdict.values()) {
+            Tags byVerdict = tags.and("verdict", verdict.wireName());
+            gauge(
+                    registry,
+                    "locks",
+                    "Lock ids",
+                    byVerdict,
+                    () -> figures.get().locks().getOrDefault(verdict, 0));
+            if (verdict.isZombie()) {
+                gauge(
+                        registry,
+                        "zombies",
+                        "Zombie locks and lockless zombie transactions",
+                        byVerdict,
+                        () -> figures.get().zombies().getOrDefault(verdict, 0));
+            }
+            if (verdict.action() == Action.RELEASE) {
+                releases(registry, source.name(), "done", verdict.wireName());
+            }
+        }
+        gauge(
+                registry,
+                "waiters",
+                "Locks that wait for another",
+                tags,
+                () -> figures.get().waiters());
+        gauge(
+                registry,
+                "oldest.blocker.age.seconds",
+                "Age of the oldest lock with a waiter",
+                tags,
+                () -> figures.get().oldestBlocker().toMillis() / 1000.0);
+        deathToRelease(registry, source.name());
+    }
+
+    private static void bindHealth(MeterRegistry registry, Source source) {
+        Tags tags = Tags.of("source", source.name());
+        Surroundings surroundings = source.board().surroundings();
+        gauge(
+                registry,
+                "capture.lag.seconds",
+                "How far lockwatch's copy is behind the database",
+                tags,
+                () -> source.lag().toMillis() / 1000.0);
+        gauge(
+                registry,
+                "blind",
+                "1 while the database or the pods cannot be seen",
+                tags,
+                () -> flag(surroundings
+                        .databaseBlindness()
+                        .or(surroundings::podBlindness)
+                        .isPresent()));
+        gauge(
+                registry,
+                "leader",
+                "1 while this replica may act",
+                tags,
+                () -> flag(surroundings.conditions().role() == Role.LEADER));
+        gauge(
+                registry,
+                "source.healthy",
+                "1 unless the source has a problem",
+                tags,
+                () -> flag(surroundings.problems().isEmpty()));
+    }
+
+    private static void bindFollower(MeterRegistry registry, Follower follower) {
+        Map.<String, ToDoubleFunction<Follower>>of(
+                        "retried",
+                        each -> each.status().retried(),
+                        "dropped",
+                        each -> each.status().dropped())
+                .forEach((outcome, count) -> FunctionCounter.builder("lockwatch.delivery.failures", follower, count)
+                        .description("Failed attempts to deliver")
+                        .tags("receiver", follower.status().name(), "outcome", outcome)
+                        .register(registry));
+    }
+
+    private static void count(MeterRegistry registry, Event event) {
+        EventData data = event.data();
+        Judged judged = data.judged().orElse(null);
+        if (judged != null && event.is(EventType.RELEASE_DONE)) {
+            releases(
+                            registry,
+                            data.source(),
+                            "done",
+                            data.caller() != null ? "manual" : judged.verdict().wireName())
+                    .increment();
+            Instant exitedAt = judged.holder().exitedAt();
+            if (exitedAt != null) {
+                deathToRelease(registry, data.source()).record(Duration.between(exitedAt, event.time()));
+            }
+        } else if (judged != null && event.is(EventType.RELEASE_WITHHELD)) {
+            releases(
+                            registry,
+                            data.source(),
+                            "withheld",
+                            requireNonNull(judged.withheld()).wireName())
+                    .increment();
+        } else if (data.failure() != null) {
+            releases(registry, data.source(), "failed", data.failure().wireName())
+                    .increment();
+        }
+    }
+
+    private static Counter releases(MeterRegistry registry, String source, String outcome, String reason) {
+        return registry.counter("lockwatch.releases", "source", source, "outcome", outcome, "reason", reason);
+    }
+
+    private static Timer deathToRelease(MeterRegistry registry, String source) {
+        return Timer.builder("lockwatch.death.to.release")
+                .description("From a container's finishedAt, which is cut to the second, until its lock was released")
+                .tag("source", source)
+                .serviceLevelObjectives(BUCKETS)
+                .register(registry);
+    }
+
+    private static void gauge(MeterRegistry registry, String name, String help, Tags tags, Supplier<Number> value) {
+        Gauge.builder("lockwatch." + name, value).description(help).tags(tags).register(registry);
+    }
+
+    private static int flag(boolean set) {
+        return set ? 1 : 0;
+    }
+
+    /** One scrape asks a dozen gauges, and counts once. */
+    private static final class RecentFigures implements Supplier<Figures> {
+        private static final long FRESH_FOR = 200;
+
+        private final Board board;
+        private @Nullable Figures figures;
+        private long countedAt;
+
+        RecentFigures(Board board) {
+            this.board = board;
+        }
+
+        @Override
+        public synchronized Figures get() {
+            if (figures == null || SystemTicker.INSTANCE.millis() - countedAt > FRESH_FOR) {
+                figures = board.read(Listings::figures);
+                countedAt = SystemTicker.INSTANCE.millis();
+            }
+            return figures;
+        }
+    }
+}

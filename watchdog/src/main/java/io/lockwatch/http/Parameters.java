@@ -1,0 +1,58 @@
+package io.lockwatch.http;
+
+import io.lockwatch.journal.EventIds;
+import io.lockwatch.service.Source;
+import io.lockwatch.service.Watchdog;
+import jakarta.ws.rs.core.Response;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Checks what a request says, with errors that name the fix. An empty parameter counts as absent. */
+final class Parameters {
+    private static final int MAX_LIMIT = 10_000;
+
+    private Parameters() {}
+
+    static Optional<String> given(@Nullable String parameter) {
+        return Optional.ofNullable(parameter).filter(text -> !text.isEmpty());
+    }
+
+    static int count(String name, @Nullable String text, int fallback) {
+        int count = given(text)
+                .map(number -> number.matches("\\d{1,9}") ? Integer.parseInt(number) : 0)
+                .orElse(fallback);
+        if (count < 1 || count > MAX_LIMIT) {
+            throw Problem.badRequest(name + " must be a whole number from 1 to " + MAX_LIMIT + ".");
+        }
+        return count;
+    }
+
+    static String eventId(@Nullable String text) {
+        if (given(text).filter(id -> !EventIds.isValid(id)).isPresent()) {
+            throw Problem.badRequest("after and Last-Event-ID must be the id of an event.");
+        }
+        return given(text).orElse("");
+    }
+
+    static long lockId(String text) {
+        try {
+            return Long.parseLong(text);
+        } catch (NumberFormatException e) {
+            throw noSuchLock();
+        }
+    }
+
+    static RuntimeException noSuchLock() {
+        return Problem.of(Response.Status.NOT_FOUND, "There is no such lock. It may have gone by itself.");
+    }
+
+    static Source source(Watchdog watchdog, String name, Response.Status ifUnknown) {
+        return watchdog.sources().stream()
+                .filter(source -> source.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> Problem.of(
+                        ifUnknown,
+                        "source must be one of "
+                                + watchdog.sources().stream().map(Source::name).toList() + "."));
+    }
+}

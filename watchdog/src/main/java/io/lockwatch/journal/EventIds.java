@@ -1,0 +1,33 @@
+package io.lockwatch.journal;
+
+import java.time.Instant;
+import java.util.HexFormat;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
+
+/** An id is a serial that carries the time, then a random part that keeps two replicas' ids apart. */
+public final class EventIds {
+    private static final Pattern FORM = Pattern.compile("[0-7][0-9a-f]{15}-[0-9a-f]{8}");
+    private static final int COUNTER_BITS = 16;
+
+    private EventIds() {}
+
+    public static boolean isValid(String text) {
+        return FORM.matcher(text).matches();
+    }
+
+    /** Sorts after the previous id even if the clock has stepped back. An empty one means that there is none. */
+    static String next(String previous, Instant now) {
+        long serial = Math.max(previous.isEmpty() ? 0 : serialOf(previous) + 1, now.toEpochMilli() << COUNTER_BITS);
+        return HexFormat.of().toHexDigits(serial) + "-"
+                + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
+    }
+
+    static Instant timeOf(String id) {
+        return Instant.ofEpochMilli(serialOf(id) >> COUNTER_BITS);
+    }
+
+    private static long serialOf(String id) {
+        return HexFormat.fromHexDigitsToLong(id, 0, 16);
+    }
+}
