@@ -14,8 +14,8 @@ const WORDS = {
 
 export const typeOf = (event) => event.type.replace('io.lockwatch.', '');
 
-/** Undefined for an event that is not worth a line. */
-export const wordFor = (event) => WORDS[typeOf(event)];
+/** Undefined for an event that is not worth a line, such as the clearing that follows each automatic release. */
+export const wordFor = (event) => (event.data.reason === 'lockwatch released it.' ? undefined : WORDS[typeOf(event)]);
 
 export const noteOf = ({data}) => [data.reason, data.caller && `(${data.caller})`].filter(Boolean).join(' ');
 

@@ -72,13 +72,15 @@ function on(id, type, action) {
   byId(id).addEventListener(type, async (event) => {
     event.preventDefault();
     fill('notice');
-    await Promise.resolve(action()).catch((error) => fill('notice', error.message));
+    await Promise.resolve(action(event)).catch((error) => fill('notice', error.message));
     refresh();
   });
 }
 
 on('login', 'submit', () => useToken(byId('token').value.trim()));
-on('pause', 'click', () => post(byId('pause').dataset.route, {reason: 'From the dashboard.'}));
+on('pause', 'click', ({detail: clicks}) =>
+  // The second half of a double click would undo the first.
+  clicks < 2 && post(byId('pause').dataset.route, {reason: 'From the dashboard.'}));
 on('search', 'submit', () => Object.assign(list, {table: byId('table').value.trim(), cursors: [''], next: null}));
 on('next', 'click', () => list.next !== null && list.next !== list.cursors.at(-1) && list.cursors.push(list.next));
 on('previous', 'click', () => list.cursors.length > 1 && list.cursors.pop());

@@ -10,6 +10,7 @@ import io.lockwatch.events.Failure;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,7 +64,13 @@ public final class Incidents {
                 || event.is(EventType.RELEASE_DONE)) {
             resolve(key, event).or(() -> notice(key, event)).ifPresent(pages::add);
         }
-        if (event.is(EventType.ZOMBIE_DETECTED) && !event.data().queuesBehindAnother()) {
+        // A queued zombie counts only if it is about to be released, since each release could send a notice.
+        if (event.is(EventType.ZOMBIE_DETECTED)
+                && (!event.data().queuesBehindAnother()
+                        || event.data()
+                                .judged()
+                                .filter(zombie -> zombie.action() == Action.RELEASE && !isHeldBack(zombie))
+                                .isPresent())) {
             offenders
                     .strike(key, event)
                     .map(offender ->
@@ -81,11 +88,16 @@ public final class Incidents {
         if (event.is(EventType.ZOMBIE_DETECTED) || event.is(EventType.RELEASE_WITHHELD)) {
             return !data.queuesBehindAnother()
                     && data.judged()
-                            .filter(zombie -> zombie.action() == Action.PAGE || zombie.withheld() != null)
+                            .filter(zombie -> zombie.action() == Action.PAGE || isHeldBack(zombie))
                             .isPresent();
         }
         return event.is(EventType.SOURCE_BLIND)
                 || (data.failure() == Failure.ERROR && data.caller() == null && !data.queuesBehindAnother());
+    }
+
+    /** A journal that failed has an incident of its own, and works again if this event is in it. */
+    private static boolean isHeldBack(Judged zombie) {
+        return zombie.withheld() != null && zombie.withheld() != Withheld.JOURNAL_FAILED;
     }
 
     private Optional<Page> openOrUpdate(String key, Event event) {

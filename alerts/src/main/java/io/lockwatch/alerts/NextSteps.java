@@ -15,8 +15,13 @@ import java.util.List;
 final class NextSteps {
     private final String sourceFlags;
 
-    /** The configuration file is the one that the service was started with. */
-    NextSteps(Path configFile) {
+    private final String journalFlag;
+
+    /** The paths are the service's own. A relative state directory would be another one wherever the command is pasted. */
+    NextSteps(Path configFile, Path stateDir) {
+        journalFlag = stateDir.isAbsolute()
+                ? ""
+                : " --state-dir " + quoted(stateDir.toAbsolutePath().toString());
         sourceFlags = " --config " + quoted(configFile.toString());
     }
 
@@ -49,8 +54,8 @@ final class NextSteps {
                     "lockwatch will not release this, even when asked. Look at it:",
                     "lockwatch scan --json" + sourceFlags);
         }
-        String release =
-                "lockwatch release " + quoted(zombie.id()) + " --source " + quoted(zombie.source()) + sourceFlags;
+        String release = "lockwatch release " + quoted(zombie.id()) + " --source " + quoted(zombie.source())
+                + sourceFlags + journalFlag;
         if (zombie.action() == Action.RELEASE && (withheld == null || !withheld.castsDoubt())) {
             return new Page.Step(
                     "Release it:", release + " --reason " + zombie.verdict().wireName());

@@ -30,8 +30,8 @@ public final class Wording {
 
     private final NextSteps nextSteps;
 
-    public Wording(Path configFile) {
-        nextSteps = new NextSteps(configFile);
+    public Wording(Path configFile, Path stateDir) {
+        nextSteps = new NextSteps(configFile, stateDir);
     }
 
     Page.Text incident(Event event) {

@@ -1,16 +1,21 @@
 package io.lockwatch.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.board.Board;
-import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.watch.ManualReleases;
 import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.text.Printable;
 import io.lockwatch.journal.FileJournal;
@@ -19,8 +24,11 @@ import io.lockwatch.service.SystemTicker;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
+import java.nio.file.Path;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -49,6 +57,12 @@ final class ReleaseCommand extends OneShot {
 
     @Option(names = "--source", paramLabel = "NAME", description = "Which metastore, if the configuration has several.")
     private @Nullable String source;
+
+    @Option(
+            names = "--state-dir",
+            paramLabel = "DIR",
+            description = "The service's state directory, if the configuration gives a relative one.")
+    private @Nullable Path stateDir;
 
     @Mixin
     private SourceOptions options = new SourceOptions();
@@ -83,20 +97,36 @@ final class ReleaseCommand extends OneShot {
     private ReleaseResult release(Settings settings) {
         MetastoreSettings metastore = chosen(settings.metastores());
         Glance glance = new Glance(settings);
+        Path state = requireNonNullElse(stateDir, settings.stateDir());
         try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
             database.checkGrants(true);
             Board board = glance.boardFor(metastore);
             // All of it, so that the journal can say who was waiting.
             board.replaceAll(database.readAll());
-            Journal journal = new FileJournal(settings.stateDir(), settings.journalRetention(), InstantSource.system());
+            FileJournal journal = new FileJournal(state, settings.journalRetention(), InstantSource.system());
             Owners owners = new Owners(glance.pods(), glance::ownerOfNamespace, database::ownerOf);
             return new ManualReleases(board, database, new Releaser(database, journal, board.budget()), owners)
-                    .release(new ReleaseRequest(id, reason, force, caller()));
+                    .release(new ReleaseRequest(id, reason, force, caller()), lastReport(journal, metastore.name()));
         } catch (MetastoreException e) {
             return new ReleaseResult.Unavailable(e.getMessage(), e.kind());
         } catch (IOException e) {
-            throw ConfigException.unusable(settings.stateDir(), e);
+            throw ConfigException.unusable(state, e);
         }
+    }
+
+    private Optional<EventData> lastReport(FileJournal journal, String name) throws IOException {
+        List<Event> reports = new ArrayList<>();
+        journal.reader().recall(event -> {
+            boolean ours = event.data().source().equals(name)
+                    && event.data().judged().map(Subject::of).equals(Optional.of(Subject.lock(id)));
+            if (ours && (event.is(EventType.ZOMBIE_DETECTED) || event.is(EventType.ZOMBIE_CLEARED))) {
+                reports.add(event);
+            }
+        });
+        return reports.stream()
+                .reduce((earlier, later) -> later)
+                .filter(event -> event.is(EventType.ZOMBIE_DETECTED))
+                .map(Event::data);
     }
 
     private MetastoreSettings chosen(List<MetastoreSettings> all) {

@@ -19,6 +19,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.slf4j.LoggerFactory;
@@ -30,7 +31,7 @@ public final class Courier implements Follower {
 
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
 
-    record Position(int format, String after, Incidents.Memory memory) {}
+    record Position(int format, String after, Set<String> unheard, Incidents.Memory memory) {}
 
     private final String name;
     private final Bookmark<Position> bookmark;
@@ -54,7 +55,7 @@ public final class Courier implements Follower {
         after = saved.map(Position::after).orElse("");
         incidents = new Incidents(
                 saved.map(Position::memory).orElse(Incidents.Memory.EMPTY),
-                new Wording(alerts.configFile()),
+                new Wording(alerts.configFile(), settings.stateDir()),
                 page -> Route.leadsTo(name, alerts.routes(), page));
         if (saved.isEmpty()) {
             // A new receiver hears what is open now, and nothing of what is over.
@@ -63,6 +64,11 @@ public final class Courier implements Follower {
                 after = event.id();
             });
             outbox.add(incidents.firing());
+        } else {
+            // The restart may well be the one that mends the receiver's settings.
+            outbox.add(incidents.firing().stream()
+                    .filter(page -> saved.get().unheard().contains(page.key()))
+                    .toList());
         }
         resolveUnwatched(settings);
         tail = journal.tail(after);
@@ -149,7 +155,7 @@ public final class Courier implements Follower {
     }
 
     private void save() {
-        bookmark.save(new Position(1, after, incidents.memory()));
+        bookmark.save(new Position(1, after, outbox.unheard(), incidents.memory()));
         unsaved = false;
         saveAt = Instant.now().plus(SAVE_INTERVAL);
     }

@@ -64,6 +64,7 @@ public final class FileJournal implements Journal {
         try (RandomAccessFile turn =
                 new RandomAccessFile(directory.resolveSibling("journal.lock").toFile(), "rw")) {
             awaitTurn(turn.getChannel());
+            handOver(directory.resolveSibling("journal.lock"));
             Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
             if (isFull(now) || current == null || current.toFile().length() != currentLength) {
                 findEnd();
@@ -88,6 +89,21 @@ public final class FileJournal implements Journal {
                     || EventIds.timeOf(Segments.firstIdOf(files.get(i + 1))).isBefore(cutoff)) {
                 Files.deleteIfExists(files.get(i));
             }
+        }
+    }
+
+    /** Throws unless a line could be written now. */
+    public synchronized void probe() throws IOException {
+        StateFile<String> trial = new StateFile<>(directory.toRealPath().resolve("probe"), String.class);
+        trial.write("x".repeat(4_096));
+        Files.delete(trial.file());
+    }
+
+    /** A file that root makes with {@code lockwatch release} must stay writable for the service. */
+    private void handOver(Path file) throws IOException {
+        if ("root".equals(System.getProperty("user.name"))
+                && !Files.getOwner(file).equals(Files.getOwner(directory))) {
+            Files.setOwner(file, Files.getOwner(directory));
         }
     }
 
@@ -128,6 +144,7 @@ public final class FileJournal implements Journal {
             file.write(line);
             file.getFD().sync();
             if (currentLength == 0) {
+                handOver(segment);
                 StateFile.syncDirectory(directory);
             }
             currentLength += line.length;

@@ -13,6 +13,7 @@ import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -23,15 +24,18 @@ public final class LoggedJournal implements Journal {
     private static final Set<EventType> TROUBLE = EnumSet.of(
             EventType.ZOMBIE_DETECTED, EventType.RELEASE_WITHHELD, EventType.RELEASE_FAILED, EventType.SOURCE_BLIND);
 
-    private final Journal journal;
+    private static final long QUIET_BEFORE_PROBE = TimeUnit.SECONDS.toNanos(30);
+
+    private final FileJournal journal;
 
     /** What has been logged although it could not be written. Each is retried every second. */
     private final Set<String> unwritten = ConcurrentHashMap.newKeySet();
 
     private volatile Consumer<Event> listener = event -> {};
+    private volatile long failedAt;
     private volatile Optional<String> problem = Optional.empty();
 
-    public LoggedJournal(Journal journal) {
+    public LoggedJournal(FileJournal journal) {
         this.journal = journal;
     }
 
@@ -42,6 +46,16 @@ public final class LoggedJournal implements Journal {
     /** Why the last write failed, if it did. */
     public Optional<String> problem() {
         return problem;
+    }
+
+    /** A failure that nobody retries would be reported until the next event, which may be days away. True if it is over. */
+    public boolean recover() throws IOException {
+        if (problem.isEmpty() || System.nanoTime() - failedAt < QUIET_BEFORE_PROBE) {
+            return false;
+        }
+        journal.probe();
+        problem = Optional.empty();
+        return true;
     }
 
     @Override
@@ -58,6 +72,7 @@ public final class LoggedJournal implements Journal {
             }
             return event;
         } catch (IOException e) {
+            failedAt = System.nanoTime();
             problem = Optional.of(String.valueOf(e.getMessage()));
             String what = type
                     + data.source()

@@ -24,6 +24,8 @@ public final class Pause implements Chore {
     private final Journal journal;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile State state;
+    private volatile boolean current;
+    private boolean owesEvent;
 
     Pause(Path stateDir, Optional<SharedPause> shared, Journal journal) throws IOException {
         this.shared = shared;
@@ -43,6 +45,11 @@ public final class Pause implements Chore {
 
     public boolean isPaused() {
         return state.paused();
+    }
+
+    /** False while another replica may have paused without this one knowing. */
+    boolean isCurrent() {
+        return current;
     }
 
     void onChange(Runnable listener) {
@@ -67,14 +74,15 @@ public final class Pause implements Chore {
     }
 
     private synchronized Optional<String> change(boolean paused, EventData data) {
-        boolean news = paused != state.paused();
+        owesEvent |= paused != state.paused();
         State next = new State(paused, Math.max(state.version() + 1, System.currentTimeMillis()));
         try {
             if (paused) {
                 become(next);
             }
-            if (news) {
+            if (owesEvent) {
                 journal.append(paused ? EventType.PAUSED : EventType.RESUMED, data);
+                owesEvent = false;
             }
             file.write(next);
             become(next);
@@ -88,7 +96,12 @@ public final class Pause implements Chore {
     private boolean sync() {
         Optional<State> newest = shared.flatMap(redis -> redis.exchange(state));
         newest.ifPresent(this::adopt);
-        return shared.isEmpty() || newest.isPresent();
+        boolean answered = shared.isEmpty() || newest.isPresent();
+        if (answered != current) {
+            current = answered;
+            listeners.forEach(Runnable::run);
+        }
+        return answered;
     }
 
     private synchronized void adopt(State newest) {

@@ -58,7 +58,9 @@ public final class Source {
         Optional<Lease> lease = shared.redis()
                 .map(redis -> new Lease(
                         name, redis, shared.settings().redis().orElseThrow().lease(), ticker));
-        Supplier<Role> role = () -> lease.map(Lease::role).orElse(Role.LEADER);
+        Supplier<Role> leased = () -> lease.map(Lease::role).orElse(Role.LEADER);
+        // When Redis comes back, the lease may be won a moment before the pause has been heard of.
+        Supplier<Role> role = () -> shared.pause().isCurrent() ? leased.get() : Role.UNSURE;
         ThriftProbe thrift = new ThriftProbe(metastore.thrift());
         MySqlMetastore database = new MySqlMetastore(metastore.database(), ticker);
 
@@ -71,7 +73,7 @@ public final class Source {
         watcher = new Watcher(board, database, shared.journal(), owners, metastore.pollInterval(), ticker);
         capture = metastore.capture() == CaptureMode.POLL
                 ? Optional.empty()
-                : Optional.of(new Capture(metastore, role, shared.changes(), ticker));
+                : Optional.of(new Capture(metastore, leased, shared.changes(), ticker));
         lease.ifPresent(chore -> chore.onChange(watcher.inbox()::wake));
         thrift.onChange(watcher.inbox()::wake);
         shared.pause().onChange(watcher.inbox()::wake);

@@ -1,5 +1,6 @@
 package io.lockwatch.service;
 
+import io.lockwatch.alerts.Route;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.pods.Pods;
@@ -79,7 +80,7 @@ public final class Watchdog {
         }
         addFollowers();
         files.reader().recall(this::recall);
-        workers.add(new Worker("retention", this::expire, List.of()));
+        workers.add(new Worker("journal", this::tendJournal, List.of()));
     }
 
     public Settings settings() {
@@ -140,6 +141,13 @@ public final class Watchdog {
     }
 
     private void addFollowers() throws IOException {
+        List<Route> routes = settings.alerts().map(Settings.Alerts::routes).orElse(List.of());
+        if (!routes.isEmpty()
+                && routes.stream().noneMatch(route -> route.match().isEmpty())) {
+            LoggerFactory.getLogger(Watchdog.class)
+                    .warn(
+                            "Every route has a match, so some pages may reach nobody. End alerts.routes with one that has none.");
+        }
         for (String name :
                 settings.alerts().map(alerts -> alerts.receivers().keySet()).orElse(Set.of())) {
             Courier courier = new Courier(name, settings, events(), journal::problem);
@@ -157,11 +165,14 @@ public final class Watchdog {
         sources.forEach(source -> source.watcher().recall(event));
     }
 
-    private Duration expire() {
+    private Duration tendJournal() {
         try {
             files.expire();
+            if (journal.recover()) {
+                sources.forEach(source -> source.board().surroundings().journalWritten());
+            }
         } catch (IOException e) {
-            LoggerFactory.getLogger(Watchdog.class).warn("Old journal files cannot be deleted: {}", e.getMessage());
+            LoggerFactory.getLogger(Watchdog.class).warn("The journal cannot be tended: {}", e.getMessage());
         }
         return Duration.ofMinutes(1);
     }

@@ -51,6 +51,18 @@ class ReleaseStepsTest {
     }
 
     @Test
+    void pauseThatComesWhileTheReportIsWrittenStopsTheRelease() {
+        replica.journalFails = type -> {
+            replica.paused = true;
+            return false;
+        };
+
+        replica.runFor(MINUTE);
+
+        assertThat(replica.story()).containsExactly("zombie.detected", "release.withheld");
+    }
+
+    @Test
     void oneFailedWriteStrandsNoOtherLock() {
         world.put(Row.lock(2, world.now() - HOUR));
         AtomicInteger writes = new AtomicInteger();

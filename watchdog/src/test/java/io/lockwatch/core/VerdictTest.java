@@ -156,7 +156,13 @@ class VerdictTest {
         assertThat(replica.lock(1).verdict()).isEqualTo(Verdict.LONG_HOLD);
 
         world.locks.remove(3L);
-        replica.runFor(SECOND);
+        replica.runFor(2 * SECOND);
+        world.put(Row.lock(4, world.now()).waiting());
+        replica.runFor(10 * SECOND);
+        assertThat(replica.journal).as("after one waiter has followed another").hasSize(1);
+
+        world.locks.remove(4L);
+        replica.runFor(6 * SECOND);
         assertThat(replica.story()).containsExactly("zombie.detected", "zombie.cleared");
     }
 

@@ -123,6 +123,9 @@ class WithholdingTest {
     @Test
     void followerNeitherReleasesNorReportsUntilItLeads() {
         replica.role = Role.FOLLOWER;
+        replica.pods.markBlind("The API server is down.");
+        replica.runFor(0);
+        replica.pods.markComplete();
         assertWithheld(Withheld.NOT_LEADER);
         assertThat(replica.journal).isEmpty();
 

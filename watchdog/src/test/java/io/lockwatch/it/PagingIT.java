@@ -112,6 +112,36 @@ class PagingIT {
     }
 
     @Test
+    void pagesCommandReleasesTheLockOfADeletedPodUnlessItHasMoved() {
+        String namespace = Stack.newNamespace();
+        tables.insert(Row.lock(1, minutesAgo(1)), Row.lock(2, minutesAgo(1)).on("hr", "pay"));
+        try (RunningLockwatch lockwatch =
+                Stack.run(tables.yaml() + Stack.watchingPods(LAB.kubernetes(), namespace) + alerts(receivers(), ""))) {
+            LAB.kubernetes()
+                    .createPod(new PodName(namespace, "writer"), List.of("main"), manifest -> {})
+                    .report(ContainerReport.oomKilled("main", Instant.ofEpochMilli(minutesAgo(9)), Instant.now()))
+                    .forceDelete();
+            List<String> commands = pagerDuty.awaitAccepted(2).stream()
+                    .map(post -> post.json()
+                            .at("/payload/custom_details/Release it:")
+                            .asText())
+                    .sorted()
+                    .toList();
+            lockwatch.close();
+            tables.sql("UPDATE HIVE_LOCKS SET HL_LAST_HEARTBEAT = HL_LAST_HEARTBEAT + 1 WHERE HL_LOCK_EXT_ID = 2");
+
+            assertThat(commands)
+                    .allMatch(command -> command.startsWith("lockwatch release ") && !command.contains("--force"));
+            assertThat(commands)
+                    .extracting(command -> Stack.lockwatch(
+                                    command.substring("lockwatch ".length()).split(" "))
+                            .status())
+                    .containsExactly(0, 1);
+            assertThat(tables.ids()).containsExactly(2L);
+        }
+    }
+
+    @Test
     void deliverySurvivesKill9AndAHungReceiverDelaysNothing() throws IOException {
         pagerDuty.setDown(true);
         try (ServerSocket hung = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());

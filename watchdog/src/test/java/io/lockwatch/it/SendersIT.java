@@ -53,8 +53,8 @@ class SendersIT {
     private static final String HOSTILE = "<script>alert(1)</script><!channel>&\n\u001b[2J```";
 
     private final String source = Stack.unique("source");
-    private final Incidents incidents =
-            new Incidents(Incidents.Memory.EMPTY, new Wording(Path.of("/lockwatch.yaml")), page -> true);
+    private final Incidents incidents = new Incidents(
+            Incidents.Memory.EMPTY, new Wording(Path.of("/lockwatch.yaml"), Path.of("/state")), page -> true);
     private Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
     @Test
@@ -180,14 +180,17 @@ class SendersIT {
     void givesUpLoudlyOnARefusalOrAfterADay(int status, String body, int hoursLater, String problem)
             throws InterruptedException {
         try (StandIn slack = StandIn.slack()) {
-            slack.answerNext(new Answer(status, body));
+            slack.answerNext(new Answer(503, ""), new Answer(status, body));
             Outbox outbox = outbox(new Slack(endpoint(slack)));
             outbox.add(incidents.on(zombie(EventType.ZOMBIE_DETECTED, Verdict.STALLED, "x")));
+            now = now.plus(Duration.ofDays(2));
+            outbox.sendNext();
             now = now.plus(Duration.ofHours(hoursLater));
 
             outbox.sendNext();
 
             assertThat(tuple(outbox.isEmpty(), outbox.dropped())).isEqualTo(tuple(true, 1L));
+            assertThat(outbox.unheard()).hasSize(1);
             assertThat(outbox.problem().orElseThrow()).contains(problem).doesNotContain("hunter2");
         }
     }

@@ -1,5 +1,8 @@
 package io.lockwatch.alerts.send;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import io.lockwatch.alerts.Page;
 import java.lang.System.Logger.Level;
 import java.net.http.HttpRequest;
@@ -9,12 +12,16 @@ import java.time.InstantSource;
 import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** Sends one receiver's pages in order, each until it is accepted, refused or a day old. One thread sends; any may ask how it goes. */
+/** Sends one receiver's pages in order, each until it is accepted, refused, or has failed for a day. One thread sends; any may ask how it goes. */
 public final class Outbox {
     private static final System.Logger LOG = System.getLogger(Outbox.class.getName());
     private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
@@ -30,7 +37,9 @@ public final class Outbox {
     private final Deque<Page> pages = new ArrayDeque<>();
     private final AtomicLong retried = new AtomicLong();
     private final AtomicLong dropped = new AtomicLong();
+    private final Set<String> unheard = new HashSet<>();
     private Duration pause = FIRST_PAUSE;
+    private @Nullable Instant failingSince;
     private Instant remindAt = Instant.MIN;
     private volatile Optional<String> problem = Optional.empty();
 
@@ -53,6 +62,11 @@ public final class Outbox {
         return problem;
     }
 
+    /** The keys of the open incidents whose last page was dropped. */
+    public Set<String> unheard() {
+        return Set.copyOf(unheard);
+    }
+
     public long retried() {
         return retried.get();
     }
@@ -71,10 +85,13 @@ public final class Outbox {
             return Duration.ZERO;
         }
         Reply reply = poster.post(request.get(), now);
+        failingSince = reply instanceof Reply.Busy ? requireNonNullElse(failingSince, now) : null;
         if (reply instanceof Reply.Busy busy
-                && page.event().time().plus(PATIENCE).isAfter(now)) {
+                && Stream.of(requireNonNull(failingSince), page.event().time())
+                        .anyMatch(now.minus(PATIENCE)::isBefore)) {
             return retryLater(busy);
         }
+        unheard.remove(page.key());
         pages.removeFirst();
         pause = FIRST_PAUSE;
         if (reply instanceof Reply.Accepted) {
@@ -119,6 +136,9 @@ public final class Outbox {
 
     private void giveUp(Page page, String reason) {
         dropped.incrementAndGet();
+        if (page.kind() == Page.Kind.OPENED || page.kind() == Page.Kind.UPDATED) {
+            unheard.add(page.key());
+        }
         problem = Optional.of(reason + "; a page was dropped. Check its settings with 'lockwatch alerts test'.");
         LOG.log(
                 Level.ERROR,

@@ -4,6 +4,7 @@ import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Surroundings;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.Role;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
@@ -56,6 +57,11 @@ final class Announcer {
         return zombies.keySet();
     }
 
+    boolean hasAnnounced(Subject subject, Verdict verdict) {
+        Announced known = zombies.get(subject);
+        return known != null && known.verdict() == verdict;
+    }
+
     boolean isNews(Assessment zombie) {
         Announced known = zombies.get(zombie.claim().subject());
         return known == null || !known.describes(zombie) || known.withheld() != withheldRelease(zombie);
@@ -90,6 +96,10 @@ final class Announcer {
         surroundings.databaseBlindness().ifPresent(reason -> reasons.put("database", reason));
         surroundings.podBlindness().ifPresent(reason -> reasons.put("pods", reason));
         if (!blindTo.containsAll(reasons.keySet())) {
+            if (surroundings.conditions().role() == Role.FOLLOWER) {
+                // The leader's sight is what counts. A follower's shows in its status.
+                return;
+            }
             journal.append(EventType.SOURCE_BLIND, EventData.about(source, String.join(" ", reasons.values())));
         } else if (reasons.isEmpty() && !blindTo.isEmpty()) {
             journal.append(EventType.SOURCE_RECOVERED, EventData.about(source, "lockwatch can see again."));

@@ -12,17 +12,27 @@ import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.EventData;
+import io.lockwatch.events.Liveness;
+import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A person's release takes the same steps as an automatic one. It overrides mode, pause, {@code protect}, budget and
  * lease. Force overrides the verdict too, but never what a delete cannot do safely.
  */
 public record ManualReleases(Board board, Metastore metastore, Releaser releaser, Owners owners) {
-    public ReleaseResult release(ReleaseRequest request) {
+    /**
+     * Releases a lock, or says why not.
+     *
+     * @param earlier the journal's last word on the lock. A process that has just started cannot see the exit of a
+     *     deleted pod, so an earlier proof of death stands while the lock has not moved and no candidate runs.
+     */
+    public ReleaseResult release(ReleaseRequest request, Optional<EventData> earlier) {
         Subject subject = Subject.lock(request.lockId());
         try {
             Optional<Assessment> found = readAndSettle(subject);
@@ -32,8 +42,15 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
                                 + inTransaction.lock().txn() + ", and " + Withheld.NEEDS_THRIFT.explanation() + "."))
                         .orElse(new ReleaseResult.Gone());
             }
-            Optional<String> refusal = refusal(found.get(), request.force());
-            return refusal.isPresent() ? new ReleaseResult.Refused(refusal.get()) : carryOut(found.get(), request);
+            Optional<EventData> proof = earlier.filter(data -> provesDead(data.lock(), found.get()));
+            Optional<String> refusal = refusal(found.get(), request.force() || proof.isPresent());
+            return refusal.isPresent()
+                    ? new ReleaseResult.Refused(refusal.get())
+                    : carryOut(
+                            found.get(),
+                            proof.orElseGet(() -> owners.addTo(board.describe(found.get())))
+                                    .because(request.reason())
+                                    .askedBy(request.caller()));
         } catch (MetastoreException e) {
             String doubt =
                     releaser.unsettled().contains(subject) ? " The lock may or may not be gone: look again." : "";
@@ -83,10 +100,19 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
                 .map(doubt -> "It looks " + lock.verdict().wireName() + ", but " + doubt.explanation() + "." + advice);
     }
 
-    private ReleaseResult carryOut(Assessment judged, ReleaseRequest request) throws MetastoreException, IOException {
+    private boolean provesDead(@Nullable Lock earlier, Assessment now) {
+        return earlier != null
+                && earlier.verdict() == Verdict.DEAD
+                && Instant.ofEpochMilli(now.claim().heartbeat()).equals(earlier.lastHeartbeat())
+                && now.claim().locks().get(0).state() == earlier.state()
+                && now.situation().evidence().liveness() == Liveness.UNKNOWN
+                && board.surroundings().conditions().against(Verdict.DEAD).stream()
+                        .noneMatch(Withheld::castsDoubt);
+    }
+
+    private ReleaseResult carryOut(Assessment judged, EventData description) throws MetastoreException, IOException {
         LockRequest lock = judged.claim().locks().get(0);
-        EventData description =
-                owners.addTo(board.describe(judged)).because(request.reason()).askedBy(request.caller());
+
         Releaser.Attempt attempt = releaser.release(lock, description);
         boolean released = attempt.outcome() == Releaser.Outcome.UNKNOWN
                 ? readAndSettle(judged.claim().subject()).isEmpty()

@@ -10,13 +10,21 @@ import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.EventData;
+import io.lockwatch.events.Verdict;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 
 /** Acts on one subject's verdict. The board may be stale, so every report and every release follows a fresh read. */
 final class Reviewer {
     private static final String RELEASED = "lockwatch released it.";
 
+    /** A waiter that times out asks again at once. The moment in between does not end a long hold. */
+    private static final long BETWEEN_WAITERS = 5_000;
+
+    private final Map<Subject, Long> clearAt = new HashMap<>();
+    private final Ticker ticker;
     private final Board board;
     private final Metastore metastore;
     private final Announcer announcer;
@@ -26,6 +34,7 @@ final class Reviewer {
 
     Reviewer(Board board, Metastore metastore, Announcer announcer, Releaser releaser, Owners owners, Ticker ticker) {
         this.owners = owners;
+        this.ticker = ticker;
         this.board = board;
         this.metastore = metastore;
         this.announcer = announcer;
@@ -47,17 +56,30 @@ final class Reviewer {
         if (unsettled && releaser.settle(subject, found.isPresent()) == Releaser.Outcome.RELEASED) {
             announcer.clear(subject, RELEASED);
         }
-        if (found.isEmpty() || !(found.get().verdict().isZombie() || found.get().isSettling())) {
-            backoff.forget(subject);
-            announcer.clear(
-                    subject,
-                    found.isEmpty() ? "It is gone." : found.get().finding().why());
-        } else if (fresh && callsForAction(subject, found)) {
-            act(subject, found.get());
+        if (found.filter(now -> now.verdict().isZombie() || now.isSettling()).isEmpty()) {
+            clear(subject, found);
+            return;
+        }
+        clearAt.remove(subject);
+        if (fresh && callsForAction(subject, found)) {
+            act(subject, found.orElseThrow());
         }
         if (backoff.remaining(subject) > 0) {
             board.reviewIn(subject, backoff.remaining(subject));
         }
+    }
+
+    private void clear(Subject subject, Optional<Assessment> found) throws IOException {
+        backoff.forget(subject);
+        if (found.isPresent() && announcer.hasAnnounced(subject, Verdict.LONG_HOLD)) {
+            long left = clearAt.computeIfAbsent(subject, calm -> ticker.millis() + BETWEEN_WAITERS) - ticker.millis();
+            if (left > 0) {
+                board.reviewIn(subject, left);
+                return;
+            }
+        }
+        announcer.clear(subject, found.map(healthy -> healthy.finding().why()).orElse("It is gone."));
+        clearAt.remove(subject);
     }
 
     private boolean callsForAction(Subject subject, Optional<Assessment> found) {
@@ -72,7 +94,12 @@ final class Reviewer {
     private void act(Subject subject, Assessment zombie) throws IOException {
         EventData description = owners.addTo(board.describe(zombie));
         announcer.report(zombie, description);
-        if (!zombie.isReleasable() || !(zombie.claim() instanceof Claim.OfLock claim)) {
+        // Finding the owner and writing the report took time, in which a pause, a lost lease or a pod may have come.
+        if (!zombie.isReleasable()
+                || board.review(subject)
+                        .filter(still -> still.isReleasable() && still.verdict() == zombie.verdict())
+                        .isEmpty()
+                || !(zombie.claim() instanceof Claim.OfLock claim)) {
             return;
         }
         backoff.failed(subject);

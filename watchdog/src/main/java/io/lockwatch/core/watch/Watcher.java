@@ -86,7 +86,7 @@ public final class Watcher {
         followConditions();
         for (Inbox.Asked asked : news.releases()) {
             if (!asked.answer().isDone()) {
-                asked.answer().complete(manualReleases.release(asked.request()));
+                asked.answer().complete(manualReleases.release(asked.request(), Optional.empty()));
                 followConditions();
             }
         }

@@ -1,0 +1,79 @@
+package io.lockwatch.service;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.config.ConfigFile;
+import io.lockwatch.delivery.Courier;
+import io.lockwatch.events.EventType;
+import io.lockwatch.journal.FileJournal;
+import io.lockwatch.journal.JournalReader;
+import io.lockwatch.lab.standin.StandIn;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** These files are what release 0.1 stores beside the journal. They must open in every later release. */
+class StoredStateTest {
+    private static final String BLIND = """
+            {"specversion":"1.0","id":"01a2b3c4d5e60000-0000abcd","source":"prod","type":"io.lockwatch.source.blind",\
+            "time":"2026-12-08T03:12:49.000Z","datacontenttype":"application/json","data":{"source":"prod","reason":"Down."}}""";
+
+    @TempDir
+    private Path folder;
+
+    @Test
+    void opensPauseFormat1() throws IOException {
+        Files.writeString(folder.resolve("pause.json"), "{\"paused\":true,\"version\":1796699569000}");
+
+        assertThat(new Pause(folder, Optional.empty(), (type, data) -> null).isPaused())
+                .isTrue();
+    }
+
+    @Test
+    void opensBookmarkFormat1AndResendsWhatTheReceiverNeverHeard() throws Exception {
+        Files.writeString(
+                Files.createDirectory(folder.resolve("delivery")).resolve("receiver-hook.json"), """
+                {"format":1,"after":"01a2b3c4d5e60000-0000abcd","unheard":["lockwatch/prod/blind"],"memory":{"open":[{"first":%s,"latest":%1$s}],\
+                "offenders":{"prod/table a.b":{"strikes":[{"key":"lockwatch/prod/lock/1","time":"2026-12-08T03:12:49.000Z"}],"calledOut":false}}}}""".formatted(BLIND));
+        try (StandIn hook = StandIn.webhook()) {
+            Path config = Files.writeString(folder.resolve("config.yaml"), """
+                    state-dir: %s
+                    metastores: {prod: {url: "jdbc:mysql://db/hive", user: lockwatch}}
+                    alerts: {receivers: {hook: {webhook: {url: "%s"}}}}""".formatted(folder, hook.url()));
+            JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
+
+            new Courier("hook", ConfigFile.read(config, Map.of()), journal, Optional::empty).round();
+            new Courier("hook", ConfigFile.read(config, Map.of()), journal, Optional::empty).round();
+
+            assertThat(hook.accepted())
+                    .extracting(post -> post.json().get("incident").asText())
+                    .containsExactly("lockwatch/prod/blind");
+        }
+    }
+
+    @Test
+    void pauseThatCouldNotBeJournaledHoldsAndIsJournaledOnTheNextTry() throws IOException {
+        List<EventType> attempts = new ArrayList<>();
+        Pause pause = new Pause(folder, Optional.empty(), (type, data) -> {
+            attempts.add(type);
+            if (attempts.size() == 1) {
+                throw new IOException("No space left on device");
+            }
+            return null;
+        });
+
+        assertThat(pause.set(true, "x", "a test")).isPresent();
+        assertThat(pause.isPaused()).isTrue();
+        assertThat(pause.set(true, "x", "a test")).isEmpty();
+        assertThat(pause.set(true, "x", "a test")).isEmpty();
+        assertThat(attempts).containsExactly(EventType.PAUSED, EventType.PAUSED);
+    }
+}
