@@ -3,6 +3,7 @@ package io.lockwatch.events;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import io.lockwatch.events.text.Printable;
 import java.net.URLEncoder;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id unique; in one journal, later events have ids that sort later
  * @param source the name of the source, percent-encoded
- * @param subject the table concerned, if any
+ * @param subject the table concerned, if any, without the control characters that CloudEvents forbids
  */
 public record Event(
         String specversion,
@@ -26,7 +27,7 @@ public record Event(
 
     public static Event of(String id, Instant time, EventType type, EventData data) {
         Lock lock = data.lock();
-        String table = lock == null ? null : lock.targets().get(0).qualifiedName();
+        String table = lock == null ? null : Printable.of(lock.targets().get(0).qualifiedName());
         String source = URLEncoder.encode(data.source(), UTF_8).replace("+", "%20");
         return new Event("1.0", id, source, type.wireName(), table, time, "application/json", data);
     }

@@ -17,7 +17,10 @@ final class SqlErrors {
     static MetastoreException explain(SQLException error, DatabaseLogin login) {
         String at = "The database at " + login.address();
         return switch (error.getErrorCode()) {
-            case MysqlErrorNumbers.ER_ACCESS_DENIED_ERROR, MysqlErrorNumbers.ER_ACCESS_DENIED_NO_PASSWORD_ERROR ->
+            // For a user that does not exist, MySQL picks a login plug-in at random, and may pick one that is off.
+            case MysqlErrorNumbers.ER_ACCESS_DENIED_ERROR,
+                    MysqlErrorNumbers.ER_ACCESS_DENIED_NO_PASSWORD_ERROR,
+                    MysqlErrorNumbers.ER_PLUGIN_IS_NOT_LOADED ->
                 misconfigured(at + " denied access to user " + login.user()
                         + ". Check the user and the password (with --url, it is read from LOCKWATCH_DB_PASSWORD).");
             case MysqlErrorNumbers.ER_BAD_DB_ERROR, MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR ->

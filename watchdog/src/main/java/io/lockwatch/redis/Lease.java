@@ -9,6 +9,7 @@ import org.redisson.api.RFencedLock;
 import org.redisson.client.RedisException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * One metastore's lease. A Redisson lock belongs to a thread, so one worker takes, checks and returns it. The lease
@@ -104,7 +105,7 @@ public final class Lease implements Chore {
         boolean changed = !askedBefore || next.role() != role();
         standing = next;
         if (changed) {
-            LOG.info("{}: {}", source, news);
+            LOG.atLevel(next.role() == Role.UNSURE ? Level.WARN : Level.INFO).log("{}: {}", source, news);
             listener.run();
         }
     }

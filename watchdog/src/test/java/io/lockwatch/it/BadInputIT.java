@@ -21,6 +21,12 @@ class BadInputIT {
         assertRefused(2, "denied access", withConfig(command, tables.yaml().replace(Tables.PASSWORD, "hunter2-wrong")));
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"nobody", "no-one", "typo"})
+    void userThatDoesNotExist(String user) {
+        assertRefused(2, "denied access", Stack.lockwatch("scan", "--url", tables.url(), "--user", user));
+    }
+
     @Test
     void wrongDatabaseIsNotCreated() {
         String url = tables.mysql.url("typo?createDatabaseIfNotExist=true");
