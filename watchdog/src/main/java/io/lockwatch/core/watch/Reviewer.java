@@ -94,12 +94,15 @@ final class Reviewer {
     private void act(Subject subject, Assessment zombie) throws IOException {
         EventData description = owners.addTo(board.describe(zombie));
         announcer.report(zombie, description);
+        if (!zombie.isReleasable() || !(zombie.claim() instanceof Claim.OfLock claim)) {
+            return;
+        }
         // Finding the owner and writing the report took time, in which a pause, a lost lease or a pod may have come.
-        if (!zombie.isReleasable()
-                || board.review(subject)
-                        .filter(still -> still.isReleasable() && still.verdict() == zombie.verdict())
-                        .isEmpty()
-                || !(zombie.claim() instanceof Claim.OfLock claim)) {
+        if (board.review(subject)
+                .filter(Assessment::isReleasable)
+                .filter(still -> still.verdict() == zombie.verdict())
+                .isEmpty()) {
+            board.reviewIn(subject, 0);
             return;
         }
         backoff.failed(subject);
