@@ -34,6 +34,9 @@ public final class WriterMain {
         WriterMain writer = new WriterMain();
         Configuration hadoop = new Configuration();
         hadoop.set("iceberg.hive.lock-heartbeat-interval-ms", arguments[3]);
+        // A waiter's polls are its heartbeats. Iceberg spaces them out to 5 s, which a shortened policy would call
+        // silence.
+        hadoop.setLong("iceberg.hive.lock-check-max-wait-ms", Math.min(5_000, Long.parseLong(arguments[3])));
         writer.catalog.setConf(hadoop);
         writer.catalog.initialize("lab", Map.of("uri", arguments[0], "warehouse", arguments[1]));
         SteeredClients.install(writer.catalog, arguments[2], writer::holdIfAsked);
