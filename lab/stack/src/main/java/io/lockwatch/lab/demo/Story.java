@@ -160,7 +160,7 @@ public final class Story {
                 mode: enforce
                 metastores:
                   demo: {url: "%s", user: lockwatch, password: "%s", thrift: "%s", capture: cdc}
-                kubernetes: {kubeconfig: "%s"}
+                kubernetes: {kubeconfig: "%s", namespaces: [%s]}
                 kafka: {bootstrap: "%s"}
                 redis: {url: "%s"}
                 policy: {client-heartbeat: %ds, silence: 5s, abandon-after: %ds}
@@ -169,6 +169,7 @@ public final class Story {
                         password,
                         lab.metastore().uri(),
                         lab.kubernetes().kubeconfig(ApiServer.WATCHER),
+                        NAMESPACE,
                         lab.kafka().bootstrap(),
                         lab.redis().url(),
                         HEARTBEAT.toSeconds(),
