@@ -20,6 +20,7 @@
     <module>alerts</module>
     <module>lab</module>
     <module>watchdog</module>
+    <module>load-tests</module>
   </modules>
 
   <properties>
@@ -34,18 +35,22 @@
     <redisson.version>4.8.0</redisson.version>
     <jackson.version>2.21.2</jackson.version>
     <mysql.version>9.6.0</mysql.version>
+    <hive.thrift.version>4.0.1</hive.thrift.version>
+    <thrift.version>0.16.0</thrift.version>
+    <fb303.version>0.9.3</fb303.version>
+    <aws.version>2.59.7</aws.version>
     <jspecify.version>1.0.0</jspecify.version>
 
     <!-- The lab. -->
     <hive.server.version>4.0.0</hive.server.version>
     <hive.server.mysql.version>8.4.0</hive.server.mysql.version>
-    <hive.thrift.version>4.0.1</hive.thrift.version>
     <hive.writer.version>2.3.9</hive.writer.version>
     <hadoop.version>3.3.6</hadoop.version>
     <iceberg.version>1.10.1</iceberg.version>
-    <thrift.version>0.16.0</thrift.version>
+    <iceberg.old.version>1.8.1</iceberg.old.version>
+    <iceberg.older.version>1.6.1</iceberg.older.version>
+    <iceberg.oldest.version>1.3.0</iceberg.oldest.version>
     <thrift.writer.version>0.12.0</thrift.writer.version>
-    <fb303.version>0.9.3</fb303.version>
     <commons-cli.version>1.5.0</commons-cli.version>
     <commons-collections.version>3.2.2</commons-collections.version>
     <commons-io.version>2.16.1</commons-io.version>

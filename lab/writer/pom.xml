@@ -133,6 +133,54 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <!-- Older releases, which treat a refused commit differently. Their jars go first on the classpath. -->
+        <executions>
+          <execution>
+            <id>iceberg-1.3.0</id>
+            <phase>prepare-package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/iceberg-${iceberg.oldest.version}</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-api</artifactId><version>${iceberg.oldest.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-bundled-guava</artifactId><version>${iceberg.oldest.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-common</artifactId><version>${iceberg.oldest.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-core</artifactId><version>${iceberg.oldest.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-hive-metastore</artifactId><version>${iceberg.oldest.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>iceberg-1.6.1</id>
+            <phase>prepare-package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/iceberg-${iceberg.older.version}</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-api</artifactId><version>${iceberg.older.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-bundled-guava</artifactId><version>${iceberg.older.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-common</artifactId><version>${iceberg.older.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-core</artifactId><version>${iceberg.older.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-hive-metastore</artifactId><version>${iceberg.older.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>iceberg-1.8.1</id>
+            <phase>prepare-package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/iceberg-${iceberg.old.version}</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-api</artifactId><version>${iceberg.old.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-bundled-guava</artifactId><version>${iceberg.old.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-common</artifactId><version>${iceberg.old.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-core</artifactId><version>${iceberg.old.version}</version></artifactItem>
+                <artifactItem><groupId>org.apache.iceberg</groupId><artifactId>iceberg-hive-metastore</artifactId><version>${iceberg.old.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

@@ -183,7 +183,7 @@ components:
           type: array
           items:
             type: object
-            required: [name, healthy, problems, capture, streaming, captureReason, leader, locks, zombies, waiters]
+            required: [name, healthy, problems, capture, streaming, captureReason, leader, locks, zombies, waiters, audit, fence]
             properties:
               name: {type: string}
               healthy: {type: boolean}
@@ -195,6 +195,19 @@ components:
               locks: {type: integer}
               zombies: {type: integer}
               waiters: {type: integer}
+              audit:
+                type: object
+                required: [covered, since, reason]
+                properties: {covered: {type: boolean}, since: *optionalText, reason: *optionalText}
+              fence:
+                type: object
+                required: [state, version, provenAt, exempt, detail]
+                properties:
+                  state: {enum: [absent, broken, unproven, proven]}
+                  version: {type: integer}
+                  provenAt: *optionalText
+                  exempt: {type: array, items: {type: string}}
+                  detail: {type: string}
         receivers:
           type: array
           items:

@@ -29,7 +29,8 @@ function showHealth({sources, receivers, paused}) {
     ...sources.flatMap((source) => source.problems.map((problem) => `${source.name}: ${problem}`)),
     ...receivers.filter((receiver) => !receiver.healthy).map((receiver) => `${receiver.name}: ${receiver.problem}`)];
   const ways = sources.map((source) =>
-    `${source.name}: ${source.capture === 'cdc' ? 'streaming' : 'polling'}, ${source.leader ? 'leading' : 'following'}`);
+    `${source.name}: ${source.capture === 'cdc' ? 'streaming' : 'polling'}, ${source.leader ? 'leading' : 'following'}`
+    + `${source.leader ? `, ${source.audit.covered ? '' : 'not '}auditing` : ''}${source.fence.state === 'proven' ? ', fenced' : ''}`);
   if (problems.length) {
     card('health', 'bad', 'lockwatch needs attention', problems);
   } else {

@@ -10,6 +10,7 @@ const WORDS = {
   'zombie.detected': 'Zombie found', 'zombie.cleared': 'Cleared', 'release.done': 'Released',
   'release.failed': 'Release failed', 'release.withheld': 'Release withheld', 'source.blind': 'Blind',
   'source.recovered': 'Recovered', 'paused': 'Paused', 'resumed': 'Resumed',
+  'commit.lost': 'Commit lost', 'commit.reverted': 'Rolled back', 'audit.gap': 'Gap in the audit',
 };
 
 export const typeOf = (event) => event.type.replace('io.lockwatch.', '');
@@ -17,7 +18,9 @@ export const typeOf = (event) => event.type.replace('io.lockwatch.', '');
 /** Undefined for an event that is not worth a line, such as the clearing that follows each automatic release. */
 export const wordFor = (event) => (event.data.reason === 'lockwatch released it.' ? undefined : WORDS[typeOf(event)]);
 
-export const noteOf = ({data}) => [data.reason, data.caller && `(${data.caller})`].filter(Boolean).join(' ');
+export const noteOf = ({data}) => [
+  data.overwritten && `${data.lost} behind: ${data.overwritten} was overwritten by ${data.by}.`,
+  data.reason, data.caller && `(${data.caller})`].filter(Boolean).join(' ');
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
@@ -67,11 +70,11 @@ function releaseChart(events) {
 }
 
 function eventLine(event) {
-  const {lock, transaction, source} = event.data;
+  const {lock, transaction, table, source} = event.data;
   return el('li', el('div.line',
     el('span.quiet', clock(event.time)),
     el('strong', wordFor(event)),
-    lock ? [opener(lock, event.id, `${tableOf(lock)} #${lock.id}`), verdictTag(lock)] : el('span', transaction ? `transaction ${transaction.id}` : source),
+    lock ? [opener(lock, event.id, `${tableOf(lock)} #${lock.id}`), verdictTag(lock)] : el('span', transaction ? `transaction ${transaction.id}` : table ?? source),
     el('span.quiet', noteOf(event))));
 }
 

@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Folds events into pages for one receiver. It reads no clock and does no input or output. */
 public final class Incidents {
@@ -56,6 +57,9 @@ public final class Incidents {
 
     public List<Page> on(Event event) {
         String key = keyOf(event);
+        if (event.is(EventType.COMMIT_LOST) || event.is(EventType.COMMIT_REVERTED)) {
+            return Stream.of(overwrite(key, event)).filter(routedHere).toList();
+        }
         List<Page> pages = new ArrayList<>();
         if (needsAPerson(event)) {
             openOrUpdate(key, event).ifPresent(pages::add);
@@ -80,6 +84,13 @@ public final class Incidents {
                     .ifPresent(pages::add);
         }
         return pages;
+    }
+
+    /** Only a person knows when a lost commit has been made good, so lockwatch opens that incident and never resolves it. */
+    private Page overwrite(String key, Event event) {
+        return event.is(EventType.COMMIT_LOST)
+                ? Page.single(Page.Kind.OPENED, key, Severity.CRITICAL, event, wording.overwrite(event))
+                : Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.overwrite(event));
     }
 
     /** A zombie that queues behind another lock is reported again if it ever becomes the root. */
@@ -162,9 +173,13 @@ public final class Incidents {
         String source = event.source().length() <= SOURCE_LENGTH_IN_KEY
                 ? event.source()
                 : UUID.nameUUIDFromBytes(event.source().getBytes(UTF_8)).toString();
+        EventData data = event.data();
+        if (data.overwritten() != null) {
+            return "lockwatch/" + source + "/commit/"
+                    + UUID.nameUUIDFromBytes((data.overwritten() + data.by()).getBytes(UTF_8));
+        }
         return "lockwatch/" + source
-                + event.data()
-                        .judged()
+                + data.judged()
                         .map(judged -> (judged instanceof Lock ? "/lock/" : "/txn/") + judged.id())
                         .orElse("/blind");
     }

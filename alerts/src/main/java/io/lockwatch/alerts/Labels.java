@@ -8,6 +8,7 @@ import io.lockwatch.events.PodName;
 import io.lockwatch.events.Target;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What routes match on. What does not apply, such as the table of a blind source, is absent. */
@@ -23,7 +24,7 @@ public record Labels(
         return new Labels(
                 data.source(),
                 data.lock() == null
-                        ? List.of()
+                        ? Stream.ofNullable(data.table()).toList()
                         : data.lock().targets().stream()
                                 .map(Target::qualifiedName)
                                 .distinct()

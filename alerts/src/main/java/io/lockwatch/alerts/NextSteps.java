@@ -29,6 +29,12 @@ final class NextSteps {
         return List.of(new Page.Step("See whether it can be reached now:", "lockwatch scan" + sourceFlags));
     }
 
+    static List<Page.Step> forOverwrite(String overwritten, String by) {
+        return List.of(new Page.Step(
+                "See what the table no longer has, and how to get it back:",
+                "lockwatch audit -- " + quoted(overwritten) + " " + quoted(by)));
+    }
+
     List<Page.Step> forZombie(Judged zombie) {
         List<Page.Step> steps = new ArrayList<>();
         PodName pod = zombie.holder().pod();

@@ -1,5 +1,6 @@
 package io.lockwatch.alerts;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.events.Event;
@@ -80,6 +81,26 @@ public final class Wording {
                         + lock.source() + ")",
                 details(release, lock, released(release)),
                 List.of());
+    }
+
+    Page.Text overwrite(Event event) {
+        EventData data = event.data();
+        String commits = data.lost() + (Objects.equals(data.lost(), 1) ? " commit" : " commits");
+        return text(
+                data.table() + " on " + data.source()
+                        + (event.is(EventType.COMMIT_LOST) ? " has lost " : " was rolled back by ") + commits,
+                List.of(
+                        fact("Table", data.table()),
+                        fact("Overwritten", data.overwritten()),
+                        fact("By", data.by()),
+                        fact("Owner", data.owner()),
+                        fact("Evidence", data.reason()),
+                        fact(
+                                "To do",
+                                event.is(EventType.COMMIT_LOST)
+                                        ? "Remove no orphan files of this table until the data is back. Resolve this by hand."
+                                        : null)),
+                NextSteps.forOverwrite(requireNonNull(data.overwritten()), requireNonNull(data.by())));
     }
 
     Page.Text repeatOffender(Event latest, Judged zombie, String offender) {

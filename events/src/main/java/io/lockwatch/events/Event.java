@@ -27,9 +27,17 @@ public record Event(
 
     public static Event of(String id, Instant time, EventType type, EventData data) {
         Lock lock = data.lock();
-        String table = lock == null ? null : Printable.of(lock.targets().get(0).qualifiedName());
+        String table = lock == null ? data.table() : lock.targets().get(0).qualifiedName();
         String source = URLEncoder.encode(data.source(), UTF_8).replace("+", "%20");
-        return new Event("1.0", id, source, type.wireName(), table, time, "application/json", data);
+        return new Event(
+                "1.0",
+                id,
+                source,
+                type.wireName(),
+                table == null ? null : Printable.of(table),
+                time,
+                "application/json",
+                data);
     }
 
     public boolean is(EventType kind) {

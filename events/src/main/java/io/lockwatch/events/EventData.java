@@ -10,11 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param source {@link #ALL_SOURCES} for an event about the whole service
  * @param lock the lock concerned; for a transaction, one of its locks, if it has any
- * @param owner who answers for the lock
+ * @param owner who answers for the lock or the table
  * @param waiting the first few requests behind the lock
  * @param reason why a zombie cleared, a release failed or was withheld, a source is blind, or a person acted
  * @param caller who asked, if a person did
  * @param intent on the outcome of a release, the id of its {@code release.intended} event
+ * @param table of a lost or reverted commit, as {@code db.table}
+ * @param lost how many commits the table no longer has
+ * @param overwritten the metadata file that was current
+ * @param by the metadata file that took its place
+ * @param gap the time that the audit did not cover
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record EventData(
@@ -26,9 +31,28 @@ public record EventData(
         @Nullable String reason,
         @Nullable String caller,
         @Nullable String intent,
-        @Nullable Failure failure) {
+        @Nullable Failure failure,
+        @Nullable String table,
+        @Nullable Integer lost,
+        @Nullable String overwritten,
+        @Nullable String by,
+        @Nullable Gap gap) {
 
     public static final String ALL_SOURCES = "lockwatch";
+
+    /** For an event that is not the audit's. */
+    public EventData(
+            String source,
+            @Nullable Lock lock,
+            @Nullable Transaction transaction,
+            @Nullable String owner,
+            @Nullable List<Waiter> waiting,
+            @Nullable String reason,
+            @Nullable String caller,
+            @Nullable String intent,
+            @Nullable Failure failure) {
+        this(source, lock, transaction, owner, waiting, reason, caller, intent, failure, null, null, null, null, null);
+    }
 
     /** An event about a source as a whole. */
     public static EventData about(String source, String reason) {
@@ -40,20 +64,29 @@ public record EventData(
         return new EventData(source, lock, transaction, null, waiting, null, null, null, null);
     }
 
+    public static EventData aboutSwap(String source, String table, int lost, String overwritten, String by) {
+        return new EventData(
+                source, null, null, null, null, null, null, null, null, table, lost, overwritten, by, null);
+    }
+
+    public static EventData aboutGap(String source, Gap gap) {
+        return new EventData(source, null, null, null, null, null, null, null, null, null, null, null, null, gap);
+    }
+
     public EventData ownedBy(String newOwner) {
-        return new EventData(source, lock, transaction, newOwner, waiting, reason, caller, intent, failure);
+        return annotated(newOwner, reason, caller, intent, failure);
     }
 
     public EventData because(String newReason) {
-        return new EventData(source, lock, transaction, owner, waiting, newReason, caller, intent, failure);
+        return annotated(owner, newReason, caller, intent, failure);
     }
 
     public EventData askedBy(String newCaller) {
-        return new EventData(source, lock, transaction, owner, waiting, reason, newCaller, intent, failure);
+        return annotated(owner, reason, newCaller, intent, failure);
     }
 
     public EventData settling(String intentId, @Nullable Failure outcome) {
-        return new EventData(source, lock, transaction, owner, waiting, reason, caller, intentId, outcome);
+        return annotated(owner, reason, caller, intentId, outcome);
     }
 
     /** The transaction if there is one, else the lock. */
@@ -64,5 +97,28 @@ public record EventData(
     /** Whether the lock is itself queued behind another, and so not the root of a chain. */
     public boolean queuesBehindAnother() {
         return lock != null && lock.blockedBy() != null;
+    }
+
+    private EventData annotated(
+            @Nullable String owner,
+            @Nullable String reason,
+            @Nullable String caller,
+            @Nullable String intent,
+            @Nullable Failure failure) {
+        return new EventData(
+                source,
+                lock,
+                transaction,
+                owner,
+                waiting,
+                reason,
+                caller,
+                intent,
+                failure,
+                table,
+                lost,
+                overwritten,
+                by,
+                gap);
     }
 }

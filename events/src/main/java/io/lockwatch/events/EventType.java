@@ -15,7 +15,11 @@ public enum EventType {
     PAUSED,
     RESUMED,
     /** Sent to webhooks by {@code lockwatch alerts test}, and never journaled. */
-    TRIAL;
+    TRIAL,
+    COMMIT_LOST,
+    /** A table was rolled back by hand. */
+    COMMIT_REVERTED,
+    AUDIT_GAP;
 
     /** The CloudEvents type, such as {@code io.lockwatch.release.done}. */
     public String wireName() {

@@ -5,6 +5,7 @@ public enum Verdict implements WireNamed {
     SYSTEM(Action.NONE),
     DEAD(Action.RELEASE),
     STALE_WAITER(Action.RELEASE),
+    OVERDUE(Action.RELEASE),
     ABANDONED(Action.RELEASE),
     STALLED(Action.PAGE),
     LONG_HOLD(Action.PAGE),

@@ -13,7 +13,8 @@ public enum Withheld implements WireNamed {
     PAUSED("automatic releases are paused"),
     NOT_LEADER("this replica does not hold the lease"),
     JOURNAL_FAILED("the journal cannot be written"),
-    BUDGET("this minute's budget for releases without proof is spent");
+    BUDGET("this minute's budget for releases without proof is spent"),
+    COMMIT_IN_FLIGHT("a database transaction is writing the table, and may be the holder's commit");
 
     private final String explanation;
 
@@ -23,7 +24,7 @@ public enum Withheld implements WireNamed {
 
     /** Whether the verdict itself may be wrong for this reason, so that a person's release needs force. */
     public boolean castsDoubt() {
-        return this == BLIND || this == METASTORE_DOWN || this == CLOCK_SHIFT;
+        return this == BLIND || this == METASTORE_DOWN || this == CLOCK_SHIFT || this == COMMIT_IN_FLIGHT;
     }
 
     /** The reason as a clause for people. Unlike the name, it may change. */

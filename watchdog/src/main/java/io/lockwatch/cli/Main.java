@@ -20,7 +20,14 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
         name = "lockwatch",
         description = "A watchdog for Hive Metastore locks.",
-        subcommands = {ScanCommand.class, RunCommand.class, ReleaseCommand.class, AlertsCommand.class},
+        subcommands = {
+            ScanCommand.class,
+            RunCommand.class,
+            ReleaseCommand.class,
+            FenceCommand.class,
+            AuditCommand.class,
+            AlertsCommand.class
+        },
         mixinStandardHelpOptions = true,
         scope = ScopeType.INHERIT,
         versionProvider = Main.VersionLine.class,

@@ -52,11 +52,8 @@ final class ReleaseCommand extends OneShot {
     @Option(
             names = "--force",
             description =
-                    "Needed unless the verdict is dead, stale-waiter or abandoned. If the writer lives, a commit may be lost.")
+                    "Needed unless the verdict is dead, stale-waiter, overdue or abandoned. If the writer lives, a commit may be lost.")
     private boolean force;
-
-    @Option(names = "--source", paramLabel = "NAME", description = "Which metastore, if the configuration has several.")
-    private @Nullable String source;
 
     @Option(
             names = "--state-dir",
@@ -65,7 +62,7 @@ final class ReleaseCommand extends OneShot {
     private @Nullable Path stateDir;
 
     @Mixin
-    private SourceOptions options = new SourceOptions();
+    private OneSource source = new OneSource();
 
     @Override
     int run() throws IOException {
@@ -73,7 +70,7 @@ final class ReleaseCommand extends OneShot {
             throw new ConfigException(
                     "--reason must be a text of 1 to " + ReleaseRequest.REASON_LIMIT + " characters.");
         }
-        ReleaseResult result = release(options.settings());
+        ReleaseResult result = release(source.settings());
         if (result instanceof ReleaseResult.Released released) {
             Lock lock = released.lock();
             answer(
@@ -95,7 +92,7 @@ final class ReleaseCommand extends OneShot {
     }
 
     private ReleaseResult release(Settings settings) {
-        MetastoreSettings metastore = chosen(settings.metastores());
+        MetastoreSettings metastore = source.among(settings);
         Glance glance = new Glance(settings);
         Path state = requireNonNullElse(stateDir, settings.stateDir());
         try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
@@ -127,17 +124,6 @@ final class ReleaseCommand extends OneShot {
                 .reduce((earlier, later) -> later)
                 .filter(event -> event.is(EventType.ZOMBIE_DETECTED))
                 .map(Event::data);
-    }
-
-    private MetastoreSettings chosen(List<MetastoreSettings> all) {
-        List<MetastoreSettings> fitting = all.stream()
-                .filter(metastore -> source == null || metastore.name().equals(source))
-                .toList();
-        if (fitting.size() != 1) {
-            throw new ConfigException("Say which metastore with --source: one of "
-                    + all.stream().map(MetastoreSettings::name).toList() + ".");
-        }
-        return fitting.get(0);
     }
 
     private static String caller() {

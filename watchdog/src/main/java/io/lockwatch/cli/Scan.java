@@ -2,9 +2,11 @@ package io.lockwatch.cli;
 
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
+import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.locks.Snapshot;
+import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
@@ -32,7 +34,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         Scan scan = new Scan(new ArrayList<>(), new ArrayList<>());
         for (MetastoreSettings metastore : settings.metastores()) {
             try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
-                scan.sources().add(judge(database.readAll(), glance.boardFor(metastore)));
+                scan.sources().add(judge(database, database.readAll(), glance.boardFor(metastore)));
             } catch (MetastoreException e) {
                 String source = settings.metastores().size() > 1 ? metastore.name() + ": " : "";
                 scan.errors().add(new Trouble(source + e.getMessage(), ExitStatus.of(e.kind())));
@@ -50,8 +52,15 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         return errors.stream().mapToInt(Trouble::exitStatus).min().orElse(found ? ExitStatus.FINDING : ExitStatus.FINE);
     }
 
-    private static Result judge(Snapshot snapshot, Board board) {
+    private static Result judge(Metastore database, Snapshot snapshot, Board board) throws MetastoreException {
         board.replaceAll(snapshot);
+        for (Assessment blocker : board.read(Listings::blockers)) {
+            if (blocker.needsTableCheck()) {
+                board.review(
+                        blocker.claim().subject(),
+                        database.checkTables(blocker.claim().locks().get(0)));
+            }
+        }
         List<String> problems = new ArrayList<>(board.surroundings().problems());
         board.surroundings().podBlindness().ifPresent(problems::remove);
         return new Result(

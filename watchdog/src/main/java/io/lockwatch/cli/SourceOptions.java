@@ -49,8 +49,13 @@ final class SourceOptions {
                     "With --url or --hive-site: the metastore's address. While it is down, silence does not count.")
     private @Nullable String thrift;
 
+    /** How many of the ways to name a metastore are used. */
+    long count() {
+        return Stream.of(config, url, hiveSite).filter(Objects::nonNull).count();
+    }
+
     Settings settings() {
-        if (Stream.of(config, url, hiveSite).filter(Objects::nonNull).count() != 1) {
+        if (count() != 1) {
             throw new ConfigException(
                     "Say what to watch with exactly one of --config FILE, --url JDBC and --hive-site FILE.");
         }

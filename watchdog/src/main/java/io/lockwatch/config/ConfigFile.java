@@ -106,8 +106,17 @@ public final class ConfigFile {
     }
 
     private static MetastoreSettings metastore(String name, Value value) {
-        Section section =
-                new Section(value, "url", "user", "password", "thrift", "capture", "poll-interval", "protect");
+        Section section = new Section(
+                value,
+                "url",
+                "user",
+                "password",
+                "thrift",
+                "capture",
+                "poll-interval",
+                "protect",
+                "release-overdue",
+                "audit");
         String url = section.require("url").word();
         Optional<String> user = section.get("user").map(Value::word);
         Optional<String> password = section.get("password").map(Value::text);
@@ -121,10 +130,16 @@ public final class ConfigFile {
                         .map(capture -> capture.oneOf(CaptureMode.values()))
                         .orElse(CaptureMode.AUTO),
                 section.duration("poll-interval", Duration.ofMillis(10), MetastoreSettings.DEFAULT_POLL_INTERVAL),
-                section.list("protect").stream()
-                        .map(pattern -> pattern.word(
-                                "[^\\s,]+", "must be a list of patterns, like [\"finance.*\", \"hr.pay\"]."))
-                        .toList());
+                tablePatterns(section, "protect"),
+                tablePatterns(section, "release-overdue"),
+                section.get("audit").map(Value::flag).orElse(true));
+    }
+
+    private static List<String> tablePatterns(Section section, String key) {
+        return section.list(key).stream()
+                .map(pattern ->
+                        pattern.word("[^\\s,]+", "must be a list of patterns, like [\"finance.*\", \"hr.pay\"]."))
+                .toList();
     }
 
     private static Settings.Kubernetes kubernetes(Value value) {
@@ -146,6 +161,7 @@ public final class ConfigFile {
                 "waiter-silence",
                 "settle",
                 "long-hold",
+                "fenced-hold",
                 "abandon-after",
                 "unproven-per-minute");
         Policy defaults = Policy.DEFAULT;
@@ -157,7 +173,8 @@ public final class ConfigFile {
                 section.get("abandon-after").map(ConfigFile::durationOrNever).orElse(defaults.abandonAfter()),
                 section.get("unproven-per-minute")
                         .map(budget -> budget.number(0, 1_000_000))
-                        .orElse(defaults.unprovenPerMinute()));
+                        .orElse(defaults.unprovenPerMinute()),
+                section.duration("fenced-hold", POSITIVE, defaults.fencedHold()));
         Duration heartbeat = section.duration("client-heartbeat", POSITIVE, DEFAULT_CLIENT_HEARTBEAT);
         if (policy.silence().multipliedBy(4).compareTo(heartbeat.multipliedBy(5)) < 0) {
             throw value.error("has a silence below 1.25 x client-heartbeat, so live writers would look silent."

@@ -15,9 +15,22 @@ public record MetastoreSettings(
         List<InetSocketAddress> thrift,
         CaptureMode capture,
         Duration pollInterval,
-        List<String> protect) {
+        List<String> protect,
+        List<String> releaseOverdue,
+        boolean audit) {
 
     static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(1);
+
+    /** With the audit on, and no table under {@code release-overdue}. */
+    public MetastoreSettings(
+            String name,
+            DatabaseLogin database,
+            List<InetSocketAddress> thrift,
+            CaptureMode capture,
+            Duration pollInterval,
+            List<String> protect) {
+        this(name, database, thrift, capture, pollInterval, protect, List.of(), true);
+    }
 
     /** How changes are learned of. */
     public enum CaptureMode implements WireNamed {

@@ -66,6 +66,6 @@ public record Settings(
     }
 
     public Rules rulesFor(MetastoreSettings metastore) {
-        return new Rules(metastore.name(), mode, policy, metastore.protect());
+        return new Rules(metastore.name(), mode, policy, metastore.protect(), metastore.releaseOverdue());
     }
 }

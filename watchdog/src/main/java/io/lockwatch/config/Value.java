@@ -90,6 +90,10 @@ record Value(Path file, String path, Node node, Map<String, String> environment)
         }
     }
 
+    boolean flag() {
+        return word("(?i)true|false|on|off|yes|no", "must be true or false.").matches("(?i)true|on|yes");
+    }
+
     int number(int least, int most) {
         String expectation = "must be a whole number from " + least + " to " + most + ".";
         int number = Integer.parseInt(word("\\d{1,9}", expectation));

@@ -1,5 +1,6 @@
 package io.lockwatch.debezium;
 
+import io.lockwatch.core.commits.SwapBatch;
 import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.watch.ChangeBatch;
@@ -21,6 +22,7 @@ final class Batcher {
     private final String source;
     private final String stream;
     private final Consumer<ChangeBatch> sink;
+    private final SwapCollector swaps;
     private final List<Change> uncommitted = new ArrayList<>();
     private final List<Change> committed = new ArrayList<>();
     private boolean complete = true;
@@ -28,7 +30,8 @@ final class Batcher {
     private long sequence;
     private long changedAt;
 
-    Batcher(String source, String stream, Consumer<ChangeBatch> sink) {
+    Batcher(String source, String stream, Consumer<ChangeBatch> sink, Consumer<SwapBatch> audit) {
+        swaps = new SwapCollector(stream, audit);
         this.source = source;
         this.stream = stream;
         this.sink = sink;
@@ -40,6 +43,7 @@ final class Batcher {
         } else if (record.value() instanceof Struct value && record.topic().equals(stream + ".transaction")) {
             if (value.getString("status").equals("END")) {
                 commit();
+                swaps.commit(value.getInt64("ts_ms"));
             }
         } else if (record.value() instanceof Struct value) {
             collect(value);
@@ -48,6 +52,11 @@ final class Batcher {
 
     /** Sends what has been committed, or a sign of life. */
     void flush() {
+        swaps.flush(beat);
+        flushChanges();
+    }
+
+    private void flushChanges() {
         if (beat || !complete || !committed.isEmpty()) {
             long asOf = committed.isEmpty() ? System.currentTimeMillis() : changedAt;
             sink.accept(new ChangeBatch(source, stream, sequence++, asOf, complete, List.copyOf(committed)));
@@ -58,7 +67,9 @@ final class Batcher {
     }
 
     private void collect(Struct envelope) {
-        if (envelope.getString("op").equals("t")) {
+        if (envelope.getStruct("source").getString("table").equalsIgnoreCase("TABLE_PARAMS")) {
+            swaps.collect(envelope.getStruct("before"), envelope.getStruct("after"));
+        } else if (envelope.getString("op").equals("t")) {
             complete = false;
         } else if (uncommitted.size() <= CHANGE_LIMIT) {
             uncommitted.add(change(envelope));
@@ -68,7 +79,7 @@ final class Batcher {
 
     private void commit() {
         if (committed.size() + uncommitted.size() > CHANGE_LIMIT) {
-            flush();
+            flushChanges();
         }
         if (uncommitted.size() > CHANGE_LIMIT) {
             complete = false;
@@ -78,12 +89,14 @@ final class Batcher {
         uncommitted.clear();
     }
 
+    static Columns<RuntimeException> columnsOf(Struct image) {
+        return name -> image.schema().field(name) == null ? null : image.getWithoutDefault(name);
+    }
+
     /** A change of the primary key arrives as a delete and an insert. */
     private static Change change(Struct envelope) {
         Struct after = envelope.getStruct("after");
-        Struct image = after != null ? after : envelope.getStruct("before");
-        Columns<RuntimeException> row =
-                name -> image.schema().field(name) == null ? null : image.getWithoutDefault(name);
+        Columns<RuntimeException> row = columnsOf(after != null ? after : envelope.getStruct("before"));
         if (envelope.getStruct("source").getString("table").equalsIgnoreCase("TXNS")) {
             return after != null && row.text("TXN_STATE").equalsIgnoreCase("o")
                     ? new Change.PutTxn(row.asTransaction())

@@ -8,6 +8,7 @@ import io.debezium.engine.DebeziumEngine;
 import io.debezium.engine.StopEngineException;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.Secret;
+import io.lockwatch.core.commits.SwapBatch;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.watch.ChangeBatch;
 import java.io.IOException;
@@ -38,14 +39,19 @@ final class BinlogStream implements AutoCloseable {
     private volatile boolean closed;
     private volatile Optional<String> ending = Optional.empty();
 
-    BinlogStream(String source, DatabaseLogin login, Consumer<ChangeBatch> sink, Ticker ticker) {
+    BinlogStream(
+            String source,
+            DatabaseLogin login,
+            Consumer<ChangeBatch> sink,
+            Optional<Consumer<SwapBatch>> audit,
+            Ticker ticker) {
         this.ticker = ticker;
         String stream = UUID.randomUUID().toString();
         password = login.password();
-        batcher = new Batcher(source, stream, sink);
+        batcher = new Batcher(source, stream, sink, audit.orElse(unwatched -> {}));
         expectedBy = ticker.millis() + START_LIMIT;
         engine = DebeziumEngine.create(Connect.class)
-                .using(EngineProperties.of(login, stream))
+                .using(EngineProperties.of(login, stream, audit.isPresent()))
                 .using((success, message, error) -> ended(error))
                 .notifying(this::handle)
                 .build();

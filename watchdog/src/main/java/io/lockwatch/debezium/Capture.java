@@ -1,12 +1,14 @@
 package io.lockwatch.debezium;
 
 import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.core.commits.SwapBatch;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.events.text.Printable;
 import io.lockwatch.mysql.BinlogCheck;
+import io.lockwatch.mysql.MySqlMetastore;
 import io.lockwatch.threads.Chore;
 import java.time.Duration;
 import java.util.Collections;
@@ -28,16 +30,34 @@ public final class Capture implements Chore {
     /** How long a new stream may take to reach the watcher before the status says that it has not. */
     private static final long GRACE = 20_000;
 
+    private static final String NO_GRANTS =
+            "Lost commits are not looked for, and a release does not wait for a commit in flight."
+                    + " GRANT SELECT on TABLE_PARAMS, TBLS and DBS.";
+
     private final MetastoreSettings metastore;
     private final Supplier<Role> role;
     private final Consumer<ChangeBatch> sink;
+    private final Optional<Consumer<SwapBatch>> audit;
     private final Ticker ticker;
     private @Nullable BinlogStream stream;
     private Duration retry = FIRST_RETRY;
     private volatile Optional<String> obstacle = Optional.empty();
     private volatile long startedAt;
+    private volatile boolean lacksGrants;
+    private long grantsCheckedAt;
 
+    /** Captures locks and transactions only. */
     public Capture(MetastoreSettings metastore, Supplier<Role> role, Consumer<ChangeBatch> sink, Ticker ticker) {
+        this(metastore, role, sink, Optional.empty(), ticker);
+    }
+
+    public Capture(
+            MetastoreSettings metastore,
+            Supplier<Role> role,
+            Consumer<ChangeBatch> sink,
+            Optional<Consumer<SwapBatch>> audit,
+            Ticker ticker) {
+        this.audit = audit;
         this.metastore = metastore;
         this.role = role;
         this.sink = sink;
@@ -50,6 +70,11 @@ public final class Capture implements Chore {
         return obstacle.or(() -> ticker.millis() - startedAt > GRACE
                 ? Optional.of("The change stream does not arrive in time. Check Kafka, and this machine's clock.")
                 : Optional.empty());
+    }
+
+    /** Given that the audit hears nothing: why not. */
+    public String whyNothingIsAudited() {
+        return obstacle.orElse(lacksGrants ? NO_GRANTS : "The binlog stream is starting, or has fallen silent.");
     }
 
     @Override
@@ -67,6 +92,9 @@ public final class Capture implements Chore {
         }
         Optional<String> failure = stream.failure();
         if (failure.isEmpty()) {
+            if (lacksGrants && ticker.millis() - grantsCheckedAt > LONGEST_RETRY.toMillis() && hasGotGrants()) {
+                finish();
+            }
             return CHECK_INTERVAL;
         }
         finish();
@@ -87,15 +115,36 @@ public final class Capture implements Chore {
             if (found.isPresent()) {
                 return giveUpForNow(found.get());
             }
+            lacksGrants = audit.isPresent() && !mayReadTables();
         } catch (MetastoreException e) {
             retry = FIRST_RETRY;
             return giveUpForNow(e.getMessage());
         }
         startedAt = ticker.millis();
         obstacle = Optional.empty();
-        stream = new BinlogStream(metastore.name(), metastore.database(), sink, ticker);
+        stream = new BinlogStream(
+                metastore.name(), metastore.database(), sink, audit.filter(wanted -> !lacksGrants), ticker);
         LOG.info("{}: streaming the binlog", metastore.name());
+        if (lacksGrants) {
+            LOG.warn("{}: {}", metastore.name(), NO_GRANTS);
+        }
         return CHECK_INTERVAL;
+    }
+
+    /** Debezium would start without a table that it may not read, and fail at its first change. */
+    private boolean mayReadTables() throws MetastoreException {
+        grantsCheckedAt = ticker.millis();
+        try (MySqlMetastore database = new MySqlMetastore(metastore.database(), ticker)) {
+            return database.mayReadTables();
+        }
+    }
+
+    private boolean hasGotGrants() {
+        try {
+            return mayReadTables();
+        } catch (MetastoreException e) {
+            return false;
+        }
     }
 
     private Duration giveUpForNow(String reason) {

@@ -19,7 +19,7 @@ final class EngineProperties {
 
     private EngineProperties() {}
 
-    static Properties of(DatabaseLogin login, String stream) {
+    static Properties of(DatabaseLogin login, String stream, boolean audit) {
         Properties properties = new Properties();
         properties.setProperty("name", stream);
         properties.setProperty("topic.prefix", stream);
@@ -32,7 +32,12 @@ final class EngineProperties {
                 Integer.toString(ThreadLocalRandom.current().nextInt(1 << 20, Integer.MAX_VALUE)));
         String database = Pattern.quote(login.database());
         properties.setProperty("database.include.list", database);
-        properties.setProperty("table.include.list", database + "\\.HIVE_LOCKS," + database + "\\.TXNS");
+        properties.setProperty(
+                "table.include.list",
+                database + "\\.HIVE_LOCKS," + database + "\\.TXNS" + (audit ? "," + database + "\\.TABLE_PARAMS" : ""));
+        // The binlog cannot be filtered by key, and other keys hold whole schemas. This keeps them from filling the
+        // queue.
+        properties.setProperty("column.truncate.to.4000.chars", database + "\\.TABLE_PARAMS\\.PARAM_VALUE");
 
         // Without locks, Debezium's own snapshot of rows can predate its binlog position and lose changes. So it takes
         // none: the watcher reads the tables after the stream's first message, when the position is already fixed.

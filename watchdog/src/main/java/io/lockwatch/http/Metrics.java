@@ -6,6 +6,7 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Figures;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.commits.FenceState;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.delivery.Follower;
 import io.lockwatch.events.Action;
@@ -136,7 +137,20 @@ public final class Metrics implements MeterBinder {
                 "source.healthy",
                 "1 unless the source has a problem",
                 tags,
-                () -> flag(surroundings.problems().isEmpty()));
+                () -> flag(source.problems().isEmpty()));
+        gauge(
+                registry,
+                "audit.covered",
+                "1 while a lost commit would be reported",
+                tags,
+                () -> flag(source.audit().covered()));
+        gauge(
+                registry,
+                "fenced",
+                "1 while the fence is installed and proven",
+                tags,
+                () -> flag(source.fence().state() == FenceState.Kind.PROVEN));
+        lostCommits(registry, source.name());
     }
 
     private static void bindFollower(MeterRegistry registry, Follower follower) {
@@ -172,6 +186,8 @@ public final class Metrics implements MeterBinder {
                             "withheld",
                             requireNonNull(judged.withheld()).wireName())
                     .increment();
+        } else if (event.is(EventType.COMMIT_LOST)) {
+            lostCommits(registry, data.source()).increment(requireNonNull(data.lost()));
         } else if (data.failure() != null) {
             releases(registry, data.source(), "failed", data.failure().wireName())
                     .increment();
@@ -180,6 +196,10 @@ public final class Metrics implements MeterBinder {
 
     private static Counter releases(MeterRegistry registry, String source, String outcome, String reason) {
         return registry.counter("lockwatch.releases", "source", source, "outcome", outcome, "reason", reason);
+    }
+
+    private static Counter lostCommits(MeterRegistry registry, String source) {
+        return registry.counter("lockwatch.commits.lost", "source", source);
     }
 
     private static Timer deathToRelease(MeterRegistry registry, String source) {

@@ -22,7 +22,12 @@ import org.slf4j.LoggerFactory;
 public final class LoggedJournal implements Journal {
     private static final Logger LOG = LoggerFactory.getLogger(LoggedJournal.class);
     private static final Set<EventType> TROUBLE = EnumSet.of(
-            EventType.ZOMBIE_DETECTED, EventType.RELEASE_WITHHELD, EventType.RELEASE_FAILED, EventType.SOURCE_BLIND);
+            EventType.ZOMBIE_DETECTED,
+            EventType.RELEASE_WITHHELD,
+            EventType.RELEASE_FAILED,
+            EventType.SOURCE_BLIND,
+            EventType.COMMIT_LOST,
+            EventType.AUDIT_GAP);
 
     private static final long QUIET_BEFORE_PROBE = TimeUnit.SECONDS.toNanos(30);
 
@@ -99,6 +104,10 @@ public final class LoggedJournal implements Journal {
                         .append(event.subject() == null ? "" : " on " + event.subject())
                         .append(" from " + judged.holder().host() + " ("
                                 + judged.verdict().wireName() + ")"));
+        if (data.overwritten() != null) {
+            line.append(" on " + data.table() + ": " + data.lost() + ", " + data.overwritten() + " overwritten by "
+                    + data.by());
+        }
         line.append(data.caller() == null ? "" : ", asked by " + data.caller())
                 .append(". ")
                 .append(Optional.ofNullable(data.reason())

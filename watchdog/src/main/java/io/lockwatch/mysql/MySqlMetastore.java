@@ -2,27 +2,31 @@ package io.lockwatch.mysql;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.commits.FenceState;
+import io.lockwatch.core.commits.TableName;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.LockState;
+import io.lockwatch.events.LockType;
 import io.lockwatch.events.Target;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLSyntaxErrorException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
 
-/** Reads HIVE_LOCKS and TXNS without locking anything, and makes the one write that lockwatch ever makes. */
+/** Reads HIVE_LOCKS and TXNS without locking them, and makes the one write that the service ever makes. */
 public final class MySqlMetastore implements Metastore, AutoCloseable {
     /** Per table. More would not fit the default heap. */
     static final int ROW_LIMIT = 250_000;
@@ -49,10 +53,6 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
                   FROM HIVE_LOCKS WHERE HL_LOCK_EXT_ID = ? FOR UPDATE) found
               ON found.parts = ? AND found.alike = found.parts AND found.oldest = ? AND found.newest = ?
             WHERE doomed.HL_LOCK_EXT_ID = ?""";
-
-    private static final String TABLE_OWNER = """
-            SELECT /*+ MAX_EXECUTION_TIME(1000) */ t.OWNER FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID
-            WHERE d.NAME = LOWER(?) AND t.TBL_NAME = LOWER(?) LIMIT 1""";
 
     /** Hive 4.0 widened HL_TABLE to this. Asking the VERSION table would take one more grant. */
     private static final int TABLE_NAME_WIDTH_SINCE_4 = 256;
@@ -90,37 +90,55 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
                     .contains("STATEMENT")) {
                 Session.execute(connection, "SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
             }
-            try (PreparedStatement delete = connection.prepareStatement(GUARDED_DELETE)) {
-                delete.setString(1, judged.first().state());
-                delete.setLong(2, judged.id());
-                delete.setLong(3, heartbeats.getCount());
-                delete.setLong(4, heartbeats.getMin());
-                delete.setLong(5, heartbeats.getMax());
-                delete.setLong(6, judged.id());
+            try (PreparedStatement delete = Session.prepare(
+                    connection,
+                    GUARDED_DELETE,
+                    judged.first().state(),
+                    judged.id(),
+                    heartbeats.getCount(),
+                    heartbeats.getMin(),
+                    heartbeats.getMax(),
+                    judged.id())) {
                 return delete.executeUpdate() > 0;
             }
         });
     }
 
+    @Override
+    public TableCheck checkTables(LockRequest lock) throws MetastoreException {
+        List<Target> tables = lock.targets().stream()
+                .filter(target -> target.table() != null)
+                .map(target -> new Target(target.db(), target.table(), null, LockType.UNKNOWN))
+                .distinct()
+                .toList();
+        // A request that only waits has no commit under way.
+        return lock.state() == LockState.WAITING || tables.isEmpty()
+                ? TableCheck.PLAIN
+                : session.run(connection -> TableRows.check(connection, tables));
+    }
+
     /** Empty if there is none, or if the optional grants on TBLS and DBS are missing. */
     public Optional<String> ownerOf(Target target) {
-        try {
-            return session.run(connection -> {
-                try (PreparedStatement query = connection.prepareStatement(TABLE_OWNER)) {
-                    query.setString(1, target.db());
-                    query.setString(2, target.table());
-                    try (ResultSet rows = query.executeQuery()) {
-                        return rows.next()
-                                ? Optional.ofNullable(rows.getString(1)).filter(owner -> !owner.isBlank())
-                                : Optional.empty();
-                    }
-                } catch (SQLSyntaxErrorException notGranted) {
-                    return Optional.empty();
-                }
-            });
-        } catch (MetastoreException e) {
-            return Optional.empty();
-        }
+        return ifAnswered(connection -> TableRows.named(connection, target)).flatMap(TableName::owner);
+    }
+
+    /** Empty if it is gone, or cannot be read. */
+    public Optional<TableName> tableWithId(long id) {
+        return ifAnswered(connection -> TableRows.withId(connection, id));
+    }
+
+    /** The current metadata file of the table of that name, in each catalog that has one. */
+    public List<String> metadataLocations(String db, String table) throws MetastoreException {
+        return session.run(connection -> TableRows.metadataLocations(connection, db, table));
+    }
+
+    public FenceState fence() throws MetastoreException {
+        return session.run(FenceView::read);
+    }
+
+    /** Whether the optional grants on TABLE_PARAMS, TBLS and DBS are there. */
+    public boolean mayReadTables() throws MetastoreException {
+        return session.run(TableRows::areReadable);
     }
 
     /** Fails if the user may not read both tables, or, when asked, may not delete. It changes nothing. */
@@ -136,6 +154,14 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
         session.close();
     }
 
+    private <T> Optional<T> ifAnswered(Session.Work<Optional<T>> work) {
+        try {
+            return session.run(work);
+        } catch (MetastoreException e) {
+            return Optional.empty();
+        }
+    }
+
     private static boolean explainDelete(Connection connection) throws SQLException {
         try {
             Session.execute(connection, "EXPLAIN DELETE FROM HIVE_LOCKS WHERE HL_LOCK_EXT_ID = 0");
@@ -148,7 +174,7 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
         return true;
     }
 
-    private Snapshot snapshot(String lockQuery, String txnQuery, long... parameters) throws MetastoreException {
+    private Snapshot snapshot(String lockQuery, String txnQuery, Object... parameters) throws MetastoreException {
         return session.run(connection -> {
             Session.execute(connection, "START TRANSACTION READ ONLY");
             List<LockRow> locks = Session.query(connection, lockQuery, Columns::asLock, parameters);

@@ -57,14 +57,12 @@ final class Session implements AutoCloseable {
         }
     }
 
-    static <T> List<T> query(Connection connection, String sql, RowReader<T> reader, long... parameters)
+    static <T> List<T> query(Connection connection, String sql, RowReader<T> reader, Object... parameters)
             throws SQLException {
-        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+        try (PreparedStatement statement = prepare(connection, sql, parameters)) {
             // Row by row: a large table is not held twice.
             statement.setFetchSize(Integer.MIN_VALUE);
-            for (int i = 0; i < parameters.length; i++) {
-                statement.setLong(i + 1, parameters[i]);
-            }
+
             try (ResultSet rows = statement.executeQuery()) {
                 Map<String, Integer> positions = positions(rows.getMetaData());
                 Columns<SQLException> row = name -> {
@@ -78,6 +76,14 @@ final class Session implements AutoCloseable {
                 return result;
             }
         }
+    }
+
+    static PreparedStatement prepare(Connection connection, String sql, Object... parameters) throws SQLException {
+        PreparedStatement statement = connection.prepareStatement(sql);
+        for (int i = 0; i < parameters.length; i++) {
+            statement.setObject(i + 1, parameters[i]);
+        }
+        return statement;
     }
 
     static void execute(Connection connection, String sql) throws SQLException {

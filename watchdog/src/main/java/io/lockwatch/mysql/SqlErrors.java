@@ -67,7 +67,7 @@ final class SqlErrors {
         return new MetastoreException(Kind.MISCONFIGURED, message);
     }
 
-    private static String firstLine(Throwable error, DatabaseLogin login) {
+    static String firstLine(Throwable error, DatabaseLogin login) {
         String line = requireNonNullElse(error.getMessage(), error.getClass().getSimpleName())
                 .lines()
                 .findFirst()

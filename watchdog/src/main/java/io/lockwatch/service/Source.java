@@ -7,6 +7,8 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Figures;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.commits.FenceState;
+import io.lockwatch.core.commits.SwapBatch;
 import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.release.Journal;
 import io.lockwatch.core.release.Role;
@@ -24,6 +26,7 @@ import io.lockwatch.redis.RedisConnection;
 import io.lockwatch.threads.Chore;
 import io.lockwatch.threads.Worker;
 import io.lockwatch.thrift.ThriftProbe;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -50,9 +53,12 @@ public final class Source {
     private final Board board;
     private final Watcher watcher;
     private final Optional<Capture> capture;
+    private final MetastoreSettings settings;
+    private final Auditing auditing;
     private final List<Worker> workers = new ArrayList<>();
 
-    Source(MetastoreSettings metastore, Shared shared) {
+    Source(MetastoreSettings metastore, Shared shared) throws IOException {
+        settings = metastore;
         String name = metastore.name();
         Ticker ticker = SystemTicker.INSTANCE;
         Optional<Lease> lease = shared.redis()
@@ -71,9 +77,12 @@ public final class Source {
                 ticker);
         Owners owners = new Owners(shared.pods(), shared.namespaceOwner(), database::ownerOf);
         watcher = new Watcher(board, database, shared.journal(), owners, metastore.pollInterval(), ticker);
+        auditing = new Auditing(metastore, shared.settings().stateDir(), shared.journal(), ticker);
+        Optional<Consumer<SwapBatch>> audit =
+                metastore.audit() ? Optional.of(auditing.auditor()::offer) : Optional.empty();
         capture = metastore.capture() == CaptureMode.POLL
                 ? Optional.empty()
-                : Optional.of(new Capture(metastore, leased, shared.changes(), ticker));
+                : Optional.of(new Capture(metastore, leased, shared.changes(), audit, ticker));
         lease.ifPresent(chore -> chore.onChange(watcher.inbox()::wake));
         thrift.onChange(watcher.inbox()::wake);
         shared.pause().onChange(watcher.inbox()::wake);
@@ -85,6 +94,7 @@ public final class Source {
         List<Worker> prerequisites =
                 Stream.concat(workers.stream(), shared.prerequisites().stream()).toList();
         workers.add(new Worker("watch-" + name, new Watching(watcher, database), prerequisites));
+        workers.add(new Worker("audit-" + name, auditing, List.of()));
     }
 
     public String name() {
@@ -104,8 +114,7 @@ public final class Source {
     }
 
     public SourceStatus status() {
-        List<String> problems =
-                watcher.isReady() ? board.surroundings().problems() : List.of("It has not been read yet.");
+        List<String> problems = watcher.isReady() ? problems() : List.of("It has not been read yet.");
         boolean streaming = watcher.isStreaming();
         Optional<String> whyPolled = streaming
                 ? Optional.empty()
@@ -121,7 +130,35 @@ public final class Source {
                 board.surroundings().conditions().role() == Role.LEADER,
                 figures.lockCount(),
                 figures.zombieCount(),
-                figures.waiters());
+                figures.waiters(),
+                audit(),
+                fence());
+    }
+
+    /** All that is wrong, in sentences. A missing fence is wrong only where something counts on it. */
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>(board.surroundings().problems());
+        FenceState.Kind fence = fence().state();
+        if (fence == FenceState.Kind.BROKEN) {
+            problems.add(fence().detail());
+        } else if (fence != FenceState.Kind.PROVEN && !settings.releaseOverdue().isEmpty()) {
+            problems.add("release-overdue has no effect. " + fence().detail());
+        }
+        return problems;
+    }
+
+    public FenceState fence() {
+        return auditing.fence();
+    }
+
+    public SourceStatus.Audit audit() {
+        String whyNot = settings.audit()
+                ? capture.map(Capture::whyNothingIsAudited).orElse("capture is set to poll.")
+                : "audit is set to false.";
+        return auditing.auditor()
+                .coveredSince()
+                .map(since -> new SourceStatus.Audit(true, since, null))
+                .orElse(new SourceStatus.Audit(false, null, whyNot));
     }
 
     Watcher watcher() {

@@ -1,6 +1,8 @@
 package io.lockwatch.service;
 
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.core.commits.FenceState;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -21,4 +23,12 @@ public record SourceStatus(
         boolean leader,
         int locks,
         int zombies,
-        int waiters) {}
+        int waiters,
+        Audit audit,
+        FenceState fence) {
+    /** Whether a lost commit would be reported now: since when, or why not. */
+    public record Audit(
+            boolean covered,
+            @Nullable Instant since,
+            @Nullable String reason) {}
+}

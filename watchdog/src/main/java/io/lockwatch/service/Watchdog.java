@@ -1,6 +1,7 @@
 package io.lockwatch.service;
 
 import io.lockwatch.alerts.Route;
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.pods.Pods;
@@ -41,7 +42,7 @@ public final class Watchdog {
     private final LoggedJournal journal;
     private final Optional<RedisConnection> redis;
     private final Pause pause;
-    private final List<Source> sources;
+    private final List<Source> sources = new ArrayList<>();
     private final List<Follower> followers = new ArrayList<>();
     private final List<Worker> workers = new ArrayList<>();
     private volatile Consumer<ChangeBatch> channel = batch -> {};
@@ -70,10 +71,10 @@ public final class Watchdog {
                 redis,
                 journal,
                 batch -> channel.accept(batch));
-        sources = settings.metastores().stream()
-                .map(metastore -> new Source(metastore, shared))
-                .sorted(Comparator.comparing(Source::name))
-                .toList();
+        for (MetastoreSettings metastore : settings.metastores()) {
+            sources.add(new Source(metastore, shared));
+        }
+        sources.sort(Comparator.comparing(Source::name));
         for (Source source : sources) {
             index.onChange(source.watcher().inbox()::podsChanged);
             workers.addAll(source.workers());

@@ -4,6 +4,7 @@ import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
@@ -16,6 +17,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A model of all that is around the core, with a clock that a test moves. The adapters are tested on real servers. */
@@ -33,6 +35,7 @@ public final class World implements Metastore, Ticker {
     public boolean loseDeleteReply;
     public boolean refuseDelete;
     public int fullReads;
+    public Supplier<TableCheck> tables = () -> TableCheck.PLAIN;
     public Runnable beforeDelete = () -> {};
     public LongConsumer onDelete = id -> {};
 
@@ -81,6 +84,11 @@ public final class World implements Metastore, Ticker {
                 : snapshot(
                         row -> row.id() == id,
                         txn -> locks.containsKey(id) && locks.get(id).get(0).txn() == txn.id());
+    }
+
+    @Override
+    public TableCheck checkTables(LockRequest lock) {
+        return tables.get();
     }
 
     @Override

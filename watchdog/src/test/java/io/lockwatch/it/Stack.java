@@ -4,12 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.events.EventJson;
 import io.lockwatch.events.Lock;
 import io.lockwatch.lab.ApiServer;
+import io.lockwatch.lab.Finished;
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.RunningLockwatch;
-import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.LabException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -65,17 +63,8 @@ public final class Stack {
 
     /** Runs the launcher to its end. */
     public static Result lockwatch(Map<String, String> environment, String... arguments) {
-        Path out = LAB.workspace().newFolder("output").resolve("stdout");
-        ProcessBuilder command =
-                RunningLockwatch.command(LAB.workspace(), arguments).redirectOutput(out.toFile());
-        command.environment().putAll(environment);
-        try (Child child = LAB.workspace().start("command", command)) {
-            child.awaitExit();
-            return new Result(
-                    child.process().exitValue(),
-                    LabException.call("Cannot read", () -> Files.readString(out)),
-                    child.log());
-        }
+        Finished command = Finished.run(LAB.workspace(), environment, arguments);
+        return new Result(command.status(), command.out(), command.err());
     }
 
     public static Result lockwatch(String... arguments) {

@@ -89,6 +89,9 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
         if (page.kind() == Page.Kind.REPEAT_OFFENDER) {
             return "LockwatchRepeatOffender";
         }
+        if (page.event().is(EventType.COMMIT_LOST)) {
+            return "LockwatchCommitLost";
+        }
         if (page.event().is(EventType.TRIAL)) {
             return "LockwatchTrial";
         }

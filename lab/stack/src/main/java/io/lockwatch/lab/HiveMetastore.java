@@ -13,7 +13,7 @@ import org.apache.thrift.protocol.TBinaryProtocol;
 import org.apache.thrift.transport.TSocket;
 
 /** Hive Metastore 4.0.0 with its defaults, so with its housekeeper off. */
-public final class HiveMetastore {
+public final class HiveMetastore implements AutoCloseable {
     /** Thrift calls on one connection. */
     @FunctionalInterface
     public interface Calls<T> {
@@ -21,9 +21,14 @@ public final class HiveMetastore {
     }
 
     private final int port = Ports.free();
+    private final Workspace workspace;
+
     private final Path folder;
+    private Child server;
 
     public HiveMetastore(Workspace workspace, MySql mysql) {
+
+        this.workspace = workspace;
         folder = workspace.newFolder("metastore");
         Map<String, String> settings = Map.of(
                 "javax.jdo.option.ConnectionURL", mysql.url("hive"),
@@ -42,13 +47,30 @@ public final class HiveMetastore {
                         .map(entry -> "  <property><name>%s</name><value>%s</value></property>\n"
                                 .formatted(entry.getKey(), entry.getValue()))
                         .collect(Collectors.joining("", "<configuration>\n", "</configuration>\n")));
-        Child server = workspace.startJava(
+
+        server = launch();
+    }
+
+    /** Kills it if it runs, and starts it on the same port. */
+    public void restart() {
+        server.close();
+        server = launch();
+    }
+
+    @Override
+    public void close() {
+        server.close();
+    }
+
+    private Child launch() {
+        Child child = workspace.startJava(
                 "metastore", folder, "org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", Integer.toString(port));
-        server.awaitPort(port);
+        child.awaitPort(port);
         // The port opens before the server is sure to start.
-        server.await(
+        child.await(
                 "answers",
                 () -> !call(ThriftHiveMetastore.Client::get_all_databases).isEmpty());
+        return child;
     }
 
     public String uri() {

@@ -90,6 +90,10 @@ public final class RunningLockwatch implements AutoCloseable {
         process.await("receives changes", () -> source().path("streaming").asBoolean());
     }
 
+    public void awaitAuditing() {
+        process.await("audits", () -> source().at("/audit/covered").asBoolean());
+    }
+
     public List<Lock> locks() {
         return List.of(
                 JsonClient.JSON.convertValue(get("/api/v1/locks?limit=10000").get("locks"), Lock[].class));

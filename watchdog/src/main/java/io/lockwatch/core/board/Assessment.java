@@ -13,9 +13,10 @@ import org.jspecify.annotations.Nullable;
  * A subject's verdict at one moment, and why it cannot be released.
  *
  * @param queued it is a zombie whose locks all wait for others, so it is not the root of a chain
+ * @param turnsOnFence it is overdue if, and only if, its table is fenced
  */
 public record Assessment(
-        Situation situation, Finding finding, @Nullable Withheld withheld, boolean queued) {
+        Situation situation, Finding finding, @Nullable Withheld withheld, boolean queued, boolean turnsOnFence) {
     public Claim claim() {
         return situation.claim();
     }
@@ -26,6 +27,15 @@ public record Assessment(
 
     public boolean isReleasable() {
         return verdict().action() == Action.RELEASE && withheld == null;
+    }
+
+    /** Whether its fate rests on its tables, of which no stream tells. */
+    public boolean turnsOnTables() {
+        return turnsOnFence || withheld == Withheld.COMMIT_IN_FLIGHT;
+    }
+
+    public boolean needsTableCheck() {
+        return turnsOnTables() || isReleasable();
     }
 
     /** The holder has died, and the verdict is about to say so. */

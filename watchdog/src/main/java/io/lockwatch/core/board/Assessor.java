@@ -4,6 +4,7 @@ import io.lockwatch.core.locks.BlockingGraph;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
+import io.lockwatch.core.locks.TablePattern;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.time.DatabaseClock;
@@ -14,7 +15,14 @@ import io.lockwatch.events.LockState;
 import java.util.List;
 
 /** Gathers what a verdict rests on, and asks the judge and the gate. */
-record Assessor(LockTable table, DatabaseClock clock, Surroundings surroundings, Judge judge, Gate gate) {
+record Assessor(
+        LockTable table,
+        DatabaseClock clock,
+        Surroundings surroundings,
+        Judge judge,
+        Gate gate,
+        List<TablePattern> releaseOverdue,
+        Standings standings) {
     Assessment assess(LockRequest lock) {
         return assess(table.claim(table.subjectOf(lock)).orElseThrow());
     }
@@ -29,7 +37,9 @@ record Assessor(LockTable table, DatabaseClock clock, Surroundings surroundings,
                 surroundings.pods().evidence(claim.host(), claim.heartbeat(), clock),
                 clock.now(),
                 clock.silenceSince(claim.heartbeat()),
-                () -> locks.stream().anyMatch(lock -> lock.state() == LockState.ACQUIRED && graph.hasWaiter(lock)));
+                () -> locks.stream().anyMatch(lock -> lock.state() == LockState.ACQUIRED && graph.hasWaiter(lock)),
+                mayGoOverdue(claim),
+                standings.tablesOf(claim.subject()));
         Finding finding = judge.judge(situation);
         boolean queued = finding.verdict().isZombie()
                 && !locks.isEmpty()
@@ -38,6 +48,15 @@ record Assessor(LockTable table, DatabaseClock clock, Surroundings surroundings,
                 situation,
                 finding,
                 gate.check(situation, finding.verdict(), conditions).orElse(null),
-                queued);
+                queued,
+                judge.isOverdueIfFenced(situation));
+    }
+
+    private boolean mayGoOverdue(Claim claim) {
+        return claim instanceof Claim.OfLock held
+                && held.lock().isIcebergCommit()
+                && releaseOverdue.stream()
+                        .anyMatch(
+                                pattern -> pattern.covers(held.lock().targets().get(0)));
     }
 }

@@ -5,6 +5,8 @@ import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.locks.TablePattern;
 import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.release.Budget;
 import io.lockwatch.core.release.Gate;
@@ -31,6 +33,11 @@ public final class Board {
     /** A zombie is not told when those before it leave: that would make a change cost as much as the queue is long. */
     private static final long QUEUED_RECHECK = 2_000;
 
+    /** How often the database is asked again about a fence, and about a commit in flight. */
+    private static final long FENCE_RECHECK = 5_000;
+
+    private static final long IN_FLIGHT_RECHECK = 250;
+
     private final String source;
     private final Ticker ticker;
     private final Surroundings surroundings;
@@ -53,9 +60,16 @@ public final class Board {
         judge = new Judge(rules.policy(), settleFrom);
         budget = new Budget(rules.policy().unprovenPerMinute(), ticker);
         Gate gate = new Gate(rules.mode(), new ProtectedTables(rules.protect()), budget);
-        assessor = new Assessor(table, clock, surroundings, judge, gate);
+        assessor = new Assessor(
+                table,
+                clock,
+                surroundings,
+                judge,
+                gate,
+                rules.releaseOverdue().stream().map(TablePattern::new).toList(),
+                standings);
         views = new Views(source, table, surroundings.pods());
-        listings = new Listings(assessor, standings, views);
+        listings = new Listings(assessor, views);
     }
 
     public String source() {
@@ -144,6 +158,12 @@ public final class Board {
         return found;
     }
 
+    /** Judges a subject anew, with what has just been found of its tables. */
+    public synchronized Optional<Assessment> review(Subject subject, TableCheck tables) {
+        standings.putTables(subject, tables);
+        return review(subject);
+    }
+
     public synchronized EventData describe(Assessment assessment) {
         return views.event(assessment);
     }
@@ -169,6 +189,12 @@ public final class Board {
             agenda.plan(subject, budget.refillsAt(), false);
         } else if (assessment.withheld() == Withheld.JOURNAL_FAILED) {
             plan(subject, RECHECK, false);
+        }
+        if (assessment.turnsOnTables()) {
+            plan(
+                    subject,
+                    assessment.withheld() == Withheld.COMMIT_IN_FLIGHT ? IN_FLIGHT_RECHECK : FENCE_RECHECK,
+                    false);
         }
         if (assessment.queued()) {
             plan(subject, QUEUED_RECHECK, false);

@@ -26,9 +26,9 @@ public final class Listings {
     private final Assessor assessor;
     private final Views views;
 
-    Listings(Assessor assessor, Standings standings, Views views) {
+    Listings(Assessor assessor, Views views) {
         this.table = assessor.table();
-        this.standings = standings;
+        this.standings = assessor.standings();
         this.assessor = assessor;
         this.views = views;
     }
@@ -72,6 +72,11 @@ public final class Listings {
 
     public Optional<LockDetail> lock(long id) {
         return table.find(id).map(lock -> new LockDetail(view(lock), standings.heartbeatsOf(table.subjectOf(lock))));
+    }
+
+    /** The locks that others wait for, as judged now. */
+    public List<Assessment> blockers() {
+        return queues().keySet().stream().map(table::lock).map(assessor::assess).toList();
     }
 
     public Figures figures() {

@@ -5,4 +5,9 @@ import io.lockwatch.core.verdict.Policy;
 import java.util.List;
 
 /** What the operator has decided for one metastore. */
-public record Rules(String source, Mode mode, Policy policy, List<String> protect) {}
+public record Rules(String source, Mode mode, Policy policy, List<String> protect, List<String> releaseOverdue) {
+    /** With no table under {@code release-overdue}. */
+    public Rules(String source, Mode mode, Policy policy, List<String> protect) {
+        this(source, mode, policy, protect, List.of());
+    }
+}

@@ -2,6 +2,7 @@ package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.events.Verdict;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,6 +19,8 @@ final class Standings {
 
     private final Map<Subject, Standing> unusual = new HashMap<>();
     private final Map<Subject, List<Long>> heartbeats = new HashMap<>();
+
+    private final Map<Subject, TableCheck> tables = new HashMap<>();
 
     void put(Assessment assessment) {
         Claim claim = assessment.claim();
@@ -40,6 +43,15 @@ final class Standings {
     void remove(Subject subject) {
         unusual.remove(subject);
         heartbeats.remove(subject);
+        tables.remove(subject);
+    }
+
+    void putTables(Subject subject, TableCheck check) {
+        tables.put(subject, check);
+    }
+
+    TableCheck tablesOf(Subject subject) {
+        return tables.getOrDefault(subject, TableCheck.PLAIN);
     }
 
     boolean isZombie(Subject subject) {

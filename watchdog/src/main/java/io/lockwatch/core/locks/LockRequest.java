@@ -47,6 +47,18 @@ public record LockRequest(List<LockRow> rows) {
         return txn() == other.txn() && state() == other.state() && targets().equals(other.targets());
     }
 
+    /** Whether it has the shape that Iceberg's Java library gives its locks since 1.2. */
+    public boolean isIcebergCommit() {
+        LockRow row = first();
+        return rows.size() == 1
+                && row.txn() == 0
+                && row.lockType() == LockType.EXCLUSIVE
+                && row.table() != null
+                && row.partition() == null
+                && row.agent() != null
+                && row.agent().startsWith("Iceberg-");
+    }
+
     public boolean isLeaderElection() {
         return rows.stream()
                 .anyMatch(row -> row.db().equalsIgnoreCase(ELECTION_DATABASE)

@@ -5,7 +5,7 @@ import io.lockwatch.events.Verdict;
 import java.util.ArrayDeque;
 import java.util.Deque;
 
-/** Limits the releases that rest on silence alone, so that one wrong assumption cannot empty the table. */
+/** Limits the releases without a proof of death, so that one wrong assumption cannot empty the table. */
 public final class Budget {
     private static final long WINDOW = 60_000;
 

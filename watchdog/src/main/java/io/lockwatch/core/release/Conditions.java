@@ -1,5 +1,6 @@
 package io.lockwatch.core.release;
 
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.util.EnumSet;
@@ -12,14 +13,17 @@ import java.util.Set;
  */
 public record Conditions(Set<Withheld> obstacles, boolean podsBlind, Role role) {
     /** A new set of the reasons that apply to a release with this verdict. */
-    public Set<Withheld> against(Verdict verdict) {
+    public Set<Withheld> against(Verdict verdict, TableCheck tables) {
         Set<Withheld> reasons = EnumSet.noneOf(Withheld.class);
         reasons.addAll(obstacles);
-        if (podsBlind && verdict != Verdict.STALE_WAITER) {
+        if (podsBlind && verdict != Verdict.STALE_WAITER && verdict != Verdict.OVERDUE) {
             reasons.add(Withheld.BLIND);
         }
         if (role != Role.LEADER) {
             reasons.add(Withheld.NOT_LEADER);
+        }
+        if (tables == TableCheck.BEING_WRITTEN) {
+            reasons.add(Withheld.COMMIT_IN_FLIGHT);
         }
         return reasons;
     }

@@ -31,7 +31,7 @@ public final class Gate {
         if (!(situation.claim() instanceof Claim.OfLock claim)) {
             return Optional.of(Withheld.NEEDS_THRIFT);
         }
-        Set<Withheld> reasons = conditions.against(verdict);
+        Set<Withheld> reasons = conditions.against(verdict, situation.tables());
         if (claim.lock().targets().stream().anyMatch(protectedTables::covers)) {
             reasons.add(Withheld.PROTECTED);
         }
@@ -43,6 +43,7 @@ public final class Gate {
         if (!budget.allows(verdict)) {
             reasons.add(Withheld.BUDGET);
         }
+
         return reasons.stream().findFirst();
     }
 }

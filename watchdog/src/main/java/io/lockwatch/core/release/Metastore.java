@@ -3,6 +3,7 @@ package io.lockwatch.core.release;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
 
 /** One metastore's database. Every call has a deadline. */
 public interface Metastore {
@@ -10,6 +11,11 @@ public interface Metastore {
 
     /** Reads a transaction with its locks, or a lock with the transaction that it names. */
     Snapshot read(Subject subject) throws MetastoreException;
+
+    /** Looks at the tables that a held lock covers. A store that cannot see them knows of no fence and no commit. */
+    default TableCheck checkTables(LockRequest lock) throws MetastoreException {
+        return TableCheck.PLAIN;
+    }
 
     /**
      * Deletes all rows of a lock outside a transaction, or none, in one atomic step.

@@ -51,6 +51,19 @@ public sealed interface Finding {
         }
     }
 
+    record Overdue(long held) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.OVERDUE;
+        }
+
+        @Override
+        public String why() {
+            return "An Iceberg commit has held this for " + Ages.of(held)
+                    + " while others wait. If its writer goes on, the fence keeps it from overwriting them.";
+        }
+    }
+
     record Abandoned(long silence, Evidence.Unknown holder) implements Finding {
         @Override
         public Verdict verdict() {

@@ -1,9 +1,11 @@
 package io.lockwatch.core.verdict;
 
 import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.LockState;
+import java.time.Duration;
 import java.util.stream.LongStream;
 
 /** Gives verdicts. The first rule that fits wins. */
@@ -40,6 +42,9 @@ public final class Judge {
         if (untilStaleWaiter(situation) <= 0) {
             return new Finding.StaleWaiter(silence);
         }
+        if (situation.tables() == TableCheck.FENCED && isOverdueIfFenced(situation)) {
+            return new Finding.Overdue(situation.now() - claim.heldSince().orElseThrow());
+        }
         if (evidence instanceof Evidence.Unknown holder && untilAbandoned(situation) <= 0) {
             return new Finding.Abandoned(silence, holder);
         }
@@ -52,12 +57,17 @@ public final class Judge {
         return new Finding.Healthy(situation.now() - claim.heartbeat(), evidence);
     }
 
+    public boolean isOverdueIfFenced(Situation situation) {
+        return untilOverdue(situation) <= 0 && situation.hasWaiter().getAsBoolean();
+    }
+
     /** How many milliseconds the verdict stands at least, if nothing but time moves. */
     public long holdsFor(Situation situation) {
         LongStream deadlines = situation.hasUsableHeartbeat()
                 ? LongStream.of(
                         untilSettled(situation),
                         untilStaleWaiter(situation),
+                        untilOverdue(situation),
                         untilAbandoned(situation),
                         untilStalled(situation),
                         untilLongHold(situation))
@@ -90,10 +100,18 @@ public final class Judge {
         return policy.silence().toMillis() - situation.silence();
     }
 
+    private long untilOverdue(Situation situation) {
+        return situation.mayGoOverdue() ? untilHeldFor(policy.fencedHold(), situation) : Ticker.NEVER;
+    }
+
     private long untilLongHold(Situation situation) {
+        return untilHeldFor(policy.longHold(), situation);
+    }
+
+    private static long untilHeldFor(Duration length, Situation situation) {
         long since = situation.claim().heldSince().orElse(0);
         return since > 0 && since <= situation.now() + Situation.FUTURE_TOLERANCE
-                ? since + policy.longHold().toMillis() - situation.now()
+                ? since + length.toMillis() - situation.now()
                 : Ticker.NEVER;
     }
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
  * The thresholds of the verdicts.
  *
  * @param abandonAfter empty for never
- * @param unprovenPerMinute the budget for releases that rest on silence alone
+ * @param unprovenPerMinute the budget for releases without a proof of death
  */
 public record Policy(
         Duration silence,
@@ -15,7 +15,18 @@ public record Policy(
         Duration settle,
         Duration longHold,
         Optional<Duration> abandonAfter,
-        int unprovenPerMinute) {
+        int unprovenPerMinute,
+        Duration fencedHold) {
+    /** With the default {@code fenced-hold}. */
+    public Policy(
+            Duration silence,
+            Duration waiterSilence,
+            Duration settle,
+            Duration longHold,
+            Optional<Duration> abandonAfter,
+            int unprovenPerMinute) {
+        this(silence, waiterSilence, settle, longHold, abandonAfter, unprovenPerMinute, Duration.ofSeconds(15));
+    }
 
     public static final Policy DEFAULT = new Policy(
             Duration.ofMinutes(5),

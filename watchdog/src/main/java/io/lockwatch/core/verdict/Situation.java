@@ -1,6 +1,7 @@
 package io.lockwatch.core.verdict;
 
 import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.pods.Evidence;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
@@ -10,8 +11,16 @@ import java.util.function.BooleanSupplier;
  *
  * @param silence the time since the last heartbeat, less that in which nobody could send one
  * @param hasWaiter asked only if the answer matters
+ * @param mayGoOverdue it is an Iceberg commit lock on a table under {@code release-overdue}
  */
-public record Situation(Claim claim, Evidence evidence, long now, long silence, BooleanSupplier hasWaiter) {
+public record Situation(
+        Claim claim,
+        Evidence evidence,
+        long now,
+        long silence,
+        BooleanSupplier hasWaiter,
+        boolean mayGoOverdue,
+        TableCheck tables) {
     /** The database's clock is only estimated between two reads. */
     static final long FUTURE_TOLERANCE = 2_000;
 

@@ -69,6 +69,10 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
     private Optional<Assessment> readAndSettle(Subject subject) throws MetastoreException, IOException {
         board.replace(subject, metastore.read(subject));
         Optional<Assessment> found = board.review(subject);
+        if (found.isPresent()) {
+            found = board.review(
+                    subject, metastore.checkTables(found.get().claim().locks().get(0)));
+        }
         if (releaser.unsettled().contains(subject)) {
             releaser.settle(subject, found.isPresent());
         }
@@ -94,9 +98,7 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
             return Optional.of(
                     "It is " + lock.verdict().wireName() + ". " + lock.finding().why() + advice);
         }
-        return conditions.against(lock.verdict()).stream()
-                .filter(Withheld::castsDoubt)
-                .findFirst()
+        return doubt(lock, lock.verdict())
                 .map(doubt -> "It looks " + lock.verdict().wireName() + ", but " + doubt.explanation() + "." + advice);
     }
 
@@ -106,8 +108,17 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
                 && Instant.ofEpochMilli(now.claim().heartbeat()).equals(earlier.lastHeartbeat())
                 && now.claim().locks().get(0).state() == earlier.state()
                 && now.situation().evidence().liveness() == Liveness.UNKNOWN
-                && board.surroundings().conditions().against(Verdict.DEAD).stream()
-                        .noneMatch(Withheld::castsDoubt);
+                && doubt(now, Verdict.DEAD).isEmpty();
+    }
+
+    private Optional<Withheld> doubt(Assessment lock, Verdict verdict) {
+        return board
+                .surroundings()
+                .conditions()
+                .against(verdict, lock.situation().tables())
+                .stream()
+                .filter(Withheld::castsDoubt)
+                .findFirst();
     }
 
     private ReleaseResult carryOut(Assessment judged, EventData description) throws MetastoreException, IOException {

@@ -48,10 +48,12 @@ final class Reviewer {
             return;
         }
         boolean unsettled = releaser.unsettled().contains(subject);
-        boolean fresh = unsettled || callsForAction(subject, found);
+        boolean fresh = unsettled
+                || callsForAction(subject, found)
+                || found.filter(Assessment::turnsOnTables).isPresent();
         if (fresh) {
             board.replace(subject, metastore.read(subject));
-            found = board.review(subject);
+            found = reviewWithTables(subject);
         }
         if (unsettled && releaser.settle(subject, found.isPresent()) == Releaser.Outcome.RELEASED) {
             announcer.clear(subject, RELEASED);
@@ -69,9 +71,20 @@ final class Reviewer {
         }
     }
 
+    private Optional<Assessment> reviewWithTables(Subject subject) throws MetastoreException {
+        Optional<Assessment> found = board.review(subject);
+        return found.isPresent() && found.get().needsTableCheck()
+                ? board.review(
+                        subject,
+                        metastore.checkTables(found.get().claim().locks().get(0)))
+                : found;
+    }
+
     private void clear(Subject subject, Optional<Assessment> found) throws IOException {
         backoff.forget(subject);
-        if (found.isPresent() && announcer.hasAnnounced(subject, Verdict.LONG_HOLD)) {
+        if (found.isPresent()
+                && (announcer.hasAnnounced(subject, Verdict.LONG_HOLD)
+                        || announcer.hasAnnounced(subject, Verdict.OVERDUE))) {
             long left = clearAt.computeIfAbsent(subject, calm -> ticker.millis() + BETWEEN_WAITERS) - ticker.millis();
             if (left > 0) {
                 board.reviewIn(subject, left);
@@ -91,14 +104,15 @@ final class Reviewer {
                 && board.surroundings().conditions().role() != Role.FOLLOWER;
     }
 
-    private void act(Subject subject, Assessment zombie) throws IOException {
+    private void act(Subject subject, Assessment zombie) throws IOException, MetastoreException {
         EventData description = owners.addTo(board.describe(zombie));
         announcer.report(zombie, description);
         if (!zombie.isReleasable() || !(zombie.claim() instanceof Claim.OfLock claim)) {
             return;
         }
-        // Finding the owner and writing the report took time, in which a pause, a lost lease or a pod may have come.
-        if (board.review(subject)
+        // Finding the owner and writing the report took time, in which a pause, a pod or a commit may have come,
+        // or the lease or the fence gone.
+        if (reviewWithTables(subject)
                 .filter(Assessment::isReleasable)
                 .filter(still -> still.verdict() == zombie.verdict())
                 .isEmpty()) {

@@ -6,6 +6,7 @@ public enum Program {
     MYSQL("mysqld", "mysql-server=8.4.2", "mysql:8.4.2", "(?s)(?!.*MariaDB).*Ver [89]\\..*"),
     REDIS("redis-server", "redis-server", "redis:8", "(?s).*v=.*"),
     ETCD("etcd", "etcd", "rancher/hardened-etcd:v3.6.7-k3s1-build20260126", "(?s).*Version: 3\\..*"),
+    SEAWEEDFS("weed", "seaweedfs", "chrislusf/seaweedfs:4.18", "(?s).*SeaweedFS.*"),
     KUBE_APISERVER(
             "kube-apiserver",
             "kubernetes-server=1.34",

@@ -47,6 +47,7 @@ record SteeredClients(ClientPool<IMetaStoreClient, TException> real, String host
                     try {
                         return method.invoke(client, arguments);
                     } catch (InvocationTargetException e) {
+                        System.out.println(method.getName() + " failed");
                         throw requireNonNullElse(e.getCause(), e);
                     }
                 });

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.lockwatch</groupId>
+    <artifactId>lockwatch-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+
+  <artifactId>lockwatch-load-tests</artifactId>
+  <description>Runs that are too long for the tests. The build only compiles them.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lockwatch</groupId>
+      <artifactId>lockwatch-lab</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+</project>

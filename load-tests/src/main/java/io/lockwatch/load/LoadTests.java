@@ -1,0 +1,23 @@
+package io.lockwatch.load;
+
+import io.lockwatch.lab.Lab;
+
+/** The entry point. Progress goes to stderr, and the figures to stdout as JSON. It exits with 1 if a check fails. */
+public final class LoadTests {
+    private LoadTests() {}
+
+    public static void main(String[] arguments) {
+        Report report = new Report();
+        try (Lab lab = new Lab(Report::progress)) {
+            switch (arguments[0]) {
+                case "fence" -> new FenceRun(lab.workspace(), report).run();
+                default -> {
+                    System.err.println("There is no such run. Start load-tests/run without an argument to see them.");
+                    System.exit(2);
+                }
+            }
+        }
+        System.out.println(report.json());
+        System.exit(report.hasFailures() ? 1 : 0);
+    }
+}

@@ -1,0 +1,85 @@
+package io.lockwatch.cli;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.core.commits.FenceState.Kind;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.mysql.MySqlFence;
+import io.lockwatch.mysql.MySqlMetastore;
+import io.lockwatch.service.SystemTicker;
+import io.lockwatch.thrift.ThrowawayTable;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+
+/** Installs the fence, and proves it through each metastore address. */
+record FenceInstaller(MetastoreSettings metastore, MySqlFence fence, boolean asDefiner) {
+    private static final String FIRST = "/lockwatch/00000-first.metadata.json";
+    private static final String WINNER = "/lockwatch/00001-winner.metadata.json";
+    private static final String STALE = "/lockwatch/00001-stale.metadata.json";
+    /** Iceberg retries only if this reaches it. */
+    private static final String CONFLICT =
+            "The table has been modified. The parameter value for key 'metadata_location' is";
+
+    /** Returns why the proof failed, if it did. */
+    Optional<String> install() throws MetastoreException {
+        if (metastore.thrift().isEmpty()) {
+            throw new ConfigException(
+                    "The fence is proven through the metastore. Give its address with --thrift, or as thrift in the configuration.");
+        }
+        // Until a broken fence is mended, the metastore may be unable to make any table.
+        if (fence.state().state() == Kind.BROKEN) {
+            fence.install(asDefiner);
+        }
+        try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
+            for (InetSocketAddress address : metastore.thrift()) {
+                Optional<String> failure = installAndProve(address, database);
+                if (failure.isPresent()) {
+                    return failure;
+                }
+            }
+        }
+        fence.recordProof(true);
+        return Optional.empty();
+    }
+
+    /** The table comes first, so that nothing is installed where no proof can follow. */
+    private Optional<String> installAndProve(InetSocketAddress address, MySqlMetastore database)
+            throws MetastoreException {
+        String at = "The metastore at " + address.getHostString() + ":" + address.getPort();
+        try (ThrowawayTable table = new ThrowawayTable(address, FIRST)) {
+            if (!database.metadataLocations(ThrowawayTable.DATABASE, table.name())
+                    .contains(FIRST)) {
+                throw new ConfigException(at + " does not use the database "
+                        + metastore.database().database() + " at "
+                        + metastore.database().address() + ". Check the two addresses.");
+            }
+            Kind before = fence.state().state();
+            if (before == Kind.ABSENT) {
+                fence.install(asDefiner);
+            }
+            Optional<String> harm = table.swapTo(WINNER);
+            if (harm.isPresent()) {
+                return Optional.of(at + " refused an ordinary swap: "
+                        + harm.get().lines().findFirst().orElse("") + ". " + backOut(before));
+            }
+            if (table.swapTo(STALE)
+                    .filter(refusal -> refusal.contains(CONFLICT))
+                    .isEmpty()) {
+                fence.recordProof(false);
+                return Optional.of(
+                        at + " did not report a stale swap as a conflict, so lockwatch does not rely on the fence."
+                                + " If its triggers have been edited, run 'lockwatch fence remove' and install it again.");
+            }
+            return Optional.empty();
+        }
+    }
+
+    private String backOut(Kind before) throws MetastoreException {
+        if (before == Kind.ABSENT) {
+            fence.remove();
+            return "The fence has been removed again.";
+        }
+        fence.recordProof(false);
+        return "If commits are failing, run 'lockwatch fence remove'.";
+    }
+}

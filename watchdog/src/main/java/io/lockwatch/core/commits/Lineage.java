@@ -1,0 +1,87 @@
+package io.lockwatch.core.commits;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+
+/** Judges swaps, and remembers of the latest metadata files which one each was built on. */
+public final class Lineage {
+    /** Without a file's base, the version numbers decide. */
+    private static final int FILES_KEPT = 20_000;
+
+    private record File(long tableId, MetadataName name) {
+        File sibling(String location) {
+            return new File(tableId, MetadataName.of(location));
+        }
+    }
+
+    private final Map<File, File> bases = new LinkedHashMap<>();
+
+    /** Give it each table's swaps in order. */
+    public Optional<Overwrite> judge(Swap swap) {
+        File from = new File(swap.tableId(), MetadataName.of(swap.from()));
+        File to = from.sibling(swap.to());
+        if (from.equals(to)) {
+            return Optional.empty();
+        }
+        if (swap.base() == null) {
+            return judgeWithoutBase(swap, from, to);
+        }
+        File base = from.sibling(swap.base());
+        remember(to, base);
+        return base.equals(from) ? Optional.empty() : Optional.of(new Overwrite(swap, leftBehind(from, to), false));
+    }
+
+    /** The row of the base is not written when its value stays, which it does if both files were built on the same. */
+    private Optional<Overwrite> judgeWithoutBase(Swap swap, File from, File to) {
+        OptionalInt step = to.name().versionsAfter(from.name());
+        if (step.orElse(0) > 0) {
+            remember(to, from);
+            return Optional.empty();
+        }
+        File base = bases.get(from);
+        if (step.orElse(0) < 0 || to.equals(base) || bases.containsKey(to)) {
+            return Optional.of(new Overwrite(swap, leftBehind(from, to), true));
+        }
+        if (base != null) {
+            remember(to, base);
+        }
+        return step.isPresent() || base != null ? Optional.of(new Overwrite(swap, 1, false)) : Optional.empty();
+    }
+
+    /** Counts the files from which the overwritten one descends and the survivor does not. */
+    private int leftBehind(File overwritten, File survivor) {
+        List<File> kept = ancestry(survivor);
+        Set<File> shared = Set.copyOf(kept);
+        List<File> line = ancestry(overwritten);
+        for (int i = 0; i < line.size(); i++) {
+            if (shared.contains(line.get(i))) {
+                return Math.max(1, i);
+            }
+        }
+        // The fork is older than all that is remembered, and no later than the survivor's oldest known ancestor.
+        MetadataName fork = kept.get(kept.size() - 1).name();
+        return Math.max(1, overwritten.name().versionsAfter(fork).orElse(1));
+    }
+
+    /** The file itself, then its base, and so on. A rollback can make that a circle. */
+    private List<File> ancestry(File file) {
+        Set<File> line = new LinkedHashSet<>();
+        File next = file;
+        while (next != null && line.add(next)) {
+            next = bases.get(next);
+        }
+        return List.copyOf(line);
+    }
+
+    private void remember(File file, File base) {
+        bases.putIfAbsent(file, base);
+        if (bases.size() > FILES_KEPT) {
+            bases.remove(bases.keySet().iterator().next());
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package io.lockwatch.mysql;
+
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import io.lockwatch.core.commits.FenceState;
+import io.lockwatch.core.commits.FenceState.Kind;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.List;
+
+/** Reads the view in which an installed fence describes itself. */
+final class FenceView {
+    private record Row(int version, String digest, long provenAt, String exempt) {}
+
+    private FenceView() {}
+
+    static FenceState read(Connection connection) throws SQLException {
+        try {
+            return stateOf(Session.query(
+                    connection,
+                    "SELECT /*+ MAX_EXECUTION_TIME(2000) */ * FROM LOCKWATCH_FENCE ORDER BY EXEMPT_TABLE",
+                    row -> new Row(
+                            (int) row.number("VERSION"),
+                            row.text("DIGEST"),
+                            row.number("PROVEN_AT"),
+                            row.text("EXEMPT_TABLE"))));
+        } catch (SQLException e) {
+            return switch (e.getErrorCode()) {
+                case MysqlErrorNumbers.ER_NO_SUCH_TABLE ->
+                    FenceState.without(Kind.ABSENT, "No fence is installed. 'lockwatch fence install' adds it.");
+                case MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR ->
+                    FenceState.without(
+                            Kind.ABSENT, "No fence is installed, or this user lacks SELECT on LOCKWATCH_FENCE.");
+                case MysqlErrorNumbers.ER_ACCESS_DENIED_ERROR,
+                        MysqlErrorNumbers.ER_ACCESS_DENIED_NO_PASSWORD_ERROR,
+                        MysqlErrorNumbers.ER_NO_SUCH_USER,
+                        MysqlErrorNumbers.ER_VIEW_INVALID,
+                        MysqlErrorNumbers.ER_PROCACCESS_DENIED_ERROR ->
+                    FenceState.without(
+                            Kind.BROKEN,
+                            "The fence has lost its account, a grant or a table, so commits may be failing."
+                                    + " Run 'lockwatch fence install' or 'lockwatch fence remove'.");
+                default -> throw e;
+            };
+        }
+    }
+
+    private static FenceState stateOf(List<Row> rows) {
+        Row first = rows.get(0);
+        List<String> exempt =
+                rows.stream().map(Row::exempt).filter(name -> !name.isEmpty()).toList();
+        if (first.version() != FenceScript.VERSION) {
+            return new FenceState(
+                    Kind.UNPROVEN,
+                    first.version(),
+                    null,
+                    exempt,
+                    "The fence has version " + first.version()
+                            + ", which this lockwatch does not know. Upgrade lockwatch.");
+        }
+        if (!first.digest().startsWith(FenceScript.TRIGGERS.size() + ":")) {
+            return new FenceState(
+                    Kind.BROKEN,
+                    first.version(),
+                    null,
+                    exempt,
+                    "A trigger of the fence is missing, or its account has lost a grant. Run 'lockwatch fence install'.");
+        }
+        return first.provenAt() == 0
+                ? new FenceState(
+                        Kind.UNPROVEN,
+                        first.version(),
+                        null,
+                        exempt,
+                        "The fence is installed, but has not been seen to refuse a stale swap. Run 'lockwatch fence install'.")
+                : new FenceState(
+                        Kind.PROVEN,
+                        first.version(),
+                        Instant.ofEpochMilli(first.provenAt()),
+                        exempt,
+                        "The fence is installed and proven.");
+    }
+}

@@ -1,0 +1,116 @@
+package io.lockwatch.mysql;
+
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.commits.FenceState;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.MetastoreException.Kind;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Installs, changes and removes the fence. Every step can be repeated, and a half-done one harms no commit. */
+public final class MySqlFence implements AutoCloseable {
+    private static final List<String> DROP_THE_REST = List.of(
+            "DROP VIEW IF EXISTS LOCKWATCH_FENCE",
+            "DROP TABLE IF EXISTS LOCKWATCH_FENCE_PROOF, LOCKWATCH_FENCE_EXEMPT, LOCKWATCH_FENCE_MEMORY",
+            "DROP FUNCTION IF EXISTS LOCKWATCH_FENCE_DIGEST");
+
+    private final Session session;
+    private final DatabaseLogin login;
+
+    public MySqlFence(DatabaseLogin login) {
+        this.login = login;
+        session = new Session(login);
+    }
+
+    public FenceState state() throws MetastoreException {
+        return session.run(FenceView::read);
+    }
+
+    public void install(boolean asDefiner) throws MetastoreException {
+        change(new FenceScript(login.database(), asDefiner).statements());
+    }
+
+    /** Records that the triggers, as they are now, have refused a stale swap; or that they have not. */
+    public void recordProof(boolean passed) throws MetastoreException {
+        change(List.of(
+                passed
+                        ? "REPLACE INTO LOCKWATCH_FENCE_PROOF SELECT DIGEST, UNIX_TIMESTAMP() * 1000 FROM (SELECT LOCKWATCH_FENCE_DIGEST() AS DIGEST) installed"
+                        : "DELETE FROM LOCKWATCH_FENCE_PROOF"));
+    }
+
+    public void setExempt(String table, boolean exempt) throws MetastoreException {
+        change(
+                List.of(
+                        exempt
+                                ? "REPLACE INTO LOCKWATCH_FENCE_EXEMPT VALUES (LOWER(?))"
+                                : "DELETE FROM LOCKWATCH_FENCE_EXEMPT WHERE TABLE_NAME = LOWER(?)"),
+                table);
+    }
+
+    /** The triggers go first, since they need all the rest. */
+    public void remove() throws MetastoreException {
+        change(Stream.concat(
+                        FenceScript.TRIGGERS.stream().map("DROP TRIGGER IF EXISTS "::concat), DROP_THE_REST.stream())
+                .toList());
+        session.run(connection -> {
+            try {
+                Session.execute(
+                        connection, "DROP USER IF EXISTS " + new FenceScript(login.database(), false).account());
+                return true;
+            } catch (SQLException e) {
+                // Who may not drop accounts has installed with --as-definer, or leaves a locked one behind.
+                if (e.getErrorCode() != MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR) {
+                    throw e;
+                }
+                return false;
+            }
+        });
+    }
+
+    @Override
+    public void close() {
+        session.close();
+    }
+
+    private void change(List<String> statements, String... parameters) throws MetastoreException {
+        session.run(connection -> {
+            // While DDL waits for TABLE_PARAMS, the metastore waits behind it. This is the least that MySQL allows.
+            Session.execute(connection, "SET SESSION lock_wait_timeout = 1");
+            for (String sql : statements) {
+                try (PreparedStatement statement = Session.prepare(connection, sql, (Object[]) parameters)) {
+                    statement.execute();
+                } catch (SQLException e) {
+                    throw explain(e);
+                }
+            }
+            return true;
+        });
+    }
+
+    private MetastoreException explain(SQLException error) {
+        return switch (error.getErrorCode()) {
+            case MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT ->
+                new MetastoreException(
+                        Kind.UNREACHABLE,
+                        "An open transaction is using TABLE_PARAMS, and waiting for it would hold up the metastore."
+                                + " Run the command again; if that keeps failing, look for a backup or a long query.");
+            case MysqlErrorNumbers.ER_BINLOG_CREATE_ROUTINE_NEED_SUPER ->
+                new MetastoreException(
+                        Kind.MISCONFIGURED,
+                        "With the binlog on, MySQL lets user " + login.user()
+                                + " create no trigger. Set log_bin_trust_function_creators = 1, or use an account with SUPER.");
+            case MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR,
+                    MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR,
+                    MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR,
+                    MysqlErrorNumbers.ER_PROCACCESS_DENIED_ERROR ->
+                new MetastoreException(
+                        Kind.MISCONFIGURED,
+                        "User " + login.user() + " may not change the fence: " + SqlErrors.firstLine(error, login)
+                                + ". Use an administrator, or the metastore's own user (to install, with --as-definer). 'lockwatch fence sql' lists the privileges.");
+            default -> SqlErrors.explain(error, login);
+        };
+    }
+}

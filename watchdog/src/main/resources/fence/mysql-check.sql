@@ -1,0 +1,38 @@
+  BEGIN
+    DECLARE old_file, new_file VARCHAR(255) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+    DECLARE old_version, new_version BIGINT;
+    DECLARE exempt, never_landed BOOLEAN DEFAULT FALSE;
+    DECLARE refusal VARCHAR(128);
+    -- If one of the fence's tables has been dropped, ordinary commits go on.
+    DECLARE CONTINUE HANDLER FOR 1146 BEGIN END;
+    SET old_file = LEFT(SUBSTRING_INDEX(${oldLocation}, '/', -1), 255);
+    SET new_file = LEFT(SUBSTRING_INDEX(NEW.PARAM_VALUE, '/', -1), 255);
+    IF old_file <> new_file AND old_file REGEXP '${numberedName}' AND new_file REGEXP '${numberedName}' THEN
+      SET old_version = SUBSTRING_INDEX(old_file, '-', 1), new_version = SUBSTRING_INDEX(new_file, '-', 1);
+      IF new_version = old_version + 1 THEN
+        INSERT INTO LOCKWATCH_FENCE_MEMORY
+        VALUES (CRC32(CONCAT(NEW.TBL_ID, '/', old_version)) % 100000, NEW.TBL_ID, old_version, old_file)
+        ON DUPLICATE KEY UPDATE TBL_ID = NEW.TBL_ID, VERSION = old_version, FILE_NAME = old_file;
+      ELSE
+        SELECT COUNT(*) INTO exempt FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID
+        JOIN LOCKWATCH_FENCE_EXEMPT e
+          ON e.TABLE_NAME = LOWER(CONVERT(CONCAT(d.NAME, '.', t.TBL_NAME) USING utf8mb4)) COLLATE utf8mb4_bin
+        WHERE t.TBL_ID = NEW.TBL_ID;
+        IF NOT exempt THEN
+          -- A locking read, since the transaction's snapshot may predate the commit that won.
+          SELECT COUNT(*) INTO never_landed FROM LOCKWATCH_FENCE_MEMORY
+          WHERE SLOT = CRC32(CONCAT(NEW.TBL_ID, '/', new_version)) % 100000
+            AND TBL_ID = NEW.TBL_ID AND VERSION = new_version AND FILE_NAME <> new_file
+          LOCK IN SHARE MODE;
+          -- On the first text Iceberg deletes its files and retries, so it is only for a swap that surely never landed.
+          SET refusal = IF(never_landed OR new_version >= old_version,
+            CONCAT('The table has been modified. The parameter value for key ''metadata_location'' is version ',
+                   old_version, ' (lockwatch fence)'),
+            CONCAT('Version ', new_version, ' may have been committed before; the table is at version ',
+                   old_version, ' (lockwatch fence)'));
+          -- The metastore takes this state as final. With any other it would try ten more times, for 20 s.
+          SIGNAL SQLSTATE '23000' SET MESSAGE_TEXT = refusal;
+        END IF;
+      END IF;
+    END IF;
+  END;

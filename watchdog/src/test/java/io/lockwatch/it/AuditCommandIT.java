@@ -1,0 +1,140 @@
+package io.lockwatch.it;
+
+import static io.lockwatch.it.Fences.HIVE;
+import static io.lockwatch.it.Stack.LAB;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.lab.IcebergWriter;
+import io.lockwatch.lab.S3Server;
+import io.lockwatch.lab.process.Ports;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** {@code lockwatch audit}, on files that Iceberg wrote. */
+class AuditCommandIT {
+    private record Fork(String base, String overwritten, String survivor) {}
+
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest
+    @CsvSource({"1, none", "2, gzip", "3, none"})
+    void namesTheLostSnapshotsAndChangesButNotTheSurvivorsOwn(int format, String codec) {
+        Fork fork = fork("format-version=" + format, "write.metadata.compression-codec=" + codec);
+
+        Stack.Result audit = Stack.lockwatch("audit", "--json", fork.overwritten(), fork.survivor());
+
+        assertThat(audit.status()).as(audit.err()).isEqualTo(1);
+        assertThat(audit.json().path("base").asText()).isEqualTo(fork.base());
+        assertThat(audit.json().path("snapshots")).singleElement().satisfies(snapshot -> {
+            assertThat(snapshot.path("operation").asText()).isEqualTo("append");
+            assertThat(snapshot.path("addedFiles").asInt()
+                            + snapshot.path("addedRecords").asInt())
+                    .isEqualTo(2);
+            assertThat(snapshot.at("/job/app-id").asText()).isEqualTo("lab-lost");
+            assertThat(Instant.parse(snapshot.path("time").asText()))
+                    .isAfter(Instant.now().minusSeconds(600));
+        });
+        assertThat(audit.json()
+                        .path("changes")
+                        .valueStream()
+                        .map(change -> change.path("kind").asText() + " "
+                                + change.path("name").asText() + "="
+                                + change.path("overwritten").asText()))
+                .containsExactlyInAnyOrder("column api_token=string", "property api_token=***");
+    }
+
+    @Test
+    void readsFromS3AndSaysWhatIsWrongThere() throws IOException {
+        Fork fork = fork();
+        try (S3Server s3 = new S3Server(LAB.workspace())) {
+            s3.put("lake", "t/old.json", Files.readAllBytes(Path.of(URI.create(fork.overwritten()))));
+            s3.put("lake", "t/new.json", Files.readAllBytes(Path.of(URI.create(fork.survivor()))));
+
+            Stack.Result audit =
+                    Stack.lockwatch(s3.environment(), "audit", "s3://lake/t/old.json", "s3a://lake/t/new.json");
+            assertThat(audit.out())
+                    .as(audit.err())
+                    .contains("app-id = lab-lost", "added records: 1", "may be the survivor's own", "register_table")
+                    .doesNotContain("lab-seed");
+
+            assertRefused(
+                    Stack.lockwatch(s3.environment(), "audit", "s3://lake/t/none.json", fork.survivor()),
+                    "does not exist");
+            Map<String, String> wrongKey = new HashMap<>(s3.environment());
+            wrongKey.put("AWS_SECRET_ACCESS_KEY", "not-the-secret");
+            assertRefused(Stack.lockwatch(wrongKey, "audit", "s3://lake/t/old.json", fork.survivor()), "is denied");
+            assertThat(Stack.lockwatch(
+                                    s3.environment(),
+                                    "audit",
+                                    "--s3-endpoint",
+                                    "http://127.0.0.1:" + Ports.free(),
+                                    "s3://lake/t/old.json",
+                                    fork.survivor())
+                            .status())
+                    .isEqualTo(3);
+        }
+    }
+
+    @Test
+    void descendantLacksNothingAndBadFilesGetOneLine() throws IOException {
+        Fork fork = fork();
+        assertThat(Stack.lockwatch("audit", fork.base(), fork.survivor()).status())
+                .isZero();
+
+        String whole = Files.readString(Path.of(URI.create(fork.base())));
+        assertRefused(
+                Stack.lockwatch("audit", Stack.file(whole.substring(0, whole.length() / 2)), fork.base()), "cut off");
+        assertRefused(Stack.lockwatch("audit", Stack.file("[1]"), fork.base()), "not the metadata");
+        assertRefused(Stack.lockwatch("audit", "hdfs://nn/t/1.metadata.json", fork.base()), "Copy it");
+        assertRefused(Stack.lockwatch("audit", bomb("{\"schemas\":[", "{\"a\":[]},"), fork.base()), "past the limit");
+        assertRefused(
+                Stack.lockwatch("audit", bomb("{\"schemas\":[", "\"" + "x".repeat(5_000) + "\","), fork.base()),
+                "past the limit");
+    }
+
+    /** From one base, one line appends and evolves; the other evolves otherwise, appends, and expires what they share. */
+    private static Fork fork(String... properties) {
+        Fences.none();
+        IcebergWriter writer = HIVE.writer(0);
+        String table = HIVE.newTable(properties);
+        String base = writer.metadataLocation(table);
+        writer.append(table, "lost");
+        writer.commit("evolve " + table + " api_token");
+        String overwritten = writer.metadataLocation(table);
+        Fences.pointAt(table, base);
+        Stream.of("evolve %s own", "append %s kept", "expire %s")
+                .forEach(command -> writer.commit(command.formatted(table)));
+        return new Fork(base, overwritten, writer.metadataLocation(table));
+    }
+
+    private String bomb(String start, String repeated) throws IOException {
+        Path file = folder.resolve("bomb.gz");
+        byte[] mebibyte = repeated.repeat((1 << 20) / repeated.length()).getBytes(UTF_8);
+        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
+            out.write(start.getBytes(UTF_8));
+            for (int i = 0; i < 140; i++) {
+                out.write(mebibyte);
+            }
+        }
+        return file.toString();
+    }
+
+    private static void assertRefused(Stack.Result result, String cause) {
+        assertThat(result.err()).contains(cause).hasLineCount(1).doesNotContain("not-the-secret");
+        assertThat(result.status()).isEqualTo(2);
+    }
+}

@@ -1,0 +1,193 @@
+package io.lockwatch.it;
+
+import static io.lockwatch.it.Fences.HIVE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Gap;
+import io.lockwatch.events.LockState;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.commits.FenceLab;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.standin.StandIn;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** The service's audit, on a metastore without a fence. */
+class AuditIT {
+    private static StandIn pager;
+    private static RunningLockwatch lockwatch;
+
+    @BeforeAll
+    static void start() {
+        Fences.none();
+        pager = StandIn.pagerDuty();
+        lockwatch = Stack.run(HIVE.yaml()
+                + "alerts: {receivers: {oncall: {pagerduty: {routing-key: %s, url: '%s'}}}}"
+                        .formatted("k".repeat(32), pager.url()));
+        lockwatch.awaitAuditing();
+    }
+
+    @AfterAll
+    static void stop() {
+        lockwatch.close();
+    }
+
+    @Test
+    void overwrittenCommitsArePagedWithBothFiles() {
+        String table = HIVE.newTable();
+        List<String> overwritten = new ArrayList<>();
+
+        Fences.overtake(HIVE.writer(1), table, () -> {
+            HIVE.writer(0).append(table, "b");
+            HIVE.writer(0).append(table, "c");
+            overwritten.add(HIVE.writer(0).metadataLocation(table));
+        });
+
+        Event lost = awaitEventOn(table);
+        assertThat(lost.type()).isEqualTo("io.lockwatch.commit.lost");
+        assertThat(lost.data())
+                .extracting(EventData::lost, EventData::overwritten, EventData::by)
+                .containsExactly(2, overwritten.get(0), HIVE.writer(0).metadataLocation(table));
+        assertThat(HIVE.labelsLostIn(lost)).containsExactlyInAnyOrder("b", "c");
+        JsonNode page = Await.value(
+                "the page",
+                () -> pager.awaitAccepted(1).stream()
+                        .map(post -> post.json().path("payload"))
+                        .filter(payload -> payload.path("component").asText().equals(table))
+                        .findFirst());
+        assertThat(page.path("severity").asText()).isEqualTo("critical");
+        assertThat(page.toString()).contains("has lost 2 commits", "lockwatch audit -- '" + overwritten.get(0));
+        assertThat(lockwatch.get("/api/v1/events").path("events"))
+                .allSatisfy(
+                        event -> assertThat(Schemas.violationsOfEvent(event)).isEmpty());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void everyCommitThatARaceLosesIsReported(boolean lockFree) {
+        String table = lockFree ? HIVE.newTable(Fences.LOCK_FREE) : HIVE.newTable();
+        Set<String> lost = Await.value(
+                "a race loses a commit",
+                () -> Optional.of((lockFree ? HIVE.race(table, 4) : HIVE.raceWithoutSafeLocks(table, 4, 2)).lost())
+                        .filter(labels -> !labels.isEmpty()));
+        catchUp();
+
+        assertThat(eventsOn(table).stream()
+                        .filter(event -> event.is(EventType.COMMIT_LOST))
+                        .flatMap(event -> HIVE.labelsLostIn(event).stream()))
+                .containsAll(lost);
+    }
+
+    @Test
+    void ordinaryWorkRaisesNothing() {
+        int before = lockwatch.events().size();
+        String table = HIVE.newTable("note=" + "x".repeat(20_000));
+        String first = HIVE.writer(0).metadataLocation(table);
+        assertThat(HIVE.race(table, 3).lost()).isEmpty();
+
+        Stream.of(
+                        "evolve T note",
+                        "replace T",
+                        "rename T Tb",
+                        "append Tb more",
+                        "drop Tb",
+                        "register T " + first,
+                        "append T again",
+                        "drop T")
+                .forEach(command -> HIVE.writer(0).commit(command.replaceAll(" T(?=b?( |$))", " " + table)));
+        HIVE.writer(0).createTable(table);
+        HIVE.writer(0).append(table, "anew");
+        catchUp();
+
+        assertThat(lockwatch.events()).hasSize(before + 1);
+    }
+
+    @Test
+    void metastoreThatDeletesAndInsertsIsAuditedToo() {
+        String table = HIVE.newTable();
+
+        String base = HIVE.writer(0).metadataLocation(table);
+        Fences.reinsert(table, base, "/x/00002-a.metadata.json");
+        Fences.reinsert(table, base, "/x/00002-b.metadata.json");
+        catchUp();
+
+        assertThat(eventsOn(table))
+                .extracting(Event::type, event -> event.data().by())
+                .containsExactly(tuple("io.lockwatch.commit.lost", "/x/00002-b.metadata.json"));
+    }
+
+    @Test
+    void timeWithoutTheStreamIsAGap() {
+        Path mark = lockwatch.stateDir().resolve("audit/prod.json");
+        Await.until("the mark is kept", () -> Files.exists(mark));
+        lockwatch.process().close();
+        Instant unseen = Instant.now();
+
+        lockwatch.restart();
+        lockwatch.awaitAuditing();
+
+        Gap gap = Await.value(
+                        "the gap",
+                        () -> lockwatch.events().stream()
+                                .filter(event -> event.is(EventType.AUDIT_GAP))
+                                .reduce((a, b) -> b))
+                .data()
+                .gap();
+        assertThat(unseen).isBetween(gap.from(), gap.to());
+        assertThat(Instant.parse(lockwatch.source().at("/audit/since").asText()))
+                .isEqualTo(gap.to());
+    }
+
+    @Test
+    void withoutItsGrantsItSaysSoAndLocksStillStream() {
+        HIVE.mysql().createWatchdogUser("hive", "narrow", FenceLab.PASSWORD);
+        try (RunningLockwatch narrow = Stack.run(HIVE.yaml().replace("user: lockwatch", "user: narrow"))) {
+            narrow.awaitStreaming();
+            String table = HIVE.newTable();
+            HIVE.writer(1).beginAppendAndHoldLock(table, "held");
+            narrow.awaitLock("the lock", lock -> lock.state() == LockState.ACQUIRED);
+            HIVE.writer(1).finishAppend();
+
+            assertThat(narrow.source().path("healthy").asBoolean()).isTrue();
+            assertThat(narrow.source().at("/audit/covered").asBoolean()).isFalse();
+            assertThat(narrow.source().at("/audit/reason").asText()).contains("GRANT SELECT on TABLE_PARAMS");
+            assertThat(narrow.process().log()).doesNotContain("stream ended");
+        }
+    }
+
+    /** Rolls a new table back by hand. Once that is reported, so is all before it. */
+    private static void catchUp() {
+        String table = HIVE.newTable();
+        String before = HIVE.writer(0).metadataLocation(table);
+        HIVE.writer(0).append(table, "unwanted");
+        Fences.pointAt(table, before);
+        assertThat(awaitEventOn(table).type()).isEqualTo("io.lockwatch.commit.reverted");
+    }
+
+    private static Event awaitEventOn(String table) {
+        return Await.value(
+                "an event on " + table, () -> eventsOn(table).stream().findFirst());
+    }
+
+    private static List<Event> eventsOn(String table) {
+        return lockwatch.events().stream()
+                .filter(event -> table.equals(event.subject()))
+                .toList();
+    }
+}

@@ -1,0 +1,129 @@
+package io.lockwatch.it;
+
+import static io.lockwatch.it.Fences.HIVE;
+import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.Row;
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.LockState;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Withheld;
+import io.lockwatch.lab.IcebergWriter;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.commits.FenceLab;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.mysql.MySqlMetastore;
+import io.lockwatch.service.SystemTicker;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+/** What the fence buys, and what stands in for it. No pod is watched here. */
+class OverdueIT {
+    @Test
+    void pausedWriterIsOvertakenBehindTheFenceAndNoCommitIsLost() {
+        Fences.proven();
+        String table = HIVE.newTable();
+        try (RunningLockwatch lockwatch =
+                Stack.run("mode: enforce\npolicy: {fenced-hold: 1s}\n" + HIVE.yaml("release-overdue: ['sales.*']"))) {
+            HIVE.writer(1).beginAppendAndHoldLock(table, "paused");
+            Lock held = lockwatch.awaitLock("the lock", lock -> lock.state() == LockState.ACQUIRED);
+            HIVE.writer(1).freeze();
+            try {
+                HIVE.writer(0).append(table, "waiting");
+            } finally {
+                HIVE.writer(1).thaw();
+            }
+            HIVE.writer(1).finishAppend();
+
+            assertThat(lockwatch
+                            .awaitEvent(EventType.RELEASE_DONE, held.id())
+                            .data()
+                            .lock()
+                            .verdict())
+                    .isEqualTo(Verdict.OVERDUE);
+            assertThat(HIVE.writer(0).commitsOf(table)).containsExactly("seed", "waiting", "paused");
+            assertThat(lockwatch.source().at("/fence/state").asText()).isEqualTo("proven");
+            assertThat(lockwatch.events()).noneMatch(event -> event.is(EventType.COMMIT_LOST));
+        }
+    }
+
+    @Test
+    void tableCountsAsFencedOnlyIfAStaleSwapOfItWouldBeRefused() throws MetastoreException {
+        Fences.proven();
+        String table = HIVE.newTable();
+        try (MySqlMetastore database = asLockwatch()) {
+            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.FENCED);
+            assertThat(database.checkTables(lockOn("sales.not_created"))).isEqualTo(TableCheck.PLAIN);
+
+            String unnumbered = HIVE.newTable();
+            Fences.pointAt(unnumbered, "/x/v3.metadata.json");
+            assertThat(database.checkTables(lockOn(unnumbered))).isEqualTo(TableCheck.PLAIN);
+
+            String exempt = HIVE.newTable();
+            HIVE.fence("exempt", exempt);
+            assertThat(database.checkTables(lockOn(exempt))).isEqualTo(TableCheck.PLAIN);
+            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.FENCED);
+
+            HIVE.mysql().execute("DELETE FROM hive.LOCKWATCH_FENCE_PROOF");
+            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.PLAIN);
+        }
+    }
+
+    /** As in apache/iceberg 14096. */
+    @Test
+    void deadWritersCallThatIsStillRunningHoldsTheReleaseBackAndABackupDoesNot()
+            throws SQLException, MetastoreException {
+        Fences.none();
+        String table = HIVE.newTable();
+        String other = HIVE.newTable();
+        try (Connection backup = HIVE.mysql().connect();
+                Connection unrelated = HIVE.mysql().connect();
+                MySqlMetastore database = asLockwatch();
+                IcebergWriter doomed =
+                        new IcebergWriter(LAB.workspace(), HIVE.metastore(), "doomed", FenceLab.HEARTBEAT)) {
+            unrelated
+                    .createStatement()
+                    .execute("BEGIN; SELECT * FROM hive.TABLE_PARAMS; " + Fences.setting(other, "numRows", "7"));
+            // The metastore's transaction will stop at this row, after it has written others.
+            backup.createStatement()
+                    .execute("BEGIN; SELECT * FROM hive.TABLE_PARAMS WHERE PARAM_KEY = 'snapshot-count' AND TBL_ID = "
+                            + Fences.idOf(table) + " FOR SHARE");
+            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.PLAIN);
+
+            doomed.beginAppend(table, "in-flight");
+            Await.until("the call is stuck", () -> database.checkTables(lockOn(table)) == TableCheck.BEING_WRITTEN);
+            doomed.kill();
+            try (RunningLockwatch lockwatch =
+                    Stack.run("mode: enforce\npolicy: {client-heartbeat: 100ms, silence: 1s, abandon-after: 1s}\n"
+                            + HIVE.yaml())) {
+                Lock kept = lockwatch.awaitLock("why it waits", lock -> lock.withheld() == Withheld.COMMIT_IN_FLIGHT);
+                lockwatch.awaitEvent(EventType.RELEASE_WITHHELD, kept.id());
+
+                backup.createStatement().execute("COMMIT");
+
+                lockwatch.awaitEvent(EventType.RELEASE_DONE, kept.id());
+            }
+        }
+        HIVE.writer(0).append(table, "next");
+        assertThat(HIVE.writer(0).commitsOf(table)).containsExactly("seed", "in-flight", "next");
+    }
+
+    private static MySqlMetastore asLockwatch() {
+        return new MySqlMetastore(
+                DatabaseLogin.of(HIVE.mysql().url("hive"), Optional.of("lockwatch"), Optional.of(FenceLab.PASSWORD)),
+                SystemTicker.INSTANCE);
+    }
+
+    private static LockRequest lockOn(String table) {
+        return new LockRequest(List.of(Row.lock(1, 1).on(table.split("\\.")).build()));
+    }
+}
