@@ -32,6 +32,7 @@ public final class ConfigFile {
                 "mode",
                 "state-dir",
                 "journal-retention",
+                "log-format",
                 "alerts",
                 "http",
                 "metastores",
@@ -49,7 +50,10 @@ public final class ConfigFile {
                 root.get("policy").map(ConfigFile::policy).orElse(Policy.DEFAULT),
                 root.mentioned("kafka").map(ConfigFile::kafka),
                 root.mentioned("redis").map(ConfigFile::redis),
-                root.mentioned("alerts").map(AlertsSection::read));
+                root.mentioned("alerts").map(AlertsSection::read),
+                root.get("log-format")
+                        .map(value -> value.oneOf(Settings.LogFormat.values()))
+                        .orElse(Settings.LogFormat.TEXT));
     }
 
     private static Node parse(Path file) {

@@ -5,6 +5,7 @@ import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.events.WireNamed;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -22,7 +23,8 @@ public record Settings(
         Policy policy,
         Optional<Kafka> kafka,
         Optional<Redis> redis,
-        Optional<Alerts> alerts) {
+        Optional<Alerts> alerts,
+        LogFormat logFormat) {
 
     static final Path DEFAULT_STATE_DIR = Path.of("lockwatch-data");
 
@@ -34,6 +36,12 @@ public record Settings(
         public boolean hasToken() {
             return token.isPresent() || readToken.isPresent();
         }
+    }
+
+    /** How the service writes its log. */
+    public enum LogFormat implements WireNamed {
+        TEXT,
+        JSON
     }
 
     /** Two PEM files. */
@@ -62,7 +70,8 @@ public record Settings(
                 Policy.DEFAULT,
                 Optional.empty(),
                 Optional.empty(),
-                Optional.empty());
+                Optional.empty(),
+                LogFormat.TEXT);
     }
 
     public Rules rulesFor(MetastoreSettings metastore) {

@@ -45,6 +45,8 @@ public final class QuarkusHost {
                     "quarkus.http.ssl-port", Integer.toString(settings.http().port()));
             System.setProperty("quarkus.http.insecure-requests", "disabled");
         });
+        System.setProperty(
+                "quarkus.log.console.json.enabled", Boolean.toString(settings.logFormat() == Settings.LogFormat.JSON));
         System.setProperty("quarkus.http.host", settings.http().host());
         System.setProperty("quarkus.http.port", Integer.toString(settings.http().port()));
         KafkaClients.channelProperties(kafka).forEach(System::setProperty);

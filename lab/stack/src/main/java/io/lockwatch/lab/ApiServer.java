@@ -1,5 +1,6 @@
 package io.lockwatch.lab;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockwatch.events.PodName;
@@ -27,6 +28,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
 
 /** A kube-apiserver on etcd. There is no kubelet: the lab reports each pod's status as one would. */
 public final class ApiServer {
@@ -107,6 +109,11 @@ public final class ApiServer {
         String pods = "/api/v1/namespaces/" + name.namespace() + "/pods";
         admin.send("POST", pods, manifest);
         return new LabPod(admin, pods + "/" + name.name());
+    }
+
+    /** Any call, as the administrator. */
+    public JsonNode send(String method, String path, @Nullable Object body) {
+        return admin.send(method, path, body == null ? null : JsonClient.JSON.valueToTree(body));
     }
 
     public Started server() {
