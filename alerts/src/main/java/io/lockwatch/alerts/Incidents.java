@@ -6,11 +6,9 @@ import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
-import io.lockwatch.events.Failure;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
-import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -61,7 +59,7 @@ public final class Incidents {
             return Stream.of(overwrite(key, event)).filter(routedHere).toList();
         }
         List<Page> pages = new ArrayList<>();
-        if (needsAPerson(event)) {
+        if (event.callsForAPerson()) {
             openOrUpdate(key, event).ifPresent(pages::add);
         } else if (event.is(EventType.ZOMBIE_CLEARED)
                 || event.is(EventType.SOURCE_RECOVERED)
@@ -73,7 +71,7 @@ public final class Incidents {
                 && (!event.data().queuesBehindAnother()
                         || event.data()
                                 .judged()
-                                .filter(zombie -> zombie.action() == Action.RELEASE && !isHeldBack(zombie))
+                                .filter(zombie -> zombie.action() == Action.RELEASE && !zombie.heldBack())
                                 .isPresent())) {
             offenders
                     .strike(key, event)
@@ -91,24 +89,6 @@ public final class Incidents {
         return event.is(EventType.COMMIT_LOST)
                 ? Page.single(Page.Kind.OPENED, key, Severity.CRITICAL, event, wording.overwrite(event))
                 : Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.overwrite(event));
-    }
-
-    /** A zombie that queues behind another lock is reported again if it ever becomes the root. */
-    private static boolean needsAPerson(Event event) {
-        EventData data = event.data();
-        if (event.is(EventType.ZOMBIE_DETECTED) || event.is(EventType.RELEASE_WITHHELD)) {
-            return !data.queuesBehindAnother()
-                    && data.judged()
-                            .filter(zombie -> zombie.action() == Action.PAGE || isHeldBack(zombie))
-                            .isPresent();
-        }
-        return event.is(EventType.SOURCE_BLIND)
-                || (data.failure() == Failure.ERROR && data.caller() == null && !data.queuesBehindAnother());
-    }
-
-    /** A journal that failed has an incident of its own, and works again if this event is in it. */
-    private static boolean isHeldBack(Judged zombie) {
-        return zombie.withheld() != null && zombie.withheld() != Withheld.JOURNAL_FAILED;
     }
 
     private Optional<Page> openOrUpdate(String key, Event event) {
@@ -129,7 +109,7 @@ public final class Incidents {
     }
 
     private Optional<Page> resolve(String key, Event event) {
-        return Optional.ofNullable(open.remove(key)).map(incident -> {
+        return Optional.ofNullable(open.remove(key)).or(() -> inherited(event)).map(incident -> {
             Severity severity = Severity.ofIncident(incident.latest());
             return new Page(
                     Page.Kind.RESOLVED,
@@ -141,6 +121,15 @@ public final class Incidents {
                     event,
                     wording.resolved(incident.first(), event));
         });
+    }
+
+    /** The incident as another replica, with the same routes, will have sent it. */
+    private Optional<Open> inherited(Event closing) {
+        EventType type = closing.is(EventType.SOURCE_RECOVERED) ? EventType.SOURCE_BLIND : EventType.ZOMBIE_DETECTED;
+        return Optional.ofNullable(closing.data().openedAt())
+                .map(time -> Event.of(closing.id(), time, type, closing.data()))
+                .map(opening -> new Open(opening, opening))
+                .filter(incident -> routedHere.test(page(Page.Kind.OPENED, incident, incident.first())));
     }
 
     private Optional<Page> notice(String key, Event event) {

@@ -40,6 +40,15 @@ public record Event(
                 data);
     }
 
+    /** Whether it opens or updates an incident. A zombie in a queue is reported again if it ever becomes the root. */
+    public boolean callsForAPerson() {
+        if (is(EventType.ZOMBIE_DETECTED) || is(EventType.RELEASE_WITHHELD)) {
+            return data.showsStuckZombie();
+        }
+        return is(EventType.SOURCE_BLIND)
+                || (data.failure() == Failure.ERROR && data.caller() == null && !data.queuesBehindAnother());
+    }
+
     public boolean is(EventType kind) {
         return type.equals(kind.wireName());
     }

@@ -1,6 +1,7 @@
 package io.lockwatch.events;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param overwritten the metadata file that was current
  * @param by the metadata file that took its place
  * @param gap the time that the audit did not cover
+ * @param openedAt on the end of an incident that another replica opened, when it did
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record EventData(
@@ -36,7 +38,8 @@ public record EventData(
         @Nullable Integer lost,
         @Nullable String overwritten,
         @Nullable String by,
-        @Nullable Gap gap) {
+        @Nullable Gap gap,
+        @Nullable Instant openedAt) {
 
     public static final String ALL_SOURCES = "lockwatch";
 
@@ -51,7 +54,22 @@ public record EventData(
             @Nullable String caller,
             @Nullable String intent,
             @Nullable Failure failure) {
-        this(source, lock, transaction, owner, waiting, reason, caller, intent, failure, null, null, null, null, null);
+        this(
+                source,
+                lock,
+                transaction,
+                owner,
+                waiting,
+                reason,
+                caller,
+                intent,
+                failure,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
     }
 
     /** An event about a source as a whole. */
@@ -66,11 +84,11 @@ public record EventData(
 
     public static EventData aboutSwap(String source, String table, int lost, String overwritten, String by) {
         return new EventData(
-                source, null, null, null, null, null, null, null, null, table, lost, overwritten, by, null);
+                source, null, null, null, null, null, null, null, null, table, lost, overwritten, by, null, null);
     }
 
     public static EventData aboutGap(String source, Gap gap) {
-        return new EventData(source, null, null, null, null, null, null, null, null, null, null, null, null, gap);
+        return new EventData(source, null, null, null, null, null, null, null, null, null, null, null, null, gap, null);
     }
 
     public EventData ownedBy(String newOwner) {
@@ -89,6 +107,12 @@ public record EventData(
         return annotated(owner, reason, caller, intentId, outcome);
     }
 
+    /** For the event that ends an incident which this opened at that time, on another replica. */
+    public EventData inherited(Instant at) {
+        return new EventData(
+                source, lock, transaction, owner, waiting, reason, null, null, null, null, null, null, null, null, at);
+    }
+
     /** The transaction if there is one, else the lock. */
     public Optional<Judged> judged() {
         return Optional.ofNullable(transaction != null ? transaction : lock);
@@ -97,6 +121,13 @@ public record EventData(
     /** Whether the lock is itself queued behind another, and so not the root of a chain. */
     public boolean queuesBehindAnother() {
         return lock != null && lock.blockedBy() != null;
+    }
+
+    /** Whether it shows a root zombie that lockwatch will not release by itself. */
+    public boolean showsStuckZombie() {
+        return !queuesBehindAnother()
+                && judged().filter(zombie -> zombie.action() == Action.PAGE || zombie.heldBack())
+                        .isPresent();
     }
 
     private EventData annotated(
@@ -119,6 +150,7 @@ public record EventData(
                 lost,
                 overwritten,
                 by,
-                gap);
+                gap,
+                openedAt);
     }
 }

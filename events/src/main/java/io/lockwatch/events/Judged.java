@@ -22,4 +22,9 @@ public sealed interface Judged permits Lock, Transaction {
     Withheld withheld();
 
     String why();
+
+    /** A journal that failed has an incident of its own, and works again if an event with this is in it. */
+    default boolean heldBack() {
+        return withheld() != null && withheld() != Withheld.JOURNAL_FAILED;
+    }
 }

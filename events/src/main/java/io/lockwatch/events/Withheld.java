@@ -6,7 +6,7 @@ public enum Withheld implements WireNamed {
     NEEDS_THRIFT("only the metastore's abort_txn can end a transaction"),
     PROTECTED("the table is listed under protect"),
     BLIND("lockwatch cannot see the database or the pods"),
-    READ_REPLICA("the database is read-only, so its rows may be stale"),
+    READ_REPLICA("the database is read-only or a replica, so its rows may be stale"),
     METASTORE_DOWN("the metastore's thrift address does not answer"),
     CLOCK_SHIFT("before Hive 4.0, heartbeats may be shifted by hours on a database that is not in UTC"),
     OBSERVE_MODE("the mode is observe"),

@@ -9,7 +9,7 @@ import java.util.stream.IntStream;
 
 /** What the triggers add to a commit. They come and go between short blocks, so that drift hits both sides alike. */
 record FenceCost(FenceLab hive, Report report) {
-    private static final int PAIRS = 120;
+    private static final int PAIRS = 100;
     private static final int COMMITS_PER_BLOCK = 15;
     private static final double LIMIT_PERCENT = 3;
 

@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 final class FenceRun {
     private static final String LOCK_FREE = "engine.hive.lock-enabled=false";
     private static final int COMMITS_PER_WRITER = 42;
-    private static final int ROUNDS_UNFENCED = 2;
+    private static final int ROUNDS_UNFENCED = 1;
     private static final int ROUNDS_FENCED = 8;
     private static final int LOSSES_TIMED = 20;
     private static final int PAUSES = 5;

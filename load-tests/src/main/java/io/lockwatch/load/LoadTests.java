@@ -1,6 +1,7 @@
 package io.lockwatch.load;
 
 import io.lockwatch.lab.Lab;
+import java.time.Duration;
 
 /** The entry point. Progress goes to stderr, and the figures to stdout as JSON. It exits with 1 if a check fails. */
 public final class LoadTests {
@@ -11,6 +12,9 @@ public final class LoadTests {
         try (Lab lab = new Lab(Report::progress)) {
             switch (arguments[0]) {
                 case "fence" -> new FenceRun(lab.workspace(), report).run();
+                case "faults" ->
+                    new FaultRun(lab, number(arguments, 2, 1))
+                            .run(Duration.ofMinutes(number(arguments, 1, 20)), report);
                 default -> {
                     System.err.println("There is no such run. Start load-tests/run without an argument to see them.");
                     System.exit(2);
@@ -19,5 +23,9 @@ public final class LoadTests {
         }
         System.out.println(report.json());
         System.exit(report.hasFailures() ? 1 : 0);
+    }
+
+    private static long number(String[] arguments, int position, long fallback) {
+        return position < arguments.length ? Long.parseLong(arguments[position]) : fallback;
     }
 }

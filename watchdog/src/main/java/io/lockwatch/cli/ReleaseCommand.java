@@ -95,7 +95,7 @@ final class ReleaseCommand extends OneShot {
         MetastoreSettings metastore = source.among(settings);
         Glance glance = new Glance(settings);
         Path state = requireNonNullElse(stateDir, settings.stateDir());
-        try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
+        try (MySqlMetastore database = new MySqlMetastore(metastore, SystemTicker.INSTANCE)) {
             database.checkGrants(true);
             Board board = glance.boardFor(metastore);
             // All of it, so that the journal can say who was waiting.

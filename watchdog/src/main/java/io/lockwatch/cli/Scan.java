@@ -33,7 +33,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         Glance glance = new Glance(settings);
         Scan scan = new Scan(new ArrayList<>(), new ArrayList<>());
         for (MetastoreSettings metastore : settings.metastores()) {
-            try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
+            try (MySqlMetastore database = new MySqlMetastore(metastore, SystemTicker.INSTANCE)) {
                 scan.sources().add(judge(database, database.readAll(), glance.boardFor(metastore)));
             } catch (MetastoreException e) {
                 String source = settings.metastores().size() > 1 ? metastore.name() + ": " : "";

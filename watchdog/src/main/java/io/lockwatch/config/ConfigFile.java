@@ -22,7 +22,6 @@ import org.yaml.snakeyaml.nodes.Node;
 public final class ConfigFile {
     private static final Duration POSITIVE = Duration.ofMillis(1);
     private static final Duration DEFAULT_CLIENT_HEARTBEAT = Duration.ofMinutes(4);
-    private static final Duration DEFAULT_LEASE = Duration.ofSeconds(6);
 
     private ConfigFile() {}
 
@@ -49,7 +48,7 @@ public final class ConfigFile {
                 root.mentioned("kubernetes").map(ConfigFile::kubernetes),
                 root.get("policy").map(ConfigFile::policy).orElse(Policy.DEFAULT),
                 root.mentioned("kafka").map(ConfigFile::kafka),
-                root.mentioned("redis").map(ConfigFile::redis),
+                root.mentioned("redis").map(RedisSection::read),
                 root.mentioned("alerts").map(AlertsSection::read),
                 root.get("log-format")
                         .map(value -> value.oneOf(Settings.LogFormat.values()))
@@ -120,7 +119,8 @@ public final class ConfigFile {
                 "poll-interval",
                 "protect",
                 "release-overdue",
-                "audit");
+                "audit",
+                "multi-primary");
         String url = section.require("url").word();
         Optional<String> user = section.get("user").map(Value::word);
         Optional<String> password = section.get("password").map(Value::text);
@@ -136,7 +136,8 @@ public final class ConfigFile {
                 section.duration("poll-interval", Duration.ofMillis(10), MetastoreSettings.DEFAULT_POLL_INTERVAL),
                 tablePatterns(section, "protect"),
                 tablePatterns(section, "release-overdue"),
-                section.get("audit").map(Value::flag).orElse(true));
+                section.get("audit").map(Value::flag).orElse(true),
+                section.get("multi-primary").map(Value::flag).orElse(false));
     }
 
     private static List<String> tablePatterns(Section section, String key) {
@@ -211,13 +212,5 @@ public final class ConfigFile {
                                 prefix.word("[\\w.-]{1,200}", "may hold letters, digits, '.', '_' and '-' only."))
                         .orElse("lockwatch"),
                 properties);
-    }
-
-    private static Settings.Redis redis(Value value) {
-        Section redis = new Section(value, "url", "lease");
-        return new Settings.Redis(
-                new Secret(redis.require("url")
-                        .word("rediss?://([^@/\\s]*@)?[^@/\\s]+(/\\d{0,4})?", "must look like redis://host:6379.")),
-                redis.duration("lease", Duration.ofMillis(500), DEFAULT_LEASE));
     }
 }

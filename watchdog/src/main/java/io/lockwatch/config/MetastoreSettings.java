@@ -17,11 +17,12 @@ public record MetastoreSettings(
         Duration pollInterval,
         List<String> protect,
         List<String> releaseOverdue,
-        boolean audit) {
+        boolean audit,
+        boolean multiPrimary) {
 
     static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(1);
 
-    /** With the audit on, and no table under {@code release-overdue}. */
+    /** With the defaults for the other keys. */
     public MetastoreSettings(
             String name,
             DatabaseLogin database,
@@ -29,7 +30,7 @@ public record MetastoreSettings(
             CaptureMode capture,
             Duration pollInterval,
             List<String> protect) {
-        this(name, database, thrift, capture, pollInterval, protect, List.of(), true);
+        this(name, database, thrift, capture, pollInterval, protect, List.of(), true, false);
     }
 
     /** How changes are learned of. */

@@ -55,8 +55,18 @@ public record Settings(
 
     public record Kafka(String bootstrap, String topicPrefix, Map<String, Secret> properties) {}
 
-    /** The URL may hold a password. */
-    public record Redis(Secret url, Duration lease) {}
+    /** A URL may hold a password. There are more only for Sentinel and Cluster. */
+    public record Redis(
+            Secret url,
+            Duration lease,
+            List<Secret> moreUrls,
+            Optional<Secret> password,
+            Optional<Path> caFile,
+            Optional<Sentinel> sentinel,
+            boolean cluster) {}
+
+    /** The password is the sentinels' own, if it differs from the servers'. */
+    public record Sentinel(String master, Optional<Secret> password) {}
 
     /** One metastore, and the defaults for all else. */
     public static Settings of(MetastoreSettings metastore) {

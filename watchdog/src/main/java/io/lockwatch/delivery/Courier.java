@@ -41,6 +41,7 @@ public final class Courier implements Follower {
     private final Supplier<Optional<String>> journalProblem;
     private final Deque<Event> unread = new ArrayDeque<>();
     private String after;
+    private volatile String deliveredUpTo = "";
     private boolean unsaved = true;
     private Instant saveAt = Instant.MIN;
 
@@ -85,8 +86,14 @@ public final class Courier implements Follower {
     }
 
     @Override
+    public boolean owes(String eventId) {
+        return deliveredUpTo.compareTo(eventId) < 0;
+    }
+
+    @Override
     public Duration round() throws InterruptedException {
         if (outbox.isEmpty()) {
+            deliveredUpTo = after;
             saveIfDue();
             takeNews();
         }

@@ -7,7 +7,6 @@ import io.lockwatch.events.Event;
 import io.lockwatch.journal.JournalReader;
 import io.lockwatch.messaging.EventsTopic;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,18 +27,25 @@ public final class EventPublisher implements Follower {
     private final Bookmark<Position> bookmark;
     private final JournalReader.Tail tail;
     private final AtomicLong retried = new AtomicLong();
+    private volatile String sentUpTo;
     private List<Event> unsent = List.of();
     private volatile Optional<String> problem = Optional.empty();
 
-    public EventPublisher(Settings.Kafka kafka, Path stateDir, JournalReader journal) throws IOException {
-        topic = new EventsTopic(kafka);
-        bookmark = new Bookmark<>(stateDir, "topic-" + topic.name(), Position.class);
-        tail = journal.tail(bookmark.read().map(Position::after).orElse(""));
+    public EventPublisher(Settings settings, JournalReader journal) throws IOException {
+        topic = new EventsTopic(settings.kafka().orElseThrow(), settings.journalRetention());
+        bookmark = new Bookmark<>(settings.stateDir(), "topic-" + topic.name(), Position.class);
+        sentUpTo = bookmark.read().map(Position::after).orElse("");
+        tail = journal.tail(sentUpTo);
     }
 
     @Override
     public ReceiverStatus status() {
         return new ReceiverStatus("kafka:" + topic.name(), problem, retried.get(), 0);
+    }
+
+    @Override
+    public boolean owes(String eventId) {
+        return sentUpTo.compareTo(eventId) < 0;
     }
 
     @Override
@@ -61,7 +67,8 @@ public final class EventPublisher implements Follower {
         if (unsent.isEmpty()) {
             return IDLE_PAUSE;
         }
-        bookmark.save(new Position(1, unsent.get(unsent.size() - 1).id()));
+        sentUpTo = unsent.get(unsent.size() - 1).id();
+        bookmark.save(new Position(1, sentUpTo));
         unsent = List.of();
         return Duration.ZERO;
     }

@@ -9,4 +9,9 @@ public interface Follower extends Chore {
     int BATCH_SIZE = 500;
 
     ReceiverStatus status();
+
+    /** Whether it has yet to pass on the journal up to that event. */
+    default boolean owes(String eventId) {
+        return false;
+    }
 }

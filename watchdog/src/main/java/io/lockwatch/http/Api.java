@@ -119,10 +119,10 @@ public final class Api {
             @RestQuery @Nullable String after, @RestQuery @Nullable String limit, @RestQuery @Nullable String last)
             throws IOException {
         if (given(last).isPresent()) {
-            return new Events(watchdog.events().last(Parameters.count("last", last, PAGE_SIZE)), null);
+            return new Events(watchdog.history().last(Parameters.count("last", last, PAGE_SIZE)), null);
         }
         int size = Parameters.count("limit", limit, PAGE_SIZE);
-        List<Event> events = watchdog.events().after(Parameters.eventId(after), size + 1);
+        List<Event> events = watchdog.history().after(Parameters.eventId(after), size + 1);
         return events.size() > size
                 ? new Events(events.subList(0, size), events.get(size - 1).id())
                 : new Events(events, null);

@@ -2,7 +2,7 @@ package io.lockwatch.http;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockwatch.delivery.Follower;
-import io.lockwatch.journal.JournalReader;
+import io.lockwatch.journal.History;
 import io.lockwatch.service.Watchdog;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
@@ -42,7 +42,7 @@ public final class EventStream {
     @Produces(MediaType.SERVER_SENT_EVENTS)
     public Multi<OutboundSseEvent> stream(
             @RestQuery @Nullable String after, @RestHeader("Last-Event-ID") @Nullable String resumeAfter, Sse sse) {
-        JournalReader.Tail tail = watchdog.events()
+        History.Tail tail = watchdog.history()
                 .tail(Parameters.eventId(Parameters.given(resumeAfter).orElse(after)));
         if (clients.get() >= CLIENT_LIMIT) {
             throw Problem.of(
@@ -66,7 +66,7 @@ public final class EventStream {
     }
 
     /** The comments keep proxies from closing a quiet stream, and show when a client has gone. */
-    private Stream<OutboundSseEvent> news(JournalReader.Tail tail, long tick, Sse sse) {
+    private Stream<OutboundSseEvent> news(History.Tail tail, long tick, Sse sse) {
         try {
             Stream<OutboundSseEvent> comment = tick % TICKS_PER_COMMENT == 0
                     ? Stream.of(sse.newEventBuilder().comment("alive").build())

@@ -23,6 +23,11 @@ public final class EventIds {
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
     }
 
+    /** Sorts before every id of that time. */
+    static String before(Instant time) {
+        return HexFormat.of().toHexDigits(time.toEpochMilli() << COUNTER_BITS) + "-00000000";
+    }
+
     static Instant timeOf(String id) {
         return Instant.ofEpochMilli(serialOf(id) >> COUNTER_BITS);
     }

@@ -5,7 +5,10 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableSet;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Reads the journal from any thread, while it is being written. */
@@ -49,6 +52,22 @@ public final class JournalReader {
         for (Path file : files.subList(Math.max(0, files.size() - RECENT_SEGMENTS), files.size())) {
             segments.read(file, "").forEach(listener);
         }
+    }
+
+    /** Those of the ids that are in this journal. */
+    Set<String> idsAmong(NavigableSet<String> ids) throws IOException {
+        Set<String> found = new HashSet<>();
+        List<Path> files = segments.list();
+        for (int i = 0; i < files.size(); i++) {
+            String first = ids.ceiling(Segments.firstIdOf(files.get(i)));
+            if (first != null && (i + 1 == files.size() || first.compareTo(Segments.firstIdOf(files.get(i + 1))) < 0)) {
+                segments.read(files.get(i), EventIds.before(EventIds.timeOf(first)))
+                        .map(Event::id)
+                        .filter(ids::contains)
+                        .forEach(found::add);
+            }
+        }
+        return found;
     }
 
     public Tail tail(String afterId) {

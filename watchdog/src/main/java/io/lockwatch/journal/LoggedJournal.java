@@ -38,6 +38,7 @@ public final class LoggedJournal implements Journal {
 
     private volatile Consumer<Event> listener = event -> {};
     private volatile long failedAt;
+    private volatile String lastWritten = "";
     private volatile Optional<String> problem = Optional.empty();
 
     public LoggedJournal(FileJournal journal) {
@@ -46,6 +47,11 @@ public final class LoggedJournal implements Journal {
 
     public void onWritten(Consumer<Event> newListener) {
         listener = newListener;
+    }
+
+    /** The id of this process's latest event, or an empty one. */
+    public String lastWritten() {
+        return lastWritten;
     }
 
     /** Why the last write failed, if it did. */
@@ -67,6 +73,7 @@ public final class LoggedJournal implements Journal {
     public Event append(EventType type, EventData data) throws IOException {
         try {
             Event event = journal.append(type, data);
+            lastWritten = event.id();
             unwritten.clear();
             problem = Optional.empty();
             listener.accept(event);

@@ -59,7 +59,7 @@ final class Segments {
         return length;
     }
 
-    /** The file's events after an id. A damaged line costs its own event and no other. */
+    /** The file's events after an id, each once and in order. A damaged line costs its own event and no other. */
     Stream<Event> read(Path segment, String afterId) throws IOException {
         byte[] content;
         try {
@@ -71,6 +71,8 @@ final class Segments {
         return new String(content, 0, wholeLength(content), UTF_8)
                 .lines()
                 .filter(line -> !line.isBlank() && !(line.startsWith(BEFORE_ID) && line.compareTo(beginning) < 0))
+                .sorted()
+                .distinct()
                 .flatMap(line -> parse(line, segment))
                 .filter(event -> event.id().compareTo(afterId) > 0);
     }

@@ -24,14 +24,17 @@ public final class EventsTopic implements AutoCloseable {
     private static final ObjectMapper JSON = EventJson.mapper();
 
     private final Settings.Kafka kafka;
+    private final Duration retention;
     private @Nullable KafkaProducer<String, String> producer;
 
-    public EventsTopic(Settings.Kafka kafka) {
+    /** The retention applies if lockwatch makes the topic. */
+    public EventsTopic(Settings.Kafka kafka, Duration retention) {
+        this.retention = retention;
         this.kafka = kafka;
     }
 
     public String name() {
-        return kafka.topicPrefix() + ".events";
+        return KafkaClients.eventsTopic(kafka);
     }
 
     /** Returns once the brokers have acknowledged all. The first call also makes the topic, so that consumers can subscribe. */
@@ -69,7 +72,7 @@ public final class EventsTopic implements AutoCloseable {
 
     private KafkaProducer<String, String> producer() throws InterruptedException, ExecutionException {
         if (producer == null) {
-            KafkaClients.createTopic(kafka, name(), Map.of());
+            KafkaClients.createTopic(kafka, name(), Map.of("retention.ms", Long.toString(retention.toMillis())));
             Map<String, Object> config = KafkaClients.common(kafka);
             config.putAll(Map.of(
                     "acks",

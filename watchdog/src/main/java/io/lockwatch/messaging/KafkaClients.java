@@ -27,6 +27,10 @@ public final class KafkaClients {
         return kafka.topicPrefix() + ".changes";
     }
 
+    static String eventsTopic(Settings.Kafka kafka) {
+        return kafka.topicPrefix() + ".events";
+    }
+
     /** A map, not properties: these may hold secrets, and a {@code $} in them must not be expanded. */
     static Map<String, Object> common(Settings.Kafka kafka) {
         Map<String, Object> config = new HashMap<>();

@@ -2,6 +2,7 @@ package io.lockwatch.mysql;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.commits.FenceState;
 import io.lockwatch.core.commits.TableName;
 import io.lockwatch.core.locks.LockRequest;
@@ -40,7 +41,7 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
     private static final String FACTS = """
             SELECT TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(6)) DIV 1000 AS NOW_MILLIS,
                    TIMESTAMPDIFF(SECOND, UTC_TIMESTAMP(), NOW()) AS ZONE_OFFSET,
-                   @@GLOBAL.read_only AS READ_ONLY""";
+                   @@GLOBAL.read_only OR @@GLOBAL.innodb_read_only AS READ_ONLY""";
 
     /**
      * The inner query locks the request's rows and compares them with what was judged. A heartbeat that is being
@@ -58,16 +59,31 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
     private static final int TABLE_NAME_WIDTH_SINCE_4 = 256;
 
     private final Session session;
+    private final boolean multiPrimary;
     private final Ticker ticker;
 
     public MySqlMetastore(DatabaseLogin login, Ticker ticker) {
+        this(login, false, ticker);
+    }
+
+    public MySqlMetastore(MetastoreSettings metastore, Ticker ticker) {
+        this(metastore.database(), metastore.multiPrimary(), ticker);
+    }
+
+    private MySqlMetastore(DatabaseLogin login, boolean multiPrimary, Ticker ticker) {
+        this.multiPrimary = multiPrimary;
         this.session = new Session(login);
         this.ticker = ticker;
     }
 
     @Override
     public Snapshot readAll() throws MetastoreException {
-        return snapshot(LOCKS + LIMIT, OPEN_TXNS + LIMIT);
+        Snapshot snapshot = snapshot(LOCKS + LIMIT, OPEN_TXNS + LIMIT);
+        if (snapshot.readOnly()) {
+            // After a failover the URL's name leads to the new primary, but an open connection stays with the old one.
+            session.close();
+        }
+        return snapshot;
     }
 
     @Override
@@ -204,7 +220,11 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
                                 row.number("READ_ONLY") != 0))
                 .get(0);
         return new Snapshot(
-                locks, transactions, facts.clock(), facts.readOnly(), !facts.inUtc() && isBeforeHive4(connection));
+                locks,
+                transactions,
+                facts.clock(),
+                facts.readOnly() || (!multiPrimary && Replication.isFetching(connection)),
+                !facts.inUtc() && isBeforeHive4(connection));
     }
 
     private static boolean isBeforeHive4(Connection connection) throws SQLException {

@@ -1,69 +1,73 @@
 package io.lockwatch.redis;
 
-import io.lockwatch.config.ConfigException;
-import io.lockwatch.config.Secret;
 import io.lockwatch.config.Settings;
-import java.net.URI;
-import java.net.URISyntaxException;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import org.redisson.Redisson;
+import org.redisson.api.RScript;
 import org.redisson.api.RedissonClient;
+import org.redisson.client.codec.StringCodec;
 import org.redisson.config.Config;
-import org.redisson.config.SingleServerConfig;
 
 /** The Redisson client that all leases share. It connects on first use, so that lockwatch starts while Redis is down. */
 public final class RedisConnection implements AutoCloseable {
-    private static final int TIMEOUT_MILLIS = 2_000;
-
-    private final Config config = new Config();
+    private final Config config;
     private final String address;
-    private @Nullable RedissonClient client;
+    private final HeldLeases leases = new HeldLeases();
+    private volatile @Nullable RedissonClient client;
 
     public RedisConnection(Settings.Redis redis) {
-        URI url = parse(redis.url());
-        address = url.getHost() + ":" + (url.getPort() < 0 ? 6379 : url.getPort());
-        if (url.getUserInfo() != null) {
-            String[] login = url.getUserInfo().split(":", 2);
-            config.setUsername(login.length == 2 && !login[0].isEmpty() ? login[0] : null);
-            config.setPassword(login[login.length - 1]);
-        }
-        config.setLockWatchdogTimeout(redis.lease().toMillis()).setThreads(2).setNettyThreads(2);
-        SingleServerConfig server = config.useSingleServer()
-                .setAddress(url.getScheme() + "://" + address)
-                .setDatabase(
-                        url.getPath().length() > 1
-                                ? Integer.parseInt(url.getPath().substring(1))
-                                : 0)
-                .setConnectionMinimumIdleSize(1)
-                .setConnectionPoolSize(8);
-        server.setConnectTimeout(TIMEOUT_MILLIS).setTimeout(TIMEOUT_MILLIS).setRetryAttempts(0);
+        RedissonConfig settings = new RedissonConfig(redis);
+        config = settings.build();
+        address = settings.addresses();
     }
 
     String address() {
         return address;
     }
 
+    HeldLeases leases() {
+        return leases;
+    }
+
+    boolean isOpen() {
+        return client != null;
+    }
+
     synchronized RedissonClient client() {
-        if (client == null) {
-            client = Redisson.create(config);
+        RedissonClient open = client;
+        if (open == null) {
+            open = Redisson.create(config);
+            client = open;
         }
-        return client;
+        return open;
+    }
+
+    String text(String script, String key, Object... arguments) {
+        return run(script, RScript.ReturnType.VALUE, key, arguments);
+    }
+
+    long number(String script, String key, Object... arguments) {
+        return this.<Long>run(script, RScript.ReturnType.LONG, key, arguments);
+    }
+
+    List<Long> numbers(String script, String key, Object... arguments) {
+        return run(script, RScript.ReturnType.LIST, key, arguments);
     }
 
     @Override
-    public synchronized void close() {
-        if (client != null) {
-            client.shutdown(0, TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
+    public void close() {
+        RedissonClient open = client;
+        if (open != null) {
+            open.shutdown(0, RedissonConfig.TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
         }
     }
 
-    private static URI parse(Secret url) {
-        try {
-            return new URI(url.reveal()).parseServerAuthority();
-        } catch (URISyntaxException e) {
-            throw new ConfigException(
-                    "redis.url cannot be read. Write it like redis://host:6379, and percent-encode a password in it.");
-        }
+    /** Each script has one key, so that it runs on a cluster too. */
+    @SuppressWarnings("TypeParameterUnusedInFormals") // The return type that is asked for decides.
+    private <T> T run(String script, RScript.ReturnType type, String key, Object... arguments) {
+        return client().getScript(StringCodec.INSTANCE)
+                .eval(key, RScript.Mode.READ_WRITE, script, type, List.of(key), arguments);
     }
 }

@@ -1,10 +1,7 @@
 package io.lockwatch.redis;
 
-import java.util.List;
 import java.util.Optional;
-import org.redisson.api.RScript;
 import org.redisson.client.RedisException;
-import org.redisson.client.codec.StringCodec;
 
 /** The pause that replicas share. The highest version wins, so any replica that remembers can restore a wiped Redis. */
 public final class SharedPause {
@@ -33,14 +30,7 @@ public final class SharedPause {
     /** Offers a state and returns the newest. Empty if Redis cannot be asked. */
     public Optional<State> exchange(State own) {
         try {
-            String newest = redis.client()
-                    .getScript(StringCodec.INSTANCE)
-                    .eval(
-                            RScript.Mode.READ_WRITE,
-                            KEEP_NEWER,
-                            RScript.ReturnType.VALUE,
-                            List.of(KEY),
-                            own.version() + ":" + own.paused());
+            String newest = redis.text(KEEP_NEWER, KEY, own.version() + ":" + own.paused());
             String[] parts = newest.split(":", 2);
             return Optional.of(new State(Boolean.parseBoolean(parts[1]), Long.parseLong(parts[0])));
         } catch (RedisException e) {

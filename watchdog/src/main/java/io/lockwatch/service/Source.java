@@ -7,6 +7,7 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Figures;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.commits.Auditor;
 import io.lockwatch.core.commits.FenceState;
 import io.lockwatch.core.commits.SwapBatch;
 import io.lockwatch.core.pods.Pods;
@@ -21,9 +22,9 @@ import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.core.watch.Watcher;
 import io.lockwatch.debezium.Capture;
 import io.lockwatch.mysql.MySqlMetastore;
+import io.lockwatch.redis.Handover;
 import io.lockwatch.redis.Lease;
 import io.lockwatch.redis.RedisConnection;
-import io.lockwatch.threads.Chore;
 import io.lockwatch.threads.Worker;
 import io.lockwatch.thrift.ThriftProbe;
 import java.io.IOException;
@@ -50,11 +51,15 @@ public final class Source {
             Journal journal,
             Consumer<ChangeBatch> changes) {}
 
+    /** With the default lease, that is longer than any step takes whose calls all run into their deadlines. */
+    private static final int LEASES_UNTIL_STUCK = 3;
+
     private final Board board;
     private final Watcher watcher;
     private final Optional<Capture> capture;
     private final MetastoreSettings settings;
     private final Auditing auditing;
+    private final Watching watching;
     private final List<Worker> workers = new ArrayList<>();
 
     Source(MetastoreSettings metastore, Shared shared) throws IOException {
@@ -68,7 +73,7 @@ public final class Source {
         // When Redis comes back, the lease may be won a moment before the pause has been heard of.
         Supplier<Role> role = () -> shared.pause().isCurrent() ? leased.get() : Role.UNSURE;
         ThriftProbe thrift = new ThriftProbe(metastore.thrift());
-        MySqlMetastore database = new MySqlMetastore(metastore.database(), ticker);
+        MySqlMetastore database = new MySqlMetastore(metastore, ticker);
 
         board = new Board(
                 shared.settings().rulesFor(metastore),
@@ -83,7 +88,11 @@ public final class Source {
         capture = metastore.capture() == CaptureMode.POLL
                 ? Optional.empty()
                 : Optional.of(new Capture(metastore, leased, shared.changes(), audit, ticker));
-        lease.ifPresent(chore -> chore.onChange(watcher.inbox()::wake));
+        watching = new Watching(watcher, database, ticker);
+        lease.ifPresent(chore -> share(
+                chore,
+                new Handover(name, shared.redis().orElseThrow()),
+                shared.settings().redis().orElseThrow().lease()));
         thrift.onChange(watcher.inbox()::wake);
         shared.pause().onChange(watcher.inbox()::wake);
 
@@ -93,7 +102,7 @@ public final class Source {
         workers.add(new Worker("thrift-" + name, thrift, List.of()));
         List<Worker> prerequisites =
                 Stream.concat(workers.stream(), shared.prerequisites().stream()).toList();
-        workers.add(new Worker("watch-" + name, new Watching(watcher, database), prerequisites));
+        workers.add(new Worker("watch-" + name, watching, prerequisites));
         workers.add(new Worker("audit-" + name, auditing, List.of()));
     }
 
@@ -169,16 +178,22 @@ public final class Source {
         return workers;
     }
 
-    private record Watching(Watcher watcher, MySqlMetastore database) implements Chore {
-        @Override
-        public Duration round() throws InterruptedException {
-            watcher.inbox().await(watcher.step());
-            return Duration.ZERO;
-        }
+    private void share(Lease lease, Handover handover, Duration length) {
+        lease.onChange(watcher.inbox()::wake);
+        board.budget().onSpend(handover::recordSpending);
+        Auditor auditor = auditing.auditor();
+        lease.dependOn(() -> fitness(length), () -> {
+            board.budget().adopt(handover.agesOfSpendings());
+            auditor.resumeFrom(
+                    handover.exchangeAuditMark(auditor.reportedUntil().orElse(0)));
+        });
+    }
 
-        @Override
-        public void finish() {
-            database.close();
+    /** It takes no lock that a stuck watcher could be holding. */
+    private Lease.Fitness fitness(Duration lease) {
+        if (watching.sinceProgress().compareTo(lease.multipliedBy(LEASES_UNTIL_STUCK)) > 0) {
+            return Lease.Fitness.STUCK;
         }
+        return watcher.isReady() && board.surroundings().allowsLeading() ? Lease.Fitness.FIT : Lease.Fitness.SICK;
     }
 }

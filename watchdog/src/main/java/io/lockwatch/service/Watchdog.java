@@ -6,12 +6,14 @@ import io.lockwatch.config.Settings;
 import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.core.watch.Inheritance;
 import io.lockwatch.delivery.Courier;
 import io.lockwatch.delivery.EventPublisher;
 import io.lockwatch.delivery.Follower;
+import io.lockwatch.delivery.HistoryCopier;
 import io.lockwatch.events.Event;
 import io.lockwatch.journal.FileJournal;
-import io.lockwatch.journal.JournalReader;
+import io.lockwatch.journal.History;
 import io.lockwatch.journal.LoggedJournal;
 import io.lockwatch.kubernetes.Cluster;
 import io.lockwatch.kubernetes.NamespaceOwners;
@@ -25,26 +27,36 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /** The whole service but for its HTTP server and its change channel. */
 public final class Watchdog {
+    /** How far back a start looks for other replicas' open incidents. */
+    private static final int EVENTS_INHERITED = 20_000;
+
+    private static final Duration LAST_DELIVERIES = Duration.ofSeconds(5);
+
     private final Settings settings;
     private final FileChannel ownership;
     private final FileJournal files;
     private final LoggedJournal journal;
+    private final History history;
     private final Optional<RedisConnection> redis;
     private final Pause pause;
     private final List<Source> sources = new ArrayList<>();
     private final List<Follower> followers = new ArrayList<>();
     private final List<Worker> workers = new ArrayList<>();
+    private final List<Worker> deliverers = new ArrayList<>();
     private volatile Consumer<ChangeBatch> channel = batch -> {};
 
     /** Opens the state directory and checks the settings that need no network. Nothing runs yet. */
@@ -55,6 +67,7 @@ public final class Watchdog {
         files = new FileJournal(settings.stateDir(), settings.journalRetention(), InstantSource.system());
         ownership = claim(settings.stateDir());
         journal = new LoggedJournal(files);
+        history = new History(files.reader(), settings.stateDir(), settings.journalRetention());
         pause = new Pause(settings.stateDir(), redis.map(SharedPause::new), journal);
 
         PodIndex index = new PodIndex(SystemTicker.INSTANCE);
@@ -101,8 +114,8 @@ public final class Watchdog {
         return pause;
     }
 
-    public JournalReader events() {
-        return files.reader();
+    public History history() {
+        return history;
     }
 
     public LoggedJournal journal() {
@@ -114,7 +127,8 @@ public final class Watchdog {
     }
 
     public boolean isLive() {
-        return ownership.isOpen() && workers.stream().noneMatch(Worker::hasCrashed);
+        return ownership.isOpen()
+                && Stream.concat(workers.stream(), deliverers.stream()).noneMatch(Worker::hasCrashed);
     }
 
     void start(ChangeChannel changes) {
@@ -123,10 +137,14 @@ public final class Watchdog {
                 .forEach(source -> source.watcher().inbox().offer(batch)));
         channel = changes::send;
         workers.forEach(Worker::start);
+        deliverers.forEach(Worker::start);
     }
 
+    /** The leases go first. This disk may never come back, so what is in the journal gets a moment to leave. */
     void stop() {
         Worker.stopAll(workers);
+        awaitDeliveries();
+        Worker.stopAll(deliverers);
         redis.ifPresent(RedisConnection::close);
     }
 
@@ -151,15 +169,43 @@ public final class Watchdog {
         }
         for (String name :
                 settings.alerts().map(alerts -> alerts.receivers().keySet()).orElse(Set.of())) {
-            Courier courier = new Courier(name, settings, events(), journal::problem);
+            Courier courier = new Courier(name, settings, files.reader(), journal::problem);
             courier.openEvents().forEach(this::recall);
             followers.add(courier);
         }
         if (settings.kafka().isPresent()) {
-            followers.add(new EventPublisher(settings.kafka().get(), settings.stateDir(), events()));
+            followers.add(new EventPublisher(settings, files.reader()));
+        }
+        if (settings.kafka().isPresent() && redis.isPresent()) {
+            inherit(history.last(EVENTS_INHERITED), false);
+            followers.add(new HistoryCopier(settings.kafka().get(), settings.stateDir(), history, this::inherit));
         }
         followers.forEach(follower ->
-                workers.add(new Worker("deliver-" + follower.status().name(), follower, List.of())));
+                deliverers.add(new Worker("deliver-" + follower.status().name(), follower, List.of())));
+    }
+
+    private void awaitDeliveries() {
+        long deadline = System.nanoTime() + LAST_DELIVERIES.toNanos();
+        String last = journal.lastWritten();
+        while (System.nanoTime() < deadline
+                && followers.stream()
+                        .anyMatch(follower ->
+                                follower.owes(last) && follower.status().healthy())) {
+            LockSupport.parkNanos(Follower.IDLE_PAUSE.toNanos());
+        }
+    }
+
+    private void inherit(List<Event> events, boolean current) {
+        for (Source source : sources) {
+            Inheritance inheritance = source.watcher().inheritance();
+            if (!events.isEmpty()) {
+                inheritance.setCurrent(false);
+            }
+            events.stream()
+                    .filter(event -> event.data().source().equals(source.name()))
+                    .forEach(inheritance::hear);
+            inheritance.setCurrent(current);
+        }
     }
 
     private void recall(Event event) {
@@ -169,6 +215,7 @@ public final class Watchdog {
     private Duration tendJournal() {
         try {
             files.expire();
+            history.expire(Instant.now());
             if (journal.recover()) {
                 sources.forEach(source -> source.board().surroundings().journalWritten());
             }

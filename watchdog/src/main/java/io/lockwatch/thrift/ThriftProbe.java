@@ -4,17 +4,25 @@ import io.lockwatch.threads.Chore;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.time.Duration;
+import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Notices when no metastore accepts connections: then no writer can send a heartbeat. It makes no call. */
+/** Notices when no metastore answers: then no writer can send a heartbeat. Its one call asks for the status. */
 public final class ThriftProbe implements Chore {
     private static final Logger LOG = LoggerFactory.getLogger(ThriftProbe.class);
     private static final int TIMEOUT_MILLIS = 2_000;
+    /** The call getStatus() in thrift's binary protocol. Loading the generated client would slow every scan. */
+    private static final byte[] GET_STATUS =
+            HexFormat.of().parseHex("80010001" + "00000009" + "676574537461747573" + "00000001" + "00");
 
     private final List<InetSocketAddress> addresses;
+    private final Set<InetSocketAddress> talkative = new HashSet<>();
     private Runnable listener = () -> {};
     private volatile boolean down;
 
@@ -34,7 +42,7 @@ public final class ThriftProbe implements Chore {
 
     @Override
     public Duration round() {
-        boolean nowDown = !addresses.isEmpty() && addresses.stream().noneMatch(ThriftProbe::accepts);
+        boolean nowDown = !addresses.isEmpty() && addresses.stream().noneMatch(this::answers);
         if (nowDown != down) {
             down = nowDown;
             InetSocketAddress first = addresses.get(0);
@@ -48,12 +56,29 @@ public final class ThriftProbe implements Chore {
         return Duration.ofSeconds(1);
     }
 
-    private static boolean accepts(InetSocketAddress address) {
+    /**
+     * The kernel accepts connections for a frozen process too. Any reaction counts, since a server with Kerberos or TLS
+     * turns this call down; and silence counts against an address only if it has reacted before.
+     */
+    private boolean answers(InetSocketAddress address) {
         try (Socket socket = new Socket()) {
             socket.connect(new InetSocketAddress(address.getHostString(), address.getPort()), TIMEOUT_MILLIS);
-            return true;
+            socket.setSoTimeout(TIMEOUT_MILLIS);
+            return reacts(socket, address) || !talkative.contains(address);
         } catch (IOException e) {
             return false;
+        }
+    }
+
+    private boolean reacts(Socket socket, InetSocketAddress address) {
+        try {
+            socket.getOutputStream().write(GET_STATUS);
+            if (socket.getInputStream().read(new byte[256]) > 0) {
+                talkative.add(address);
+            }
+            return true;
+        } catch (IOException e) {
+            return !(e instanceof SocketTimeoutException);
         }
     }
 }

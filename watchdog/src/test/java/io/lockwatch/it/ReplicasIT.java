@@ -36,7 +36,7 @@ class ReplicasIT {
                     Row.lock(1, minutesAgo(60)), Row.lock(2, minutesAgo(60)).on("finance", "pay"));
             first.awaitEvent(EventType.RELEASE_DONE, "1");
             second.awaitLock("the protected lock", lock -> lock.withheld() == Withheld.PROTECTED);
-            assertThat(second.events()).isEmpty();
+            assertThat(second.stateDir().resolve("journal")).isEmptyDirectory();
 
             second.post("/api/v1/pause", Map.of());
             Await.until(

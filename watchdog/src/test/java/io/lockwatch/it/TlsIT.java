@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.SelfSigned;
 import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.Ports;
 import java.io.IOException;
@@ -12,29 +13,21 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.nio.file.Path;
-import java.security.KeyStore;
-import java.util.Base64;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.junit.jupiter.api.Test;
 
 class TlsIT {
-    private static final char[] PASSWORD = "changeit".toCharArray();
 
     @Test
     void servesOnlyTlsAndRefusesWritesWithoutAToken() throws Exception {
-        KeyStore store = selfSigned();
+        SelfSigned files = SelfSigned.make(LAB.workspace());
         int port = Ports.free();
         String config = Stack.file(new Tables().yaml("capture: poll")
                 + "state-dir: %s\nhttp: {port: %d, tls: {certificate: %s, key: %s}}"
-                        .formatted(
-                                LAB.workspace().newFolder("state"),
-                                port,
-                                pem("CERTIFICATE", store.getCertificate("lab").getEncoded()),
-                                pem("PRIVATE KEY", store.getKey("lab", PASSWORD).getEncoded())));
+                        .formatted(LAB.workspace().newFolder("state"), port, files.certificate(), files.key()));
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
-        trust.init(store);
+        trust.init(files.load());
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(null, trust.getTrustManagers(), null);
         HttpClient client = HttpClient.newBuilder().sslContext(tls).build();
@@ -59,35 +52,5 @@ class TlsIT {
                                 .build(),
                         HttpResponse.BodyHandlers.discarding())
                 .statusCode();
-    }
-
-    private static KeyStore selfSigned() throws Exception {
-        Path file = LAB.workspace().newFolder("tls").resolve("store.p12");
-        LAB.workspace()
-                .start(
-                        "keytool",
-                        new ProcessBuilder(
-                                Path.of(System.getProperty("java.home"), "bin", "keytool")
-                                        .toString(),
-                                "-genkeypair",
-                                "-alias",
-                                "lab",
-                                "-keyalg",
-                                "RSA",
-                                "-dname",
-                                "CN=lab",
-                                "-ext",
-                                "san=ip:127.0.0.1",
-                                "-keystore",
-                                file.toString(),
-                                "-storepass",
-                                new String(PASSWORD)))
-                .awaitExit();
-        return KeyStore.getInstance(file.toFile(), PASSWORD);
-    }
-
-    private static String pem(String kind, byte[] content) {
-        return Stack.file("-----BEGIN %s-----\n%s\n-----END %1$s-----\n"
-                .formatted(kind, Base64.getMimeEncoder().encodeToString(content)));
     }
 }

@@ -3,6 +3,8 @@ package io.lockwatch.service;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.config.ConfigFile;
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.delivery.Courier;
 import io.lockwatch.events.EventType;
 import io.lockwatch.journal.FileJournal;
@@ -35,6 +37,20 @@ class StoredStateTest {
 
         assertThat(new Pause(folder, Optional.empty(), (type, data) -> null).isPaused())
                 .isTrue();
+    }
+
+    @Test
+    void opensAuditMarkFormat1() throws IOException {
+        Files.writeString(
+                Files.createDirectory(folder.resolve("audit")).resolve("default.json"),
+                "{\"format\":1,\"until\":1796699569000}");
+        MetastoreSettings metastore = MetastoreSettings.of(
+                DatabaseLogin.of("jdbc:mysql://db/hive", Optional.of("lockwatch"), Optional.empty()), List.of());
+
+        assertThat(new Auditing(metastore, folder, (type, data) -> null, () -> 0)
+                        .auditor()
+                        .reportedUntil())
+                .hasValue(1_796_699_569_000L);
     }
 
     @Test

@@ -3,6 +3,7 @@ package io.lockwatch.lab;
 import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.Started;
 import io.lockwatch.lab.process.Workspace;
 import java.nio.file.Path;
 import java.util.Map;
@@ -24,7 +25,7 @@ public final class HiveMetastore implements AutoCloseable {
     private final Workspace workspace;
 
     private final Path folder;
-    private Child server;
+    private final Child server;
 
     public HiveMetastore(Workspace workspace, MySql mysql) {
 
@@ -51,10 +52,8 @@ public final class HiveMetastore implements AutoCloseable {
         server = launch();
     }
 
-    /** Kills it if it runs, and starts it on the same port. */
-    public void restart() {
-        server.close();
-        server = launch();
+    public Started server() {
+        return server;
     }
 
     @Override

@@ -156,7 +156,8 @@ public final class IcebergWriter implements AutoCloseable {
         }
     }
 
-    private String nextAnswer() {
+    /** Waits for the answer to a command that has only been started. */
+    public String nextAnswer() {
         jvm.await("answers", () -> answers().size() > answersTaken);
         return answers().get(answersTaken++);
     }

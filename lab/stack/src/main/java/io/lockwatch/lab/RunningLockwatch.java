@@ -122,6 +122,19 @@ public final class RunningLockwatch implements AutoCloseable {
                 () -> eventsOf(lockId).stream().filter(event -> event.is(type)).findFirst());
     }
 
+    /** In bytes, or "unlimited". With 1, every write to a file fails, as on a full disk. */
+    public void limitFileSize(String limit) {
+        workspace
+                .start(
+                        "prlimit",
+                        new ProcessBuilder(
+                                "prlimit",
+                                "--pid",
+                                Long.toString(process.process().pid()),
+                                "--fsize=" + limit + ":"))
+                .awaitExit();
+    }
+
     /** Kills it if it runs, and starts it on the same journal. */
     public void restart() {
         process.close();

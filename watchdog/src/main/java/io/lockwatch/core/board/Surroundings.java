@@ -64,6 +64,21 @@ public final class Surroundings {
         return pods.blindness();
     }
 
+    public Optional<String> staleness() {
+        return Optional.of(
+                        "The database is read-only or a replica, so its rows may be stale. Point url at the primary.")
+                .filter(reason -> readOnly);
+    }
+
+    /** Whether this replica could do a leader's work. What ails every replica alike, such as a pause, does not count. */
+    public boolean allowsLeading() {
+        return databaseProblem.isEmpty()
+                && journalProblem.isEmpty()
+                && !readOnly
+                && pods.blindness().isEmpty()
+                && !thriftDown.getAsBoolean();
+    }
+
     /** Whether a writer that tried to send a heartbeat would fail. */
     public boolean refusesHeartbeats() {
         return readOnly || thriftDown.getAsBoolean();
@@ -83,7 +98,8 @@ public final class Surroundings {
         List<String> problems = new ArrayList<>(obstacles().values());
         pods.blindness().ifPresent(problems::add);
         if (role.get() == Role.UNSURE) {
-            problems.add("Redis cannot be asked for the lease, so nothing is released.");
+            problems.add(
+                    "Redis cannot be asked for the lease, or no replica is fit to hold it, so nothing is released.");
         }
         return problems;
     }

@@ -14,6 +14,7 @@ import io.lockwatch.events.Withheld;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -29,10 +30,12 @@ final class Announcer {
 
     private final String source;
     private final Journal journal;
+    private final Inheritance inheritance;
     private final Map<Subject, Announced> zombies = new HashMap<>();
     private Set<String> blindTo = Set.of();
 
-    Announcer(String source, Journal journal) {
+    Announcer(String source, Journal journal, Inheritance inheritance) {
+        this.inheritance = inheritance;
         this.source = source;
         this.journal = journal;
     }
@@ -62,6 +65,10 @@ final class Announcer {
         return known != null && known.verdict() == verdict;
     }
 
+    boolean inherits(Subject subject) {
+        return inheritance.closing(subject).isPresent();
+    }
+
     boolean isNews(Assessment zombie) {
         Announced known = zombies.get(zombie.claim().subject());
         return known == null || !known.describes(zombie) || known.withheld() != withheldRelease(zombie);
@@ -81,19 +88,29 @@ final class Announcer {
                     EventType.RELEASE_WITHHELD, description.because("Not released: " + withheld.explanation() + "."));
         }
         zombies.put(subject, new Announced(zombie.verdict(), withheld, description));
+        if (description.showsStuckZombie()) {
+            // The incident is now this replica's own.
+            inheritance.forget(subject);
+        }
     }
 
-    void clear(Subject subject, String reason) throws IOException {
-        Announced known = zombies.get(subject);
-        if (known != null) {
-            journal.append(EventType.ZOMBIE_CLEARED, known.description().because(reason));
+    /** Every replica clears what it has announced. The leader also clears what others have. */
+    void clear(Subject subject, String reason, boolean leads) throws IOException {
+        Optional<EventData> own = Optional.ofNullable(zombies.get(subject)).map(Announced::description);
+        Optional<EventData> closing = own.filter(EventData::showsStuckZombie)
+                .or(() -> inheritance.closing(subject).filter(other -> leads))
+                .or(() -> own);
+        if (closing.isPresent()) {
+            journal.append(EventType.ZOMBIE_CLEARED, closing.get().because(reason));
             zombies.remove(subject);
+            inheritance.forget(subject);
         }
     }
 
     void reportSight(Surroundings surroundings) throws IOException {
         Map<String, String> reasons = new TreeMap<>();
         surroundings.databaseBlindness().ifPresent(reason -> reasons.put("database", reason));
+        surroundings.staleness().ifPresent(reason -> reasons.put("primary", reason));
         surroundings.podBlindness().ifPresent(reason -> reasons.put("pods", reason));
         if (!blindTo.containsAll(reasons.keySet())) {
             if (surroundings.conditions().role() == Role.FOLLOWER) {
@@ -101,8 +118,16 @@ final class Announcer {
                 return;
             }
             journal.append(EventType.SOURCE_BLIND, EventData.about(source, String.join(" ", reasons.values())));
-        } else if (reasons.isEmpty() && !blindTo.isEmpty()) {
-            journal.append(EventType.SOURCE_RECOVERED, EventData.about(source, "lockwatch can see again."));
+        } else if (reasons.isEmpty()) {
+            Optional<EventData> closing = blindTo.isEmpty()
+                    ? inheritance
+                            .closingOfBlindness()
+                            .filter(other -> surroundings.conditions().role() == Role.LEADER)
+                    : Optional.of(EventData.about(source, ""));
+            if (closing.isPresent()) {
+                journal.append(EventType.SOURCE_RECOVERED, closing.get().because("lockwatch can see again."));
+                inheritance.forgetBlindness();
+            }
         }
         blindTo = reasons.keySet();
     }

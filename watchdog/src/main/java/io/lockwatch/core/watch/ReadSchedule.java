@@ -53,6 +53,11 @@ final class ReadSchedule {
         return true;
     }
 
+    /** The stream was another replica's, and has stopped. There is no need to wait for it to fall silent. */
+    void streamEnded() {
+        streamingUntil = Math.min(streamingUntil, ticker.millis());
+    }
+
     void succeeded() {
         lastRead = ticker.millis();
         lastContact = lastRead;

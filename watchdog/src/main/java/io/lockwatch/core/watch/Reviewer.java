@@ -50,13 +50,14 @@ final class Reviewer {
         boolean unsettled = releaser.unsettled().contains(subject);
         boolean fresh = unsettled
                 || callsForAction(subject, found)
-                || found.filter(Assessment::turnsOnTables).isPresent();
+                || found.filter(Assessment::turnsOnTables).isPresent()
+                || (leads() && announcer.inherits(subject));
         if (fresh) {
             board.replace(subject, metastore.read(subject));
             found = reviewWithTables(subject);
         }
         if (unsettled && releaser.settle(subject, found.isPresent()) == Releaser.Outcome.RELEASED) {
-            announcer.clear(subject, RELEASED);
+            announcer.clear(subject, RELEASED, leads());
         }
         if (found.filter(now -> now.verdict().isZombie() || now.isSettling()).isEmpty()) {
             clear(subject, found);
@@ -91,13 +92,21 @@ final class Reviewer {
                 return;
             }
         }
-        announcer.clear(subject, found.map(healthy -> healthy.finding().why()).orElse("It is gone."));
+        announcer.clear(subject, found.map(healthy -> healthy.finding().why()).orElse("It is gone."), leads());
         clearAt.remove(subject);
+    }
+
+    private boolean leads() {
+        return board.surroundings().conditions().role() == Role.LEADER;
     }
 
     private boolean callsForAction(Subject subject, Optional<Assessment> found) {
         // A holder that has just died is about to be called dead: nobody needs to hear first that it is silent.
         return found.filter(zombie -> zombie.verdict().isZombie() && !zombie.isSettling())
+                        // On stale rows a live holder looks silent. A withheld release at least says why it is in
+                        // doubt.
+                        .filter(zombie -> zombie.withheld() != null
+                                || board.surroundings().staleness().isEmpty())
                         .filter(zombie -> announcer.isNews(zombie) || zombie.isReleasable())
                         .isPresent()
                 && backoff.remaining(subject) == 0
@@ -123,7 +132,7 @@ final class Reviewer {
         Releaser.Outcome outcome = releaser.release(claim.lock(), description).outcome();
         if (outcome == Releaser.Outcome.RELEASED) {
             board.drop(claim.lock());
-            announcer.clear(subject, RELEASED);
+            announcer.clear(subject, RELEASED, leads());
         } else if (outcome == Releaser.Outcome.UNKNOWN) {
             board.reviewIn(subject, 0);
         }

@@ -8,6 +8,7 @@ import io.lockwatch.core.release.Journal;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.release.Role;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.Event;
 import java.io.IOException;
@@ -27,6 +28,7 @@ public final class Watcher {
     private final Metastore metastore;
     private final Ticker ticker;
     private final Inbox inbox = new Inbox();
+    private final Inheritance inheritance = new Inheritance();
     private final ReadSchedule schedule;
     private final Announcer announcer;
     private final Releaser releaser;
@@ -44,7 +46,7 @@ public final class Watcher {
         surroundings = board.surroundings();
         schedule = new ReadSchedule(pollInterval, ticker);
         Journal watched = noteFailures(journal, surroundings);
-        announcer = new Announcer(board.source(), watched);
+        announcer = new Announcer(board.source(), watched, inheritance);
         releaser = new Releaser(metastore, watched, board.budget());
         reviewer = new Reviewer(board, metastore, announcer, releaser, owners, ticker);
         manualReleases = new ManualReleases(board, metastore, releaser, owners);
@@ -52,6 +54,10 @@ public final class Watcher {
 
     public Inbox inbox() {
         return inbox;
+    }
+
+    public Inheritance inheritance() {
+        return inheritance;
     }
 
     /** Whether the source has been read and judged once, or its failure is being reported. */
@@ -135,7 +141,14 @@ public final class Watcher {
         } else if (surroundings.databaseBlindness().isEmpty()) {
             board.resumeSilence();
         }
-        if (!conditions.equals(lastConditions)) {
+        boolean changed = !conditions.equals(lastConditions);
+        if (conditions.role() == Role.LEADER) {
+            board.reviewSoon(inheritance.toReview(changed));
+            if (lastConditions != null && lastConditions.role() == Role.FOLLOWER) {
+                schedule.streamEnded();
+            }
+        }
+        if (changed) {
             lastConditions = conditions;
             board.reviewZombiesSoon();
             board.reviewSoon(announcer.zombies());

@@ -29,6 +29,7 @@ public final class WriterMain {
         // A waiter's polls are its heartbeats. Iceberg spaces them out to 5 s, which a shortened policy would call
         // silence.
         hadoop.setLong("iceberg.hive.lock-check-max-wait-ms", Math.min(5_000, Long.parseLong(arguments[3])));
+        hadoop.set("fs.file.impl", PlainFileSystem.class.getName());
         HiveCatalog catalog = new HiveCatalog();
         catalog.setConf(hadoop);
         catalog.initialize("lab", Map.of("uri", arguments[0], "warehouse", arguments[1]));

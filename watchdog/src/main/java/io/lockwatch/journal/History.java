@@ -1,0 +1,139 @@
+package io.lockwatch.journal;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventJson;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What all replicas have journaled: this one's own journal, and its copy of the others' events. */
+public final class History {
+    private static final Comparator<Event> BY_ID = Comparator.comparing(Event::id);
+
+    private final JournalReader own;
+    private final Path directory;
+    private final Segments copies;
+    private final JournalReader others;
+    private final Duration retention;
+    private final ObjectMapper json = EventJson.mapper();
+
+    public History(JournalReader own, Path stateDir, Duration retention) throws IOException {
+        this.own = own;
+        this.retention = retention;
+        directory = Files.createDirectories(stateDir.resolve("history"));
+        copies = new Segments(directory, json);
+        others = new JournalReader(copies);
+    }
+
+    /** Up to that many events, oldest first. An empty id reads from the beginning. */
+    public List<Event> after(String id, int limit) throws IOException {
+        return merged(own.after(id, limit), others.after(id, limit))
+                .limit(limit)
+                .toList();
+    }
+
+    /** The newest events, oldest first. */
+    public List<Event> last(int count) throws IOException {
+        List<Event> events = merged(own.last(count), others.last(count)).toList();
+        return events.subList(Math.max(0, events.size() - count), events.size());
+    }
+
+    public Tail tail(String afterId) {
+        return new Tail(afterId);
+    }
+
+    /** Keeps those of the events that are another replica's and have not expired, and returns them. A repeat does no harm. */
+    public List<Event> copy(List<Event> events, Instant now) throws IOException {
+        List<Event> recent = events.stream()
+                .filter(event -> EventIds.timeOf(event.id()).isAfter(now.minus(retention)))
+                .toList();
+        Set<String> ownIds =
+                own.idsAmong(recent.stream().map(Event::id).collect(Collectors.toCollection(TreeSet::new)));
+        List<Event> foreign =
+                recent.stream().filter(event -> !ownIds.contains(event.id())).toList();
+        // They come in any order, so each goes into the file of its day, and readers sort.
+        Map<String, StringBuilder> days = new TreeMap<>();
+        for (Event event : foreign) {
+            days.computeIfAbsent(
+                            EventIds.before(EventIds.timeOf(event.id()).truncatedTo(ChronoUnit.DAYS)),
+                            day -> new StringBuilder("\n"))
+                    .append(json.writeValueAsString(event))
+                    .append('\n');
+        }
+        for (Map.Entry<String, StringBuilder> day : days.entrySet()) {
+            Files.writeString(
+                    copies.startingWith(day.getKey()),
+                    day.getValue(),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND,
+                    StandardOpenOption.DSYNC);
+        }
+        if (!days.isEmpty()) {
+            StateFile.syncDirectory(directory);
+        }
+        return foreign;
+    }
+
+    public void expire(Instant now) throws IOException {
+        for (Path file : copies.list()) {
+            if (EventIds.timeOf(Segments.firstIdOf(file))
+                    .plus(Duration.ofDays(1))
+                    .plus(retention)
+                    .isBefore(now)) {
+                Files.deleteIfExists(file);
+            }
+        }
+    }
+
+    private static Stream<Event> merged(List<Event> some, List<Event> more) {
+        return Stream.concat(some.stream(), more.stream()).sorted(BY_ID);
+    }
+
+    /** Follows both for one thread. Each has its own place, since the others' events arrive a little late. */
+    public final class Tail {
+        private final Map<JournalReader.Tail, Deque<Event>> unread = new LinkedHashMap<>();
+
+        private Tail(String afterId) {
+            Stream.of(own, others).forEach(reader -> unread.put(reader.tail(afterId), new ArrayDeque<>()));
+        }
+
+        public List<Event> next(int limit) throws IOException {
+            List<Event> events = new ArrayList<>();
+            while (events.size() < limit) {
+                Optional<Deque<Event>> oldest = refilled(limit).min(Comparator.comparing(Deque::getFirst, BY_ID));
+                if (oldest.isEmpty()) {
+                    break;
+                }
+                events.add(oldest.get().removeFirst());
+            }
+            return events;
+        }
+
+        private Stream<Deque<Event>> refilled(int limit) throws IOException {
+            for (Map.Entry<JournalReader.Tail, Deque<Event>> side : unread.entrySet()) {
+                if (side.getValue().isEmpty()) {
+                    side.getValue().addAll(side.getKey().next(limit));
+                }
+            }
+            return unread.values().stream().filter(events -> !events.isEmpty());
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.lockwatch.core;
+
+import static io.lockwatch.core.World.MINUTE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.core.release.Role;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** What a new leader does about the incidents of the one before. */
+class InheritanceTest {
+    private final World world = new World();
+    private Replica former;
+    private Replica next;
+
+    @BeforeEach
+    void openAnIncident() {
+        world.put(Row.lock(1, world.now() - 10 * MINUTE));
+        former = new Replica(world, Replica.ENFORCE);
+        former.runFor(0);
+        next = new Replica(world, Replica.ENFORCE);
+        next.role = Role.FOLLOWER;
+        former.journal.forEach(next.watcher.inheritance()::hear);
+    }
+
+    @Test
+    void closesWhatHasGoneOnlyOnceItLeadsAndHasReadAllHistory() {
+        world.locks.clear();
+        next.watcher.inheritance().setCurrent(true);
+        next.runFor(MINUTE);
+        next.watcher.inheritance().setCurrent(false);
+        next.role = Role.LEADER;
+        next.runFor(MINUTE);
+        assertThat(next.journal).isEmpty();
+
+        next.watcher.inheritance().setCurrent(true);
+        next.runFor(MINUTE);
+
+        assertThat(next.story()).containsExactly("zombie.cleared");
+        assertThat(next.journal.get(0).data().openedAt())
+                .isEqualTo(former.journal.get(0).time());
+    }
+
+    /** The former leader may have died before its page left. */
+    @Test
+    void reportsWhatIsStillThereAsItsOwn() {
+        takeOver();
+        world.locks.clear();
+        next.runFor(MINUTE);
+
+        assertThat(next.story()).containsExactly("zombie.detected", "zombie.cleared");
+        assertThat(next.journal.get(1).data().openedAt()).isNull();
+    }
+
+    @Test
+    void closesTheIncidentOfALockThatItReleasesWithoutAPage() {
+        next.seeWriterDie();
+        takeOver();
+
+        assertThat(next.story()).endsWith("release.done", "zombie.cleared");
+        assertThat(next.journal.get(next.journal.size() - 1).data().openedAt()).isNotNull();
+    }
+
+    @Test
+    void endsTheFormerLeadersBlindness() {
+        world.databaseDown = true;
+        former.runFor(2_000);
+        world.databaseDown = false;
+        former.journal.forEach(next.watcher.inheritance()::hear);
+
+        takeOver();
+
+        assertThat(next.story()).containsOnlyOnce("source.recovered");
+    }
+
+    private void takeOver() {
+        next.watcher.inheritance().setCurrent(true);
+        next.role = Role.LEADER;
+        next.runFor(MINUTE);
+    }
+}
