@@ -286,5 +286,68 @@
         </dependency>
       </dependencies>
     </profile>
+    <profile>
+      <!-- The launcher, which runs from target/, leaves this out. -->
+      <id>archive</id>
+      <activation>
+        <property>
+          <name>!skipArchive</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>add-third-party</goal></goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <includeOptional>false</includeOptional>
+                  <addOutputDirectoryAsResourceDir>false</addOutputDirectoryAsResourceDir>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <groupId>org.cyclonedx</groupId>
+            <artifactId>cyclonedx-maven-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals><goal>makeBom</goal></goals>
+                <configuration>
+                  <projectType>application</projectType>
+                  <outputDirectory>${project.build.directory}/notices</outputDirectory>
+                  <outputName>sbom</outputName>
+                  <outputFormat>json</outputFormat>
+                  <includeProvidedScope>false</includeProvidedScope>
+                  <skipAttach>true</skipAttach>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals><goal>single</goal></goals>
+                <configuration>
+                  <descriptors><descriptor>src/dist/assembly.xml</descriptor></descriptors>
+                  <finalName>lockwatch-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

@@ -81,15 +81,27 @@ public final class ApiServer {
     }
 
     public Path kubeconfig(String user) {
-        return workspace.write(
-                folder.resolve(user + ".kubeconfig"), """
+        return kubeconfig(user, user + secret);
+    }
+
+    /** With a token that the API server has issued for that service account. */
+    public Path kubeconfigOfAccount(String namespace, String account) {
+        JsonNode issued = send(
+                "POST",
+                "/api/v1/namespaces/" + namespace + "/serviceaccounts/" + account + "/token",
+                Map.of("spec", Map.of()));
+        return kubeconfig(namespace + "-" + account, issued.at("/status/token").asText());
+    }
+
+    private Path kubeconfig(String user, String token) {
+        return workspace.write(folder.resolve(user + ".kubeconfig"), """
                 apiVersion: v1
                 kind: Config
                 current-context: lab
                 contexts: [{name: lab, context: {cluster: lab, user: lab}}]
                 clusters: [{name: lab, cluster: {server: "%s", certificate-authority: "%s"}}]
                 users: [{name: lab, user: {token: "%s"}}]
-                """.formatted(url(), certificate(), user + secret));
+                """.formatted(url(), certificate(), token));
     }
 
     public void createNamespace(String name, Map<String, String> annotations) {

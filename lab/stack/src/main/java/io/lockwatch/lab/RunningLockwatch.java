@@ -13,12 +13,14 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** {@code lockwatch run}, started through the launcher and seen through its API, as a user would. */
 public final class RunningLockwatch implements AutoCloseable {
     private final Workspace workspace;
+    private final Consumer<ProcessBuilder> edit;
     private final Path folder;
     private final int port = Ports.free();
     private final JsonClient api = new JsonClient(
@@ -29,6 +31,12 @@ public final class RunningLockwatch implements AutoCloseable {
 
     /** The YAML is the configuration but for {@code http} and {@code state-dir}. Returns once it is ready. */
     public RunningLockwatch(Workspace workspace, String yaml) {
+        this(workspace, yaml, command -> {});
+    }
+
+    /** The caller has a say on the command, such as its launcher or its environment. */
+    public RunningLockwatch(Workspace workspace, String yaml, Consumer<ProcessBuilder> edit) {
+        this.edit = edit;
         this.workspace = workspace;
         folder = workspace.newFolder("lockwatch");
         workspace.write(
@@ -43,7 +51,7 @@ public final class RunningLockwatch implements AutoCloseable {
     public static ProcessBuilder command(Workspace workspace, String... arguments) {
         ProcessBuilder builder = new ProcessBuilder(
                 Stream.concat(Stream.of(workspace.home().resolve("lockwatch").toString()), Stream.of(arguments))
-                        .toList());
+                        .toArray(String[]::new));
         builder.environment().put("LOCKWATCH_SKIP_BUILD", "1");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
         return builder;
@@ -147,8 +155,10 @@ public final class RunningLockwatch implements AutoCloseable {
     }
 
     private Child launch() {
-        Child child = workspace.start(
-                "lockwatch", command(workspace, "run", "--config", configFile().toString()));
+        ProcessBuilder command =
+                command(workspace, "run", "--config", configFile().toString());
+        edit.accept(command);
+        Child child = workspace.start("lockwatch", command);
         child.await("is ready", () -> api.isOk("/q/health/ready"));
         return child;
     }

@@ -10,11 +10,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
 /**
- * Alertmanager and Chromium, which conda-forge does not have. If they are not on PATH, Debian's packages are unpacked
- * into the cache. That needs no root, and changes nothing else on the machine.
+ * Alertmanager, promtool and Chromium, which conda-forge does not have. If they are not on PATH, Debian's packages are
+ * unpacked into the cache. That needs no root, and changes nothing else on the machine.
  */
 public final class DebianPrograms {
-    private static final String PACKAGES = "prometheus-alertmanager chromium chromium-driver fonts-dejavu-core";
+    private static final String PACKAGES =
+            "prometheus-alertmanager prometheus chromium chromium-driver fonts-dejavu-core";
     private static final Duration LIMIT = Duration.ofMinutes(10);
 
     private static final String UNPACK = """
@@ -30,6 +31,7 @@ public final class DebianPrograms {
     /** A program, under the names that it has on PATH and its place in Debian's package. */
     public enum Tool {
         ALERTMANAGER("usr/bin/prometheus-alertmanager", "alertmanager prometheus-alertmanager"),
+        PROMTOOL("usr/bin/promtool", "promtool"),
         CHROMIUM("usr/lib/chromium/chromium", "chromium chromium-browser google-chrome"),
         CHROMEDRIVER("usr/bin/chromedriver", "chromedriver");
 
@@ -49,7 +51,8 @@ public final class DebianPrograms {
     DebianPrograms(Workspace workspace, Programs programs) {
         this.workspace = workspace;
         this.programs = programs;
-        root = programs.cache().resolve("debian");
+        // Named after the list, so that a cache made for another list is not taken for whole.
+        root = programs.cache().resolve("debian-" + Integer.toHexString(PACKAGES.hashCode()));
     }
 
     public Path find(Tool tool) {
@@ -67,7 +70,8 @@ public final class DebianPrograms {
     }
 
     private void unpack() throws IOException, InterruptedException {
-        String fix = "Put alertmanager, chromium and chromedriver on PATH. On Debian: apt-get install " + PACKAGES;
+        String fix =
+                "Put alertmanager, promtool, chromium and chromedriver on PATH. On Debian: apt-get install " + PACKAGES;
         if (programs.onPath("apt-get").findAny().isEmpty()) {
             throw new LabException(fix);
         }

@@ -7,6 +7,9 @@ public enum Program {
     REDIS("redis-server", "redis-server", "redis:8", "(?s).*v=.*"),
     ETCD("etcd", "etcd", "rancher/hardened-etcd:v3.6.7-k3s1-build20260126", "(?s).*Version: 3\\..*"),
     SEAWEEDFS("weed", "seaweedfs", "chrislusf/seaweedfs:4.18", "(?s).*SeaweedFS.*"),
+    // Helm has no such flag, and says so.
+    HELM("helm", "kubernetes-helm=4", "alpine/helm:4.2.0", "(?s).*unknown flag: --version.*"),
+
     KUBE_APISERVER(
             "kube-apiserver",
             "kubernetes-server=1.34",

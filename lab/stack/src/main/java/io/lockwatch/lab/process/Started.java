@@ -22,6 +22,11 @@ public interface Started extends AutoCloseable {
         Await.until(name() + " has ended", () -> !isAlive());
     }
 
+    default String awaitOutput() {
+        awaitExit();
+        return log();
+    }
+
     /** Fails at once, with the end of the log, if the program ends first. */
     default void await(String what, Callable<Boolean> condition) {
         Await.until(name() + " " + what, () -> {

@@ -1,0 +1,11 @@
+# Run "mvn package -Dmaven.test.skip" first.
+FROM eclipse-temurin:17-jre
+ADD watchdog/target/lockwatch-*.tar.gz /opt/
+RUN mv /opt/lockwatch-* /opt/lockwatch \
+    && ln -s /opt/lockwatch/bin/lockwatch /usr/local/bin/lockwatch \
+    && install -d -o 10001 -g 10001 /var/lib/lockwatch
+USER 10001:10001
+WORKDIR /var/lib/lockwatch
+EXPOSE 8080
+ENTRYPOINT ["lockwatch"]
+CMD ["run", "--config", "/etc/lockwatch/lockwatch.yaml"]

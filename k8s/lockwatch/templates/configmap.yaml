@@ -1,0 +1,5 @@
+apiVersion: v1
+kind: ConfigMap
+metadata: {{- include "lockwatch.metadata" . | nindent 2 }}
+data:
+  lockwatch.yaml: | {{- include "lockwatch.config" . | nindent 4 }}

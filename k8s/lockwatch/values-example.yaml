@@ -1,0 +1,16 @@
+# For a bare cluster: it needs no storage class, no operator, no Kafka and no Redis.
+#
+#   kubectl create secret generic lockwatch --from-literal=LOCKWATCH_TOKEN=... --from-literal=DB_PASSWORD=...
+#   helm install lockwatch k8s/lockwatch -f k8s/lockwatch/values-example.yaml
+config:
+  mode: observe
+  metastores:
+    prod:
+      url: jdbc:mysql://mysql:3306/hive
+      user: lockwatch
+      password: ${DB_PASSWORD}
+      thrift: thrift://metastore:9083
+
+# Before you enforce, remove this, so that the journal outlives the pod.
+journal:
+  persistent: false

@@ -1,0 +1,71 @@
+# Build the image from the repository's Dockerfile, and push it to a registry of yours.
+image:
+  repository: lockwatch
+  tag: "" # the chart's appVersion
+  pullPolicy: IfNotPresent
+  pullSecrets: []
+
+# More than one needs config.kafka and config.redis.
+replicas: 1
+
+# lockwatch's own configuration. The chart sets state-dir, http.host, http.port, http.token and kubernetes.namespaces.
+# Write a secret as ${NAME}, and put NAME into the Secret.
+config:
+  mode: observe
+  log-format: json
+  metastores: {}
+
+# An existing Secret. Each key becomes an environment variable; LOCKWATCH_TOKEN is required.
+secretName: lockwatch
+
+# The namespaces whose pods are watched. None means all.
+namespaces: []
+
+rbac:
+  create: true
+  # Lets lockwatch read the lockwatch.io/owner of the watched namespaces.
+  namespaceOwners: false
+
+serviceAccount:
+  create: true
+  name: "" # the release's name
+
+journal:
+  size: 2Gi
+  storageClass: "" # the cluster's default
+  # Without a claim, the journal and the pause go with the pod.
+  persistent: true
+
+# The heap is 512 MiB unless javaOptions says otherwise.
+javaOptions: ""
+resources:
+  requests: {cpu: 250m, memory: 512Mi}
+  limits: {memory: 1Gi}
+
+# For trust stores and certificates.
+extraVolumes: []
+extraVolumeMounts: []
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+
+networkPolicy:
+  enabled: false
+  # The peers that may reach the HTTP port. None means the pods of this namespace.
+  from: []
+  # Rules for the database, the metastore, the API server, DNS and the receivers. None leaves egress open.
+  egress: []
+
+serviceMonitor:
+  enabled: false
+  labels: {}
+
+prometheusRule:
+  enabled: false
+  labels: {}
+
+# A ConfigMap for Grafana's sidecar.
+grafanaDashboard:
+  enabled: false
+  labels: {grafana_dashboard: "1"}

@@ -1,0 +1,70 @@
+package io.lockwatch.it;
+
+import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.core.Row;
+import io.lockwatch.events.EventType;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.service.Version;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchiveIT {
+    @Test
+    void unpackedAnywhereItScansAndRunsAndNamesAllThatItContains() throws IOException {
+        Path folder = LAB.workspace().newFolder("with space");
+        String name = "lockwatch-" + Version.number();
+        run(new ProcessBuilder(
+                "tar",
+                "xzf",
+                LAB.workspace()
+                        .home()
+                        .resolve("watchdog/target/" + name + ".tar.gz")
+                        .toString(),
+                "-C",
+                folder.toString()));
+        Path root = folder.resolve(name);
+        String link = Files.createSymbolicLink(folder.resolve("link"), Path.of(name, "bin", "lockwatch"))
+                .toString();
+        Tables tables = new Tables();
+        tables.insert(Row.lock(1, Tables.minutesAgo(60)));
+
+        assertThat(run(new ProcessBuilder(link, "scan", "--config", Stack.file(tables.yaml()))))
+                .contains("1 is abandoned");
+        try (RunningLockwatch lockwatch = new RunningLockwatch(
+                LAB.workspace(),
+                "mode: enforce\n" + tables.yaml("capture: poll"),
+                command -> command.command().set(0, link))) {
+            lockwatch.awaitEvent(EventType.RELEASE_DONE, "1");
+        }
+
+        Set<String> listed = Schemas.parse(Files.readString(root.resolve("sbom.json")))
+                .path("components")
+                .valueStream()
+                .map(library -> library.path("group").asText() + "."
+                        + library.path("name").asText() + "-"
+                        + library.path("version").asText())
+                .collect(Collectors.toSet());
+        try (Stream<Path> files = Files.walk(root.resolve("app/lib"))) {
+            assertThat(files.filter(Files::isRegularFile)
+                            .map(jar -> jar.getFileName().toString()))
+                    .hasSizeGreaterThan(100)
+                    .allMatch(jar -> listed.stream().anyMatch(jar::contains));
+        }
+        assertThat(root.resolve("THIRD-PARTY.txt"))
+                .content()
+                .contains("mysql-connector-j")
+                .doesNotContain("selenium");
+        assertThat(root.resolve("LICENSE")).content().contains("Apache License");
+    }
+
+    private static String run(ProcessBuilder builder) {
+        return LAB.workspace().start("command", builder).awaitOutput();
+    }
+}

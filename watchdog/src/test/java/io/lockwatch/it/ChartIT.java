@@ -1,0 +1,235 @@
+package io.lockwatch.it;
+
+import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.core.Row;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.PodName;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.lab.ApiServer;
+import io.lockwatch.lab.ContainerReport;
+import io.lockwatch.lab.LabPod;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.DebianPrograms;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.Program;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.yaml.snakeyaml.Yaml;
+
+/** The chart, with real helm on the real API server. There is no kubelet, so the test starts what its pod would. */
+class ChartIT {
+    private static final Path CHART = LAB.workspace().home().resolve("k8s/lockwatch");
+    private static final String EXAMPLE = CHART.resolve("values-example.yaml").toString();
+
+    private final ApiServer kubernetes = LAB.kubernetes();
+    private final String home = Stack.newNamespace();
+
+    @Test
+    void renderedConfigurationReleasesUnderTheChartsAccountAndExportsEveryMetricThatIsQueried() throws Exception {
+        Tables tables = new Tables();
+        String watched = Stack.newNamespace();
+        install(Stack.file(
+                "namespaces: [%s]\nconfig: {mode: enforce, metastores: {prod: {url: '%s', user: %s, thrift: null}}}"
+                        .formatted(watched, tables.url(), tables.name)));
+        assertThat(List.of(
+                        may("list", "pods", watched),
+                        may("list", "pods", home),
+                        may("delete", "pods", watched),
+                        may("get", "secrets", watched)))
+                .containsExactly(true, false, false, false);
+
+        Map<String, Object> config = renderedWithoutAddressAndVolume();
+        Map<String, String> environment = Map.of(
+                "DB_PASSWORD",
+                Tables.PASSWORD,
+                "KUBECONFIG",
+                kubernetes.kubeconfigOfAccount(home, "lockwatch").toString());
+        Instant started = Instant.now().minusSeconds(60);
+        LabPod pod = kubernetes
+                .createPod(new PodName(watched, "writer"), List.of("main"), manifest -> {})
+                .report(ContainerReport.running("main", started));
+        tables.insert(Row.lock(1, System.currentTimeMillis()));
+        config.put(
+                "alerts",
+                Map.of(
+                        "receivers",
+                        Map.of("hook", Map.of("webhook", Map.of("url", "http://127.0.0.1:" + Ports.free())))));
+
+        try (RunningLockwatch lockwatch = new RunningLockwatch(
+                LAB.workspace(),
+                new Yaml().dump(config),
+                command -> command.environment().putAll(environment))) {
+            pod.report(ContainerReport.oomKilled("main", started, Instant.now()));
+            assertThat(lockwatch
+                            .awaitEvent(EventType.RELEASE_DONE, "1")
+                            .data()
+                            .lock()
+                            .verdict())
+                    .isEqualTo(Verdict.DEAD);
+
+            String scraped = HttpClient.newHttpClient()
+                    .send(
+                            HttpRequest.newBuilder(URI.create(lockwatch.url() + "/q/metrics"))
+                                    .build(),
+                            HttpResponse.BodyHandlers.ofString())
+                    .body();
+            assertThat(metricsIn(scraped))
+                    .containsAll(metricsIn(Files.readString(CHART.resolve("files/rules.yaml"))
+                            + Files.readString(CHART.resolve("files/dashboard.json"))));
+        }
+    }
+
+    @Test
+    void exampleInstallsAsItIsAndGrowsIntoRestrictedReplicas() {
+        install(Stack.file("{}"));
+        assertThat(List.of(may("watch", "pods", "default"), may("get", "namespaces", "")))
+                .containsExactly(true, false);
+
+        install(Stack.file("""
+                {replicas: 2, networkPolicy: {enabled: true}, grafanaDashboard: {enabled: true}, rbac: {namespaceOwners: true},
+                 config: {kafka: {bootstrap: 'kafka:9092'}, redis: {url: 'redis://redis'}}}"""));
+
+        JsonNode spec = kubernetes
+                .send("GET", "/apis/apps/v1/namespaces/" + home + "/statefulsets/lockwatch", null)
+                .path("spec");
+        assertThat(spec.path("replicas").asInt()).isEqualTo(2);
+        assertThat(may("get", "namespaces", "")).isTrue();
+        // This is refused unless the pod meets the standard.
+        kubernetes.send(
+                "POST",
+                "/api/v1/namespaces",
+                Map.of(
+                        "metadata",
+                        Map.of(
+                                "name",
+                                home + "-strict",
+                                "labels",
+                                Map.of("pod-security.kubernetes.io/enforce", "restricted"))));
+        kubernetes.send(
+                "POST",
+                "/api/v1/namespaces/" + home + "-strict/pods?dryRun=All",
+                Map.of("metadata", Map.of("name", "trial"), "spec", spec.at("/template/spec")));
+    }
+
+    @Test
+    void refusesUnsafeValuesAndRendersTheOptionalParts() {
+        assertThat(render("replicas=2")).contains("needs config.kafka and config.redis");
+        assertThat(render("config.metastores.prod.password=plain")).contains("does not match");
+        assertThat(render("replica=2")).contains("replica", "not allowed");
+
+        List<Object> kinds = new ArrayList<>();
+        new Yaml()
+                .loadAll(
+                        render(
+                                "serviceMonitor.enabled=true,prometheusRule.enabled=true,prometheusRule.labels.a=b,journal.persistent=true"))
+                .forEach(object -> kinds.add(((Map<?, ?>) object).get("kind")));
+        assertThat(kinds).contains("ServiceMonitor", "PrometheusRule", "PodDisruptionBudget");
+    }
+
+    @Test
+    void promtoolAcceptsTheRulesAndTheDashboardsQueries() throws IOException {
+        List<Map<String, String>> queries =
+                Schemas.parse(Files.readString(CHART.resolve("files/dashboard.json"))).findValuesAsText("expr").stream()
+                        .map(query -> Map.of("record", "panel", "expr", query.replaceAll("\\$__\\w+", "5m")))
+                        .toList();
+        String asRules =
+                Stack.file(new Yaml().dump(Map.of("groups", List.of(Map.of("name", "panels", "rules", queries)))));
+
+        assertThat(promtool("check", "rules", CHART.resolve("files/rules.yaml").toString()))
+                .contains("SUCCESS");
+        assertThat(promtool("check", "rules", asRules)).contains("SUCCESS: 12 rules");
+        assertThat(promtool(
+                        "test", "rules", CHART.resolveSibling("rules-test.yaml").toString()))
+                .contains("SUCCESS");
+    }
+
+    private Map<String, Object> renderedWithoutAddressAndVolume() {
+        Map<String, Object> config = new Yaml()
+                .load(kubernetes
+                        .send("GET", "/api/v1/namespaces/" + home + "/configmaps/lockwatch", null)
+                        .path("data")
+                        .path("lockwatch.yaml")
+                        .asText());
+        assertThat(config.remove("http"))
+                .isEqualTo(Map.of("host", "0.0.0.0", "port", 8080, "token", "${LOCKWATCH_TOKEN}"));
+        assertThat(config.remove("state-dir")).isEqualTo("/var/lib/lockwatch");
+        return config;
+    }
+
+    private void install(String values) {
+        assertThat(helm(
+                        "upgrade",
+                        "--install",
+                        "lockwatch",
+                        CHART.toString(),
+                        "-n",
+                        home,
+                        "-f",
+                        EXAMPLE,
+                        "-f",
+                        values,
+                        "--kubeconfig",
+                        kubernetes.kubeconfig("admin").toString()))
+                .contains("STATUS: deployed");
+    }
+
+    private static String render(String settings) {
+        return helm("template", CHART.toString(), "-f", EXAMPLE, "--set", settings);
+    }
+
+    private boolean may(String verb, String resource, String namespace) {
+        return kubernetes
+                .send(
+                        "POST",
+                        "/apis/authorization.k8s.io/v1/subjectaccessreviews",
+                        Map.of(
+                                "spec",
+                                Map.of(
+                                        "user",
+                                        "system:serviceaccount:" + home + ":lockwatch",
+                                        "resourceAttributes",
+                                        Map.of("verb", verb, "resource", resource, "namespace", namespace))))
+                .at("/status/allowed")
+                .asBoolean();
+    }
+
+    private static Set<String> metricsIn(String text) {
+        return Pattern.compile("lockwatch_\\w+")
+                .matcher(text)
+                .results()
+                .map(match -> match.group())
+                .collect(Collectors.toSet());
+    }
+
+    private static String helm(String... arguments) {
+        return LAB.workspace().start(Program.HELM, List.of(arguments)).awaitOutput();
+    }
+
+    private static String promtool(String... arguments) {
+        String program =
+                LAB.workspace().debian().find(DebianPrograms.Tool.PROMTOOL).toString();
+        return LAB.workspace()
+                .start(
+                        "promtool",
+                        new ProcessBuilder(Stream.concat(Stream.of(program), Stream.of(arguments))
+                                .toList()))
+                .awaitOutput();
+    }
+}
