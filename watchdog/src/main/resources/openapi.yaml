@@ -183,7 +183,7 @@ components:
           type: array
           items:
             type: object
-            required: [name, healthy, problems, capture, streaming, captureReason, leader, locks, zombies, waiters, audit, fence]
+            required: [name, healthy, problems, capture, streaming, captureReason, leader, locks, zombies, waiters, audit, fence, seesCommitsInFlight]
             properties:
               name: {type: string}
               healthy: {type: boolean}
@@ -195,6 +195,7 @@ components:
               locks: {type: integer}
               zombies: {type: integer}
               waiters: {type: integer}
+              seesCommitsInFlight: {type: boolean}
               audit:
                 type: object
                 required: [covered, since, reason]

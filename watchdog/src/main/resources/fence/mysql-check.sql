@@ -14,10 +14,11 @@
         VALUES (CRC32(CONCAT(NEW.TBL_ID, '/', old_version)) % 100000, NEW.TBL_ID, old_version, old_file)
         ON DUPLICATE KEY UPDATE TBL_ID = NEW.TBL_ID, VERSION = old_version, FILE_NAME = old_file;
       ELSE
+        -- A view that is replaced may start again at version 0, as Trino's materialized views do.
         SELECT COUNT(*) INTO exempt FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID
-        JOIN LOCKWATCH_FENCE_EXEMPT e
+        LEFT JOIN LOCKWATCH_FENCE_EXEMPT e
           ON e.TABLE_NAME = LOWER(CONVERT(CONCAT(d.NAME, '.', t.TBL_NAME) USING utf8mb4)) COLLATE utf8mb4_bin
-        WHERE t.TBL_ID = NEW.TBL_ID;
+        WHERE t.TBL_ID = NEW.TBL_ID AND (e.TABLE_NAME IS NOT NULL OR (t.TBL_TYPE = 'VIRTUAL_VIEW' AND new_version = 0));
         IF NOT exempt THEN
           -- A locking read, since the transaction's snapshot may predate the commit that won.
           SELECT COUNT(*) INTO never_landed FROM LOCKWATCH_FENCE_MEMORY

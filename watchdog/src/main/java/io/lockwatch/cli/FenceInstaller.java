@@ -26,13 +26,18 @@ record FenceInstaller(MetastoreSettings metastore, MySqlFence fence, boolean asD
             throw new ConfigException(
                     "The fence is proven through the metastore. Give its address with --thrift, or as thrift in the configuration.");
         }
+        Kind before = fence.state().state();
         // Until a broken fence is mended, the metastore may be unable to make any table.
-        if (fence.state().state() == Kind.BROKEN) {
+        if (before == Kind.BROKEN) {
             fence.install(asDefiner);
+            if (fence.state().state() == Kind.BROKEN) {
+                fence.dropCode();
+                fence.install(asDefiner);
+            }
         }
         try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
             for (InetSocketAddress address : metastore.thrift()) {
-                Optional<String> failure = installAndProve(address, database);
+                Optional<String> failure = installAndProve(address, database, before);
                 if (failure.isPresent()) {
                     return failure;
                 }
@@ -43,7 +48,7 @@ record FenceInstaller(MetastoreSettings metastore, MySqlFence fence, boolean asD
     }
 
     /** The table comes first, so that nothing is installed where no proof can follow. */
-    private Optional<String> installAndProve(InetSocketAddress address, MySqlMetastore database)
+    private Optional<String> installAndProve(InetSocketAddress address, MySqlMetastore database, Kind before)
             throws MetastoreException {
         String at = "The metastore at " + address.getHostString() + ":" + address.getPort();
         try (ThrowawayTable table = new ThrowawayTable(address, FIRST)) {
@@ -53,11 +58,15 @@ record FenceInstaller(MetastoreSettings metastore, MySqlFence fence, boolean asD
                         + metastore.database().database() + " at "
                         + metastore.database().address() + ". Check the two addresses.");
             }
-            Kind before = fence.state().state();
-            if (before == Kind.ABSENT) {
+            if (fence.state().state() == Kind.ABSENT) {
                 fence.install(asDefiner);
             }
-            Optional<String> harm = table.swapTo(WINNER);
+            Optional<String> harm;
+            try {
+                harm = table.swapTo(WINNER);
+            } catch (MetastoreException e) {
+                throw new MetastoreException(e.kind(), e.getMessage() + " " + backOut(before));
+            }
             if (harm.isPresent()) {
                 return Optional.of(at + " refused an ordinary swap: "
                         + harm.get().lines().findFirst().orElse("") + ". " + backOut(before));

@@ -44,6 +44,8 @@ final class Batcher {
             if (value.getString("status").equals("END")) {
                 commit();
                 swaps.commit(value.getInt64("ts_ms"));
+            } else {
+                swaps.begin();
             }
         } else if (record.value() instanceof Struct value) {
             collect(value);

@@ -31,8 +31,7 @@ public final class Capture implements Chore {
     private static final long GRACE = 20_000;
 
     private static final String NO_GRANTS =
-            "Lost commits are not looked for, and a release does not wait for a commit in flight."
-                    + " GRANT SELECT on TABLE_PARAMS, TBLS and DBS.";
+            "Lost commits are not looked for. GRANT SELECT on TABLE_PARAMS, TBLS and DBS.";
 
     private final MetastoreSettings metastore;
     private final Supplier<Role> role;

@@ -28,6 +28,7 @@ final class SwapCollector {
     private final Map<Key, Edit> uncommitted = new LinkedHashMap<>();
     private final List<Swap> committed = new ArrayList<>();
     private boolean complete = true;
+    private boolean inTransaction;
     private long committedAt;
 
     SwapCollector(String stream, Consumer<SwapBatch> sink) {
@@ -54,7 +55,12 @@ final class SwapCollector {
         }
     }
 
+    void begin() {
+        inTransaction = true;
+    }
+
     void commit(long at) {
+        inTransaction = false;
         if (uncommitted.size() < ROW_LIMIT) {
             uncommitted.forEach(this::addIfSwap);
         } else {
@@ -66,7 +72,7 @@ final class SwapCollector {
 
     /** A sign of life with no transaction beside it means that the stream is at the binlog's end. */
     void flush(boolean beat) {
-        if (committedAt == 0 && !beat) {
+        if (committedAt == 0 && (!beat || inTransaction)) {
             return;
         }
         sink.accept(new SwapBatch(

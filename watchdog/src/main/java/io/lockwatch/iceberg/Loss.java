@@ -10,6 +10,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,7 +26,7 @@ public record Loss(
         List<TableSnapshot> snapshots,
         List<Change> changes,
         List<String> notes) {
-    private static final Pattern SECRET = Pattern.compile("(?i)secret|passw|token|credential|[._-]key$|sas");
+    private static final Pattern SECRET = Pattern.compile("(?i)secret|passw|token|credential|key|sas");
 
     /** A column, property, tag, branch or setting, with its value on each side. Null means that it is not there. */
     public record Change(
@@ -49,7 +50,16 @@ public record Loss(
                     List.of("The survivor was built on the other file."));
         }
         Optional<Metadata> base = commonBase(overwritten, survivor, storage);
-        List<Change> changes = changes(overwritten, survivor, base);
+        List<TableSnapshot> lost = lostSnapshots(overwritten, survivor, base);
+        // A lost snapshot has moved the main branch by itself.
+        List<Change> changes = changes(overwritten, survivor, base).stream()
+                .filter(change -> lost.isEmpty()
+                        || !change.kind().equals("branch")
+                        || !change.name().equals("main"))
+                .toList();
+        changes = Stream.concat(
+                        changes.stream(), base.stream().flatMap(file -> undoneExpiries(overwritten, survivor, file)))
+                .toList();
         List<String> notes = new ArrayList<>();
         if (!overwritten.tableUuid().equals(survivor.tableUuid())) {
             notes.add(
@@ -63,7 +73,7 @@ public record Loss(
                 overwrittenLocation,
                 survivorLocation,
                 base.map(Metadata::location).orElse(null),
-                lostSnapshots(overwritten, survivor, base),
+                lost,
                 changes,
                 notes);
     }
@@ -107,6 +117,13 @@ public record Loss(
         return overwritten.snapshots().values().stream()
                 .filter(snapshot -> !kept.contains(snapshot.id()))
                 .toList();
+    }
+
+    private static Stream<Change> undoneExpiries(Metadata overwritten, Metadata survivor, Metadata base) {
+        return base.snapshots().keySet().stream()
+                .filter(id -> survivor.snapshots().containsKey(id)
+                        && !overwritten.snapshots().containsKey(id))
+                .map(id -> new Change("snapshot", id, "expired", "listed again, although its files may be gone"));
     }
 
     private static List<Change> changes(Metadata overwritten, Metadata survivor, Optional<Metadata> base) {

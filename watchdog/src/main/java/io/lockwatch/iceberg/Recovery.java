@@ -39,7 +39,7 @@ public final class Recovery {
                     "A snapshot that changed or deleted rows cannot be copied. Repeat its statement against the table as it is now.");
         }
         if (!loss.changes().isEmpty()) {
-            steps.add("Make the changes above again, with ALTER TABLE.");
+            steps.add("Make the changes above again, with ALTER TABLE or the procedure that made them.");
         }
         return steps;
     }

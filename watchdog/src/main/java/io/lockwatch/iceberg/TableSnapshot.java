@@ -47,7 +47,7 @@ public record TableSnapshot(
                 .forEach(key -> job.put(key, summary.path(key).asText()));
         return new TableSnapshot(
                 snapshot.path("snapshot-id").asText(),
-                snapshot.hasNonNull("parent-snapshot-id")
+                snapshot.path("parent-snapshot-id").isIntegralNumber()
                         ? snapshot.path("parent-snapshot-id").asText()
                         : null,
                 Instant.ofEpochMilli(snapshot.path("timestamp-ms").asLong()),

@@ -24,6 +24,11 @@ final class Traits {
                 .properties()
                 .forEach(entry -> traits.found.put(
                         new Trait("property", entry.getKey()), entry.getValue().asText()));
+        if (file.path("current-snapshot-id").asLong(-1) != -1) {
+            traits.found.put(
+                    new Trait("branch", "main"),
+                    "snapshot " + file.path("current-snapshot-id").asText());
+        }
         file.path("refs").properties().stream()
                 .filter(ref -> !ref.getKey().equals("main"))
                 .forEach(ref -> traits.found.put(

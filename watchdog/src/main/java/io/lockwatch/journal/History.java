@@ -28,6 +28,8 @@ import java.util.stream.Stream;
 public final class History {
     private static final Comparator<Event> BY_ID = Comparator.comparing(Event::id);
 
+    private static final long BYTE_LIMIT = 512L << 20;
+
     private final JournalReader own;
     private final Path directory;
     private final Segments copies;
@@ -69,35 +71,40 @@ public final class History {
                 own.idsAmong(recent.stream().map(Event::id).collect(Collectors.toCollection(TreeSet::new)));
         List<Event> foreign =
                 recent.stream().filter(event -> !ownIds.contains(event.id())).toList();
-        // They come in any order, so each goes into the file of its day, and readers sort.
-        Map<String, StringBuilder> days = new TreeMap<>();
+        // They come in any order, so each goes into the file of its hour, and readers sort.
+        Map<String, StringBuilder> hours = new TreeMap<>();
         for (Event event : foreign) {
-            days.computeIfAbsent(
-                            EventIds.before(EventIds.timeOf(event.id()).truncatedTo(ChronoUnit.DAYS)),
-                            day -> new StringBuilder("\n"))
+            hours.computeIfAbsent(
+                            EventIds.before(EventIds.timeOf(event.id()).truncatedTo(ChronoUnit.HOURS)),
+                            hour -> new StringBuilder("\n"))
                     .append(json.writeValueAsString(event))
                     .append('\n');
         }
-        for (Map.Entry<String, StringBuilder> day : days.entrySet()) {
+        for (Map.Entry<String, StringBuilder> hour : hours.entrySet()) {
             Files.writeString(
-                    copies.startingWith(day.getKey()),
-                    day.getValue(),
+                    copies.startingWith(hour.getKey()),
+                    hour.getValue(),
                     StandardOpenOption.CREATE,
                     StandardOpenOption.APPEND,
                     StandardOpenOption.DSYNC);
         }
-        if (!days.isEmpty()) {
+        if (!hours.isEmpty()) {
             StateFile.syncDirectory(directory);
         }
         return foreign;
     }
 
+    /** Deletes the files that are past the retention, and the oldest if all are too large together. */
     public void expire(Instant now) throws IOException {
-        for (Path file : copies.list()) {
-            if (EventIds.timeOf(Segments.firstIdOf(file))
-                    .plus(Duration.ofDays(1))
-                    .plus(retention)
-                    .isBefore(now)) {
+        List<Path> files = copies.list();
+        long bytes = files.stream().mapToLong(file -> file.toFile().length()).sum();
+        for (Path file : files) {
+            if (bytes > BYTE_LIMIT
+                    || EventIds.timeOf(Segments.firstIdOf(file))
+                            .plus(Duration.ofHours(1))
+                            .plus(retention)
+                            .isBefore(now)) {
+                bytes -= file.toFile().length();
                 Files.deleteIfExists(file);
             }
         }

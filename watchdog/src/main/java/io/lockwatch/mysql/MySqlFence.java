@@ -12,10 +12,6 @@ import java.util.stream.Stream;
 
 /** Installs, changes and removes the fence. Every step can be repeated, and a half-done one harms no commit. */
 public final class MySqlFence implements AutoCloseable {
-    private static final List<String> DROP_THE_REST = List.of(
-            "DROP VIEW IF EXISTS LOCKWATCH_FENCE",
-            "DROP TABLE IF EXISTS LOCKWATCH_FENCE_PROOF, LOCKWATCH_FENCE_EXEMPT, LOCKWATCH_FENCE_MEMORY",
-            "DROP FUNCTION IF EXISTS LOCKWATCH_FENCE_DIGEST");
 
     private final Session session;
     private final DatabaseLogin login;
@@ -50,11 +46,19 @@ public final class MySqlFence implements AutoCloseable {
                 table);
     }
 
-    /** The triggers go first, since they need all the rest. */
-    public void remove() throws MetastoreException {
+    /** Drops what names a definer, and keeps the tables. The triggers go first, since they need all the rest. */
+    public void dropCode() throws MetastoreException {
         change(Stream.concat(
-                        FenceScript.TRIGGERS.stream().map("DROP TRIGGER IF EXISTS "::concat), DROP_THE_REST.stream())
+                        FenceScript.TRIGGERS.stream().map("DROP TRIGGER IF EXISTS "::concat),
+                        Stream.of(
+                                "DROP VIEW IF EXISTS LOCKWATCH_FENCE",
+                                "DROP FUNCTION IF EXISTS LOCKWATCH_FENCE_DIGEST"))
                 .toList());
+    }
+
+    public void remove() throws MetastoreException {
+        dropCode();
+        change(List.of("DROP TABLE IF EXISTS LOCKWATCH_FENCE_PROOF, LOCKWATCH_FENCE_EXEMPT, LOCKWATCH_FENCE_MEMORY"));
         session.run(connection -> {
             try {
                 Session.execute(

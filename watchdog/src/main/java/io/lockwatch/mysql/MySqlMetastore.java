@@ -157,6 +157,10 @@ public final class MySqlMetastore implements Metastore, AutoCloseable {
         return session.run(TableRows::areReadable);
     }
 
+    public boolean seesCommitsInFlight() throws MetastoreException {
+        return session.run(TableRows::canBeTried);
+    }
+
     /** Fails if the user may not read both tables, or, when asked, may not delete. It changes nothing. */
     public void checkGrants(boolean delete) throws MetastoreException {
         snapshot(LOCKS + " LIMIT 0", OPEN_TXNS + " LIMIT 0");

@@ -11,8 +11,12 @@ final class Replication {
     /** A replica that has been promoted has stopped fetching, even if its old settings are still there. */
     static boolean isFetching(Connection connection) throws SQLException {
         try {
-            return Session.query(connection, "SHOW REPLICA STATUS", row -> row.text("REPLICA_IO_RUNNING")).stream()
-                    .anyMatch(state -> !state.equals("No"));
+            return Session.query(
+                            connection,
+                            "SHOW REPLICA STATUS",
+                            row -> row.text("REPLICA_IO_RUNNING") + row.text("SLAVE_IO_RUNNING"))
+                    .stream()
+                    .anyMatch(state -> state.equals("Yes") || state.equals("Connecting"));
         } catch (SQLException e) {
             // REPLICATION CLIENT is optional, and servers before 8.0.22 spell the statement otherwise.
             if (e.getErrorCode() == MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR

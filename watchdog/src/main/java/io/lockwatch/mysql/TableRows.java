@@ -73,6 +73,15 @@ final class TableRows {
         }
     }
 
+    /** It takes the grants, and MySQL 8.0.22. */
+    static boolean canBeTried(Connection connection) throws SQLException {
+        try {
+            return !Session.query(connection, TRY_ROWS, row -> true, "", "").isEmpty();
+        } catch (SQLSyntaxErrorException notGranted) {
+            return false;
+        }
+    }
+
     private static boolean isFenced(Connection connection, FenceState fence, Target target) throws SQLException {
         List<String> locations = fence.state() == FenceState.Kind.PROVEN
                 ? metadataLocations(connection, target.db(), String.valueOf(target.table()))

@@ -35,6 +35,7 @@ final class Auditing implements Chore {
     private final Ticker ticker;
     private volatile FenceState fence =
             FenceState.without(FenceState.Kind.ABSENT, "The fence has not been looked at yet.");
+    private volatile boolean seesCommitsInFlight = true;
     private long saved;
     private long saveAt = Long.MIN_VALUE;
     private long lookAt = Long.MIN_VALUE;
@@ -55,6 +56,10 @@ final class Auditing implements Chore {
 
     FenceState fence() {
         return fence;
+    }
+
+    boolean seesCommitsInFlight() {
+        return seesCommitsInFlight;
     }
 
     @Override
@@ -89,6 +94,13 @@ final class Auditing implements Chore {
                         .log("{}: {}", source, now.detail());
             }
             fence = now;
+            boolean sees = database.seesCommitsInFlight();
+            if (seesCommitsInFlight && !sees) {
+                LOG.warn(
+                        "{}: a release cannot wait for a commit in flight. That takes MySQL 8.0.22, and SELECT on TABLE_PARAMS, TBLS and DBS.",
+                        source);
+            }
+            seesCommitsInFlight = sees;
         } catch (MetastoreException e) {
             LOG.debug("The fence cannot be read; the watcher reports why");
         }

@@ -30,6 +30,7 @@ import io.lockwatch.thrift.ThriftProbe;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -51,8 +52,9 @@ public final class Source {
             Journal journal,
             Consumer<ChangeBatch> changes) {}
 
-    /** With the default lease, that is longer than any step takes whose calls all run into their deadlines. */
     private static final int LEASES_UNTIL_STUCK = 3;
+    /** A step that runs into the database's deadlines takes less, and must be left to report that. */
+    private static final Duration LEAST_UNTIL_STUCK = Duration.ofSeconds(12);
 
     private final Board board;
     private final Watcher watcher;
@@ -141,7 +143,8 @@ public final class Source {
                 figures.zombieCount(),
                 figures.waiters(),
                 audit(),
-                fence());
+                fence(),
+                auditing.seesCommitsInFlight());
     }
 
     /** All that is wrong, in sentences. A missing fence is wrong only where something counts on it. */
@@ -191,7 +194,9 @@ public final class Source {
 
     /** It takes no lock that a stuck watcher could be holding. */
     private Lease.Fitness fitness(Duration lease) {
-        if (watching.sinceProgress().compareTo(lease.multipliedBy(LEASES_UNTIL_STUCK)) > 0) {
+        if (watching.sinceProgress()
+                        .compareTo(Collections.max(List.of(LEAST_UNTIL_STUCK, lease.multipliedBy(LEASES_UNTIL_STUCK))))
+                > 0) {
             return Lease.Fitness.STUCK;
         }
         return watcher.isReady() && board.surroundings().allowsLeading() ? Lease.Fitness.FIT : Lease.Fitness.SICK;

@@ -25,7 +25,8 @@ public record SourceStatus(
         int zombies,
         int waiters,
         Audit audit,
-        FenceState fence) {
+        FenceState fence,
+        boolean seesCommitsInFlight) {
     /** Whether a lost commit would be reported now: since when, or why not. */
     public record Audit(
             boolean covered,

@@ -216,7 +216,7 @@ public final class Watchdog {
         try {
             files.expire();
             history.expire(Instant.now());
-            if (journal.recover()) {
+            if (journal.recover() || journal.problem().isEmpty()) {
                 sources.forEach(source -> source.board().surroundings().journalWritten());
             }
         } catch (IOException e) {

@@ -57,14 +57,14 @@ public final class ThriftProbe implements Chore {
     }
 
     /**
-     * The kernel accepts connections for a frozen process too. Any reaction counts, since a server with Kerberos or TLS
-     * turns this call down; and silence counts against an address only if it has reacted before.
+     * The kernel accepts connections for a frozen process too, and a proxy for a dead one. A server with Kerberos or TLS
+     * turns this call down, so any reply counts; and so does hanging up, from an address that has never replied.
      */
     private boolean answers(InetSocketAddress address) {
         try (Socket socket = new Socket()) {
             socket.connect(new InetSocketAddress(address.getHostString(), address.getPort()), TIMEOUT_MILLIS);
             socket.setSoTimeout(TIMEOUT_MILLIS);
-            return reacts(socket, address) || !talkative.contains(address);
+            return reacts(socket, address);
         } catch (IOException e) {
             return false;
         }
@@ -75,10 +75,11 @@ public final class ThriftProbe implements Chore {
             socket.getOutputStream().write(GET_STATUS);
             if (socket.getInputStream().read(new byte[256]) > 0) {
                 talkative.add(address);
+                return true;
             }
-            return true;
+            return !talkative.contains(address);
         } catch (IOException e) {
-            return !(e instanceof SocketTimeoutException);
+            return !(e instanceof SocketTimeoutException) && !talkative.contains(address);
         }
     }
 }

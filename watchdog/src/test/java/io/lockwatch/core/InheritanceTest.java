@@ -4,6 +4,10 @@ import static io.lockwatch.core.World.MINUTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.release.Role;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -71,6 +75,40 @@ class InheritanceTest {
         takeOver();
 
         assertThat(next.story()).containsOnlyOnce("source.recovered");
+    }
+
+    @Test
+    void blindnessThatAnotherReplicaHasEndedIsReportedAgainByABlindLeader() {
+        world.databaseDown = true;
+        former.runFor(2_000);
+        former.watcher
+                .inheritance()
+                .hear(Event.of(
+                        "other",
+                        Instant.ofEpochMilli(world.now()),
+                        EventType.SOURCE_RECOVERED,
+                        EventData.about("prod", "It can see.")));
+
+        former.runFor(MINUTE);
+
+        assertThat(former.story())
+                .containsExactly("zombie.detected", "source.blind", "source.recovered", "source.blind");
+    }
+
+    @Test
+    void formerLeaderLeavesALockThatIsStillThereToTheLeaderAndStaleRowsClearNothing() {
+        former.role = Role.FOLLOWER;
+        world.put(Row.lock(1, world.now()));
+        former.runFor(MINUTE);
+        world.readOnly = true;
+        world.locks.clear();
+        former.runFor(MINUTE);
+        assertThat(former.story()).containsExactly("zombie.detected");
+
+        world.readOnly = false;
+        former.runFor(MINUTE);
+
+        assertThat(former.story()).containsExactly("zombie.detected", "zombie.cleared");
     }
 
     private void takeOver() {

@@ -90,6 +90,20 @@ class AuditCommandIT {
     }
 
     @Test
+    void lostExpiryIsAFinding() {
+        Fences.none();
+        String table = HIVE.newTable();
+        HIVE.writer(0).append(table, "second");
+        String base = HIVE.writer(0).metadataLocation(table);
+        HIVE.writer(0).commit("expire " + table);
+
+        Stack.Result audit = Stack.lockwatch("audit", HIVE.writer(0).metadataLocation(table), base);
+
+        assertThat(audit.out()).contains("was expired, is listed again");
+        assertThat(audit.status()).isEqualTo(1);
+    }
+
+    @Test
     void descendantLacksNothingAndBadFilesGetOneLine() throws IOException {
         Fork fork = fork();
         assertThat(Stack.lockwatch("audit", fork.base(), fork.survivor()).status())

@@ -167,6 +167,9 @@ class AuditIT {
             assertThat(narrow.source().path("healthy").asBoolean()).isTrue();
             assertThat(narrow.source().at("/audit/covered").asBoolean()).isFalse();
             assertThat(narrow.source().at("/audit/reason").asText()).contains("GRANT SELECT on TABLE_PARAMS");
+            assertThat(narrow.source().path("seesCommitsInFlight").asBoolean()).isFalse();
+            assertThat(lockwatch.source().path("seesCommitsInFlight").asBoolean())
+                    .isTrue();
             assertThat(narrow.process().log()).doesNotContain("stream ended");
         }
     }

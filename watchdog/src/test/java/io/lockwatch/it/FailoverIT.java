@@ -98,8 +98,12 @@ class FailoverIT {
             RunningLockwatch other = stuck == first ? second : first;
             stuck.awaitEvent(EventType.ZOMBIE_CLEARED, "2");
             other.awaitEvent(EventType.ZOMBIE_CLEARED, "2");
-            hangJournal(stuck);
-            releases(3);
+            Path pipe = hangJournal(stuck);
+            try {
+                releases(3);
+            } finally {
+                Files.delete(pipe);
+            }
 
             other.awaitEvent(EventType.RELEASE_DONE, "1");
             other.awaitEvent(EventType.RELEASE_DONE, "3");
@@ -169,13 +173,14 @@ class FailoverIT {
     }
 
     /** As a network disk that stops answering: the next write opens a pipe that nobody feeds. */
-    private static void hangJournal(RunningLockwatch replica) throws IOException {
+    private static Path hangJournal(RunningLockwatch replica) throws IOException {
         try (Stream<Path> files = Files.list(replica.stateDir().resolve("journal"))) {
             Path newest = files.max(Comparator.naturalOrder()).orElseThrow();
             Files.delete(newest);
             LAB.workspace()
                     .start("mkfifo", new ProcessBuilder("mkfifo", newest.toString()))
                     .awaitExit();
+            return newest;
         }
     }
 }

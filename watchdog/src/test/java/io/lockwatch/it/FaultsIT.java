@@ -96,26 +96,23 @@ class FaultsIT {
         HiveMetastore metastore = LAB.metastore();
         String yaml = "mode: enforce\npolicy: {client-heartbeat: 1s, silence: 8s, abandon-after: 8s}\n"
                 + tables.yaml("capture: poll", "thrift: '" + metastore.uri() + "'");
+        metastore.server().signal("STOP");
         try (RunningLockwatch lockwatch = Stack.run(yaml)) {
-            metastore.server().signal("STOP");
-            try {
-                Await.until(
-                        "it is seen to be down",
-                        () -> lockwatch.source().path("problems").toString().contains("does not answer"));
-                long heartbeat = System.currentTimeMillis();
-                tables.insert(
-                        Row.lock(1, heartbeat), Row.lock(2, minutesAgo(60)).on("a", "b"));
-                Await.until("abandon-after has passed", () -> System.currentTimeMillis() > heartbeat + 8_000);
-                assertThat(tables.ids()).containsExactly(1L, 2L);
-            } finally {
-                metastore.server().signal("CONT");
-            }
+            assertThat(lockwatch.source().path("problems").toString()).contains("does not answer");
+            long heartbeat = System.currentTimeMillis();
+            tables.insert(Row.lock(1, heartbeat), Row.lock(2, minutesAgo(60)).on("a", "b"));
+            Await.until("abandon-after has passed", () -> System.currentTimeMillis() > heartbeat + 8_000);
+            assertThat(tables.ids()).containsExactly(1L, 2L);
+
+            metastore.server().signal("CONT");
 
             tables.awaitGone(2);
             assertThat(lockwatch.locks())
                     .filteredOn(lock -> lock.id().equals("1"))
                     .extracting(Lock::verdict)
                     .containsExactly(Verdict.HEALTHY);
+        } finally {
+            metastore.server().signal("CONT");
         }
     }
 

@@ -76,6 +76,12 @@ class FenceCommandIT {
         try {
             assertThat(installAs("hive", "metastore-secret", "--as-definer").status())
                     .isZero();
+
+            Fences.none();
+            mysql.execute("CREATE USER rotated IDENTIFIED BY 'pw'; GRANT ALL ON hive.* TO rotated");
+            installAs("rotated", "pw", "--as-definer");
+            mysql.execute("DROP USER rotated");
+            assertState("proven", 0, HIVE.fence("install", "--json"));
         } finally {
             mysql.execute("SET GLOBAL log_bin_trust_function_creators = 0");
         }

@@ -167,6 +167,18 @@ class FenceIT {
     }
 
     @Test
+    void onlyAViewMayStartAgainAtVersion0() {
+        Fences.proven();
+        String table = HIVE.newTable();
+        assertThatThrownBy(() -> Fences.pointAt(table, "/x/00000-new.metadata.json"))
+                .hasMessageContaining("lockwatch fence");
+
+        HIVE.mysql().execute("UPDATE hive.TBLS SET TBL_TYPE = 'VIRTUAL_VIEW' WHERE TBL_ID = " + Fences.idOf(table));
+
+        Fences.pointAt(table, "/x/00000-new.metadata.json");
+    }
+
+    @Test
     void rollbackNeedsAnExemption() {
         Fences.proven();
         String table = HIVE.newTable();

@@ -138,7 +138,7 @@ class OutagesIT {
             Path journal = lockwatch.stateDir().resolve("journal");
             Path away = Files.move(journal, journal.resolveSibling("away"));
             try (ServerSocket listening = new ServerSocket(thriftPort, 1_000, InetAddress.getLoopbackAddress())) {
-                listening.accept().close();
+                hangUpOnEachCaller(listening);
                 lockwatch.awaitLock("the failed journal", lock -> lock.withheld() == Withheld.JOURNAL_FAILED);
                 assertThat(tables.ids()).containsExactly(1L);
 
@@ -146,6 +146,20 @@ class OutagesIT {
                 lockwatch.awaitEvent(EventType.RELEASE_DONE, "1");
             }
         }
+    }
+
+    /** As a metastore that wants another protocol does. */
+    private static void hangUpOnEachCaller(ServerSocket listening) {
+        new Thread(() -> {
+                    try {
+                        while (true) {
+                            listening.accept().close();
+                        }
+                    } catch (IOException closed) {
+                        System.out.println("The port is closed");
+                    }
+                })
+                .start();
     }
 
     private static List<String> sight(RunningLockwatch lockwatch) {

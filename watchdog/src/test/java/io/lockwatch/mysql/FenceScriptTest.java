@@ -16,7 +16,7 @@ class FenceScriptTest {
                 .statements()
                 .forEach(sql -> checksum.update(sql.replaceAll("--.*|\\s", "").getBytes(UTF_8)));
 
-        assertThat(List.of((long) FenceScript.VERSION, checksum.getValue())).containsExactly(1L, 711_153_824L);
+        assertThat(List.of((long) FenceScript.VERSION, checksum.getValue())).containsExactly(1L, 3_693_926_171L);
     }
 
     @Test

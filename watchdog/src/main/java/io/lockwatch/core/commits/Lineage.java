@@ -25,7 +25,8 @@ public final class Lineage {
     public Optional<Overwrite> judge(Swap swap) {
         File from = new File(swap.tableId(), MetadataName.of(swap.from()));
         File to = from.sibling(swap.to());
-        if (from.equals(to)) {
+        // No commit makes a version 0. A new one is a replacement, as of the storage behind a materialized view.
+        if (from.equals(to) || (to.name().isFirstVersion() && !ancestry(from).contains(to))) {
             return Optional.empty();
         }
         if (swap.base() == null) {
@@ -43,14 +44,24 @@ public final class Lineage {
             remember(to, from);
             return Optional.empty();
         }
-        File base = bases.get(from);
-        if (step.orElse(0) < 0 || to.equals(base) || bases.containsKey(to)) {
+        List<File> line = ancestry(from);
+        if (!line.contains(to) && !bases.containsKey(to)) {
+            // The metastore writes only what differs from what it has read, and others may have committed since it
+            // read.
+            Optional<File> rival = line.stream()
+                    .filter(file -> file.name().versionsAfter(to.name()).equals(OptionalInt.of(0)))
+                    .findFirst();
+            if (rival.isPresent()) {
+                rival.map(bases::get).ifPresent(shared -> remember(to, shared));
+                return Optional.of(new Overwrite(swap, line.indexOf(rival.get()) + 1, false));
+            }
+        }
+        if (step.isPresent() || line.contains(to) || bases.containsKey(to)) {
             return Optional.of(new Overwrite(swap, leftBehind(from, to), true));
         }
-        if (base != null) {
-            remember(to, base);
-        }
-        return step.isPresent() || base != null ? Optional.of(new Overwrite(swap, 1, false)) : Optional.empty();
+        Optional<File> base = Optional.ofNullable(bases.get(from));
+        base.ifPresent(shared -> remember(to, shared));
+        return base.map(shared -> new Overwrite(swap, 1, false));
     }
 
     /** Counts the files from which the overwritten one descends and the survivor does not. */

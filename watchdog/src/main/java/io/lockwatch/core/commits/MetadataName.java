@@ -18,6 +18,10 @@ public record MetadataName(String text) {
         return NUMBERED_PATTERN.matcher(text).matches();
     }
 
+    boolean isFirstVersion() {
+        return isNumbered() && version() == 0;
+    }
+
     /** By how many versions this is later than the other, if both names tell. */
     OptionalInt versionsAfter(MetadataName other) {
         return isNumbered() && other.isNumbered() ? OptionalInt.of(version() - other.version()) : OptionalInt.empty();

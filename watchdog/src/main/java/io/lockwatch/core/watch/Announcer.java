@@ -12,6 +12,7 @@ import io.lockwatch.events.EventType;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,7 @@ final class Announcer {
     private final Inheritance inheritance;
     private final Map<Subject, Announced> zombies = new HashMap<>();
     private Set<String> blindTo = Set.of();
+    private Instant blindSince = Instant.MAX;
 
     Announcer(String source, Journal journal, Inheritance inheritance) {
         this.inheritance = inheritance;
@@ -44,6 +46,7 @@ final class Announcer {
     void recall(Event event) {
         if (event.is(EventType.SOURCE_BLIND) || event.is(EventType.SOURCE_RECOVERED)) {
             blindTo = event.is(EventType.SOURCE_BLIND) ? Set.of("something, before the restart") : Set.of();
+            blindSince = event.time();
         }
         event.data().judged().ifPresent(judged -> {
             if (event.is(EventType.ZOMBIE_DETECTED)) {
@@ -112,12 +115,22 @@ final class Announcer {
         surroundings.databaseBlindness().ifPresent(reason -> reasons.put("database", reason));
         surroundings.staleness().ifPresent(reason -> reasons.put("primary", reason));
         surroundings.podBlindness().ifPresent(reason -> reasons.put("pods", reason));
+        Optional<String> endedElsewhere = inheritance.recoveryAfter(blindSince).filter(id -> !blindTo.isEmpty());
+        if (endedElsewhere.isPresent()) {
+            // The incident is shared, and has been resolved. If this replica still has to report, it opens a new one.
+            journal.append(
+                    EventType.SOURCE_RECOVERED,
+                    EventData.about(source, "Another replica can see.").settling(endedElsewhere.get(), null));
+            blindTo = Set.of();
+        }
         if (!blindTo.containsAll(reasons.keySet())) {
             if (surroundings.conditions().role() == Role.FOLLOWER) {
                 // The leader's sight is what counts. A follower's shows in its status.
                 return;
             }
-            journal.append(EventType.SOURCE_BLIND, EventData.about(source, String.join(" ", reasons.values())));
+            blindSince = journal.append(
+                            EventType.SOURCE_BLIND, EventData.about(source, String.join(" ", reasons.values())))
+                    .time();
         } else if (reasons.isEmpty()) {
             Optional<EventData> closing = blindTo.isEmpty()
                     ? inheritance

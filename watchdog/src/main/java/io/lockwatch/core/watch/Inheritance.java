@@ -5,6 +5,7 @@ import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Judged;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class Inheritance {
     private final Map<Subject, Event> zombies = new HashMap<>();
     private @Nullable Event blindness;
+    private @Nullable Event recovery;
     private boolean current;
     private boolean changed;
 
@@ -36,6 +38,8 @@ public final class Inheritance {
             zombies.remove(subject.get());
         } else if (event.is(EventType.SOURCE_BLIND) || event.is(EventType.SOURCE_RECOVERED)) {
             blindness = event.is(EventType.SOURCE_BLIND) ? event : null;
+            // One that only answers another has an intent. Answering that in turn would never end.
+            recovery = event.is(EventType.SOURCE_RECOVERED) && event.data().intent() == null ? event : recovery;
         }
     }
 
@@ -58,6 +62,13 @@ public final class Inheritance {
 
     synchronized Optional<EventData> closingOfBlindness() {
         return closing(blindness);
+    }
+
+    /** The id of the event with which another replica has ended a blindness that began at that time. */
+    synchronized Optional<String> recoveryAfter(Instant since) {
+        return Optional.ofNullable(recovery)
+                .filter(event -> event.time().isAfter(since))
+                .map(Event::id);
     }
 
     synchronized void forget(Subject subject) {

@@ -35,7 +35,7 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
     public ReleaseResult release(ReleaseRequest request, Optional<EventData> earlier) {
         Subject subject = Subject.lock(request.lockId());
         try {
-            Optional<Assessment> found = readAndSettle(subject);
+            Optional<Assessment> found = withTables(readAndSettle(subject), request.force());
             if (found.isEmpty()) {
                 return board.read(listings -> listings.lock(subject.id()))
                         .<ReleaseResult>map(inTransaction -> new ReleaseResult.Refused("It belongs to transaction "
@@ -69,14 +69,18 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
     private Optional<Assessment> readAndSettle(Subject subject) throws MetastoreException, IOException {
         board.replace(subject, metastore.read(subject));
         Optional<Assessment> found = board.review(subject);
-        if (found.isPresent()) {
-            found = board.review(
-                    subject, metastore.checkTables(found.get().claim().locks().get(0)));
-        }
         if (releaser.unsettled().contains(subject)) {
             releaser.settle(subject, found.isPresent());
         }
         return found;
+    }
+
+    private Optional<Assessment> withTables(Optional<Assessment> found, boolean force) throws MetastoreException {
+        return found.isEmpty() || force
+                ? found
+                : board.review(
+                        found.get().claim().subject(),
+                        metastore.checkTables(found.get().claim().locks().get(0)));
     }
 
     private Optional<String> refusal(Assessment lock, boolean force) {

@@ -47,11 +47,8 @@ final class Reviewer {
         if (board.surroundings().databaseBlindness().isPresent()) {
             return;
         }
-        boolean unsettled = releaser.unsettled().contains(subject);
-        boolean fresh = unsettled
-                || callsForAction(subject, found)
-                || found.filter(Assessment::turnsOnTables).isPresent()
-                || (leads() && announcer.inherits(subject));
+        boolean unsettled = !isStale() && releaser.unsettled().contains(subject);
+        boolean fresh = unsettled || callsForAction(subject, found) || restsOnMoreThanTheStream(subject, found);
         if (fresh) {
             board.replace(subject, metastore.read(subject));
             found = reviewWithTables(subject);
@@ -72,6 +69,10 @@ final class Reviewer {
         }
     }
 
+    private boolean restsOnMoreThanTheStream(Subject subject, Optional<Assessment> found) {
+        return found.filter(Assessment::turnsOnTables).isPresent() || (leads() && announcer.inherits(subject));
+    }
+
     private Optional<Assessment> reviewWithTables(Subject subject) throws MetastoreException {
         Optional<Assessment> found = board.review(subject);
         return found.isPresent() && found.get().needsTableCheck()
@@ -83,6 +84,10 @@ final class Reviewer {
 
     private void clear(Subject subject, Optional<Assessment> found) throws IOException {
         backoff.forget(subject);
+        // A follower may lack the evidence on which the leader still keeps the same incident open.
+        if (isStale() || (found.isPresent() && board.surroundings().conditions().role() == Role.FOLLOWER)) {
+            return;
+        }
         if (found.isPresent()
                 && (announcer.hasAnnounced(subject, Verdict.LONG_HOLD)
                         || announcer.hasAnnounced(subject, Verdict.OVERDUE))) {
@@ -96,6 +101,11 @@ final class Reviewer {
         clearAt.remove(subject);
     }
 
+    /** On a database replica that lags, a lock may only seem to be silent, or gone. */
+    private boolean isStale() {
+        return board.surroundings().staleness().isPresent();
+    }
+
     private boolean leads() {
         return board.surroundings().conditions().role() == Role.LEADER;
     }
@@ -105,8 +115,7 @@ final class Reviewer {
         return found.filter(zombie -> zombie.verdict().isZombie() && !zombie.isSettling())
                         // On stale rows a live holder looks silent. A withheld release at least says why it is in
                         // doubt.
-                        .filter(zombie -> zombie.withheld() != null
-                                || board.surroundings().staleness().isEmpty())
+                        .filter(zombie -> zombie.withheld() != null || !isStale())
                         .filter(zombie -> announcer.isNews(zombie) || zombie.isReleasable())
                         .isPresent()
                 && backoff.remaining(subject) == 0

@@ -24,6 +24,7 @@ class LineageTest {
             00005-a, 00002-b, 00005-a, none
             00005-a, 00009-b, -,       none
             00005-a, 00005-a, 00001-a, none
+            00005-a, 00000-b, -,       none
             v5,      v6,      -,       none
             00005-a, 00005-b, -,       lost 1
             00005-a, 00003-b, 00002-a, lost 3
@@ -33,6 +34,13 @@ class LineageTest {
             """)
     void judgesByBaseAndElseByNumber(String from, String to, String base, String expected) {
         assertThat(judge(from, to, base)).isEqualTo(expected);
+    }
+
+    @Test
+    void staleSwapWhoseBaseTheMetastoreDidNotRewriteIsNoRollback() {
+        judge("00005-a", "00006-a", "00005-a");
+
+        assertThat(judge("00006-a", "00005-b", null)).isEqualTo("lost 2");
     }
 
     @Test
