@@ -29,11 +29,11 @@ record FenceInstaller(MetastoreSettings metastore, MySqlFence fence, boolean asD
         Kind before = fence.state().state();
         // Until a broken fence is mended, the metastore may be unable to make any table.
         if (before == Kind.BROKEN) {
-            fence.install(asDefiner);
-            if (fence.state().state() == Kind.BROKEN) {
+            if (fence.state().version() == 0) {
+                // Not even its view works, so its definer may be gone.
                 fence.dropCode();
-                fence.install(asDefiner);
             }
+            fence.install(asDefiner);
         }
         try (MySqlMetastore database = new MySqlMetastore(metastore.database(), SystemTicker.INSTANCE)) {
             for (InetSocketAddress address : metastore.thrift()) {

@@ -10,6 +10,8 @@ import io.lockwatch.events.EventType;
 import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a new leader does about the incidents of the one before. */
 class InheritanceTest {
@@ -27,15 +29,18 @@ class InheritanceTest {
         former.journal.forEach(next.watcher.inheritance()::hear);
     }
 
-    @Test
-    void closesWhatHasGoneOnlyOnceItLeadsAndHasReadAllHistory() {
+    @ParameterizedTest
+    @CsvSource({"FOLLOWER, true", "LEADER, false"})
+    void closesWhatHasGoneOnlyOnceItLeadsAndHasReadAllHistory(Role role, boolean current) {
+        world.put(Row.lock(1, world.now()));
+        next.role = role;
+        next.watcher.inheritance().setCurrent(current);
+        next.runFor(0);
         world.locks.clear();
-        next.watcher.inheritance().setCurrent(true);
-        next.runFor(MINUTE);
-        next.watcher.inheritance().setCurrent(false);
-        next.role = Role.LEADER;
         next.runFor(MINUTE);
         assertThat(next.journal).isEmpty();
+
+        next.role = Role.LEADER;
 
         next.watcher.inheritance().setCurrent(true);
         next.runFor(MINUTE);

@@ -106,6 +106,16 @@ class OverdueTest {
         assertThat(world.locks).isEmpty();
     }
 
+    @Test
+    void personsReleaseLooksForACommitInFlightByItself() {
+        world.put(Row.lock(1, world.now() - 60 * MINUTE));
+        world.tables = () -> TableCheck.BEING_WRITTEN;
+        Replica replica = new Replica(world, new Rules("prod", Mode.OBSERVE, Policy.DEFAULT, List.of()));
+
+        assertThat(replica.release(1, false)).isInstanceOf(ReleaseResult.Refused.class);
+        assertThat(world.locks).containsKey(1L);
+    }
+
     private Replica blockedBy(Row held, Rules rules) {
         world.tables = () -> TableCheck.FENCED;
         world.put(held);

@@ -147,7 +147,8 @@ class ChartIT {
     void promtoolAcceptsTheRulesAndTheDashboardsQueries() throws IOException {
         List<Map<String, String>> queries =
                 Schemas.parse(Files.readString(CHART.resolve("files/dashboard.json"))).findValuesAsText("expr").stream()
-                        .map(query -> Map.of("record", "panel", "expr", query.replaceAll("\\$__\\w+", "5m")))
+                        .map(query ->
+                                Map.of("record", Stack.unique("panel"), "expr", query.replaceAll("\\$__\\w+", "5m")))
                         .toList();
         String asRules =
                 Stack.file(new Yaml().dump(Map.of("groups", List.of(Map.of("name", "panels", "rules", queries)))));

@@ -57,6 +57,9 @@ class ReplicasIT {
         try (RunningLockwatch lockwatch = Stack.run(yaml(kafka, LAB.redis()))) {
             lockwatch.awaitStreaming();
             whileFrozen(kafka.server(), () -> {
+                Await.until(
+                        "the stream has stopped",
+                        () -> !lockwatch.source().get("streaming").asBoolean());
                 tables.insert(Row.lock(1, minutesAgo(60)));
                 tables.awaitGone(1);
                 assertThat(lockwatch.source().get("streaming").asBoolean()).isFalse();
