@@ -32,7 +32,8 @@ public record FenceScript(String database, boolean asDefiner) {
     private static final String HEADER = """
             -- The lockwatch commit fence, version %d, for MySQL 8.0.29 or later. It can be run again.
             --
-            -- It takes, on the metastore's database: CREATE, DROP, CREATE VIEW, CREATE ROUTINE, TRIGGER and SELECT.
+            -- It takes, on the metastore's database: CREATE, DROP, CREATE VIEW, CREATE ROUTINE, ALTER ROUTINE, EXECUTE,
+            -- TRIGGER, SELECT, INSERT, UPDATE and DELETE.
             -- %s
             -- With the binlog on, it also takes SUPER, or log_bin_trust_function_creators = 1. Managed MySQL (Amazon RDS and
             -- Aurora, Cloud SQL, Azure) grants no SUPER: set that variable in the parameter group or the database flags.
