@@ -31,6 +31,7 @@ final class FenceCommand {
             "Iceberg 1.3 to 1.8 with engine.hive.lock-enabled=false can still destroy a commit whose reply was lost,"
                     + " because the metastore answers the repeated call before the fence sees it. Upgrade those writers to 1.9, or keep their locks on.",
             "Trino, PyIceberg, iceberg-go and Iceberg before 1.3 fail a refused commit instead of retrying it.",
+            "Trino from before late 2022 may delete a live manifest list when its repeated call is refused. Upgrade it, or exempt its tables.",
             "A rollback by hand, or a tool that skips version numbers, is refused until 'lockwatch fence exempt DB.TABLE'.");
 
     /** The flag that picks the triggers' definer. */

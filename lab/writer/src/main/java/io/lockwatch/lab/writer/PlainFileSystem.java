@@ -4,7 +4,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.fs.permission.FsPermission;
 
-/** Without its native library, Hadoop starts a chmod process for each file, which would be most of a commit's time. */
+/** Without its native library, Hadoop starts a chmod process for each file, which slows every commit. */
 public final class PlainFileSystem extends RawLocalFileSystem {
     @Override
     public void setPermission(Path file, FsPermission permission) {
