@@ -142,8 +142,8 @@ public final class Courier implements Follower {
         for (Event event : openEvents()) {
             String source = event.data().source();
             if (!source.equals(EventData.ALL_SOURCES)
-                    && settings.metastores().stream()
-                            .noneMatch(metastore -> metastore.name().equals(source))) {
+                    && settings.sources().stream()
+                            .noneMatch(watched -> watched.name().equals(source))) {
                 tell(
                         event.data().judged().isPresent() ? EventType.ZOMBIE_CLEARED : EventType.SOURCE_RECOVERED,
                         event.data().because("Its source is no longer watched."));

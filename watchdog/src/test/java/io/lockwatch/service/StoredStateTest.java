@@ -21,6 +21,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** These files are what release 0.1 stores beside the journal. They must open in every later release. */
 class StoredStateTest {
@@ -72,6 +74,25 @@ class StoredStateTest {
             assertThat(hook.accepted())
                     .extracting(post -> post.json().get("incident").asText())
                     .containsExactly("lockwatch/prod/blind");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"prod, 0", "other, 1"})
+    void restartResolvesAnIncidentOnlyIfItsRedissonSourceIsNoLongerWatched(String watched, int pages) throws Exception {
+        Files.writeString(
+                Files.createDirectory(folder.resolve("delivery")).resolve("receiver-hook.json"), """
+    {"format":1,"after":"","unheard":[],"memory":{"open":[{"first":%s,"latest":%1$s}],"offenders":{}}}""".formatted(BLIND));
+        try (StandIn hook = StandIn.webhook()) {
+            Path config = Files.writeString(folder.resolve("config.yaml"), """
+    state-dir: %s
+    redisson: {%s: {url: "redis://127.0.0.1", patterns: "*"}}
+    alerts: {receivers: {hook: {webhook: {url: "%s"}}}}""".formatted(folder, watched, hook.url()));
+            JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
+
+            new Courier("hook", ConfigFile.read(config, Map.of()), journal, Optional::empty).round();
+
+            assertThat(hook.accepted()).hasSize(pages);
         }
     }
 
