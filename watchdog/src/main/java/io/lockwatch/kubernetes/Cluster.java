@@ -41,7 +41,10 @@ public final class Cluster {
             config.setRequestTimeout(TIMEOUT_MILLIS);
             config.setRequestRetryBackoffLimit(0);
             config.setWatchReconnectInterval(100);
-            client = new KubernetesClientBuilder().withConfig(config).build();
+            client = new KubernetesClientBuilder()
+                    .withKubernetesSerialization(PodFields.serialization())
+                    .withConfig(config)
+                    .build();
         } catch (RuntimeException e) {
             // The parser's message may quote a token.
             throw new ConfigException(

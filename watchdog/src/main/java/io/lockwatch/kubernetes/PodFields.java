@@ -1,0 +1,53 @@
+package io.lockwatch.kubernetes;
+
+import com.fasterxml.jackson.annotation.JsonIncludeProperties;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerStatus;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodStatus;
+import io.fabric8.kubernetes.api.model.Status;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
+import java.util.Map;
+
+/**
+ * The fields of a pod that are read. The rest is skipped: preparing to read all would take seconds at each start.
+ * {@code PodFieldsTest} fails if the code asks for a field that is not listed here.
+ */
+final class PodFields {
+    static final Map<Class<?>, Class<?>> BY_TYPE = Map.of(
+            ObjectMeta.class, OfMetadata.class,
+            PodSpec.class, OfSpec.class,
+            Container.class, OfContainer.class,
+            PodStatus.class, OfStatus.class,
+            ContainerStatus.class, OfContainerStatus.class);
+
+    @JsonIncludeProperties({"namespace", "name", "uid", "resourceVersion", "creationTimestamp", "labels", "annotations"
+    })
+    private interface OfMetadata {}
+
+    @JsonIncludeProperties({"containers", "hostname", "hostnameOverride", "subdomain", "hostNetwork", "nodeName"})
+    private interface OfSpec {}
+
+    @JsonIncludeProperties("name")
+    private interface OfContainer {}
+
+    @JsonIncludeProperties({"phase", "initContainerStatuses", "containerStatuses", "ephemeralContainerStatuses"})
+    private interface OfStatus {}
+
+    @JsonIncludeProperties({"name", "state", "lastState"})
+    private interface OfContainerStatus {}
+
+    private PodFields() {}
+
+    static KubernetesSerialization serialization() {
+        KubernetesSerialization serialization =
+                new KubernetesSerialization(new ObjectMapper().setMixIns(BY_TYPE), false);
+        serialization.registerKubernetesResource(Pod.class);
+        // This is how a watch is told that it has fallen too far behind.
+        serialization.registerKubernetesResource(Status.class);
+        return serialization;
+    }
+}
