@@ -149,6 +149,19 @@ class RedissonLocksTest {
     }
 
     @Test
+    void forceOnAReplicaThatDidNotReportTheHoldSparesTheNextHolder() {
+        world.key = () -> look("a", 1, renewed(), 1);
+        replica.runFor(11 * MINUTE);
+        world.key = () -> look("b", 1, renewed(), 1);
+        replica.runFor(MINUTE);
+        Replica other = new Replica(world, Replica.ENFORCE);
+        replica.journal.forEach(other.watcher.inheritance()::hear);
+        other.runFor(SECOND);
+
+        assertThat(other.release(ID, true)).asString().contains("changed hands");
+    }
+
+    @Test
     void knowsThatAReleaseWithALostReplyWorkedThoughAWaiterHasTheKey() {
         world.key = () -> look("a", 1, Ticker.NEVER, 1);
         replica.runFor(SECOND);

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,7 +72,9 @@ class VerdictTest {
 
         replica.seeWriterDie();
         long seenAt = world.now();
-        IntStream.range(0, 50).forEach(step -> replica.watcher.step());
+        while (world.now() < seenAt + 5_000) {
+            replica.watcher.step();
+        }
 
         assertThat(releasedAt.get() - seenAt).isBetween(2_000L, 2_100L);
     }

@@ -9,13 +9,11 @@ import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
-import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -31,14 +29,10 @@ final class Announcer {
         }
     }
 
-    private static final int HOLDERS_KEPT = 1_000;
-
     private final String source;
     private final Journal journal;
     private final Inheritance inheritance;
     private final Map<Subject, Announced> zombies = new HashMap<>();
-    /** Of keys, oldest first. An entry outlives its incident, since a person may act on a page long after. */
-    private final Map<Subject, Lock> reportedHolders = new LinkedHashMap<>();
 
     private Set<String> blindTo = Set.of();
     private Instant blindSince = Instant.MAX;
@@ -57,7 +51,7 @@ final class Announcer {
         }
         event.data().judged().ifPresent(judged -> {
             if (event.is(EventType.ZOMBIE_DETECTED)) {
-                noteHolder(event.data());
+                inheritance.holds().hear(event);
                 zombies.put(Subject.of(judged), new Announced(judged.verdict(), null, event.data()));
             } else if (event.is(EventType.RELEASE_WITHHELD)) {
                 zombies.put(Subject.of(judged), new Announced(judged.verdict(), judged.withheld(), event.data()));
@@ -65,10 +59,6 @@ final class Announcer {
                 zombies.remove(Subject.of(judged));
             }
         });
-    }
-
-    Optional<Lock> reportedHold(Subject subject) {
-        return Optional.ofNullable(reportedHolders.get(subject));
     }
 
     Set<Subject> zombies() {
@@ -93,8 +83,7 @@ final class Announcer {
         Subject subject = zombie.claim().subject();
         Announced known = zombies.get(subject);
         if (known == null || !known.describes(zombie)) {
-            journal.append(EventType.ZOMBIE_DETECTED, description);
-            noteHolder(description);
+            inheritance.holds().hear(journal.append(EventType.ZOMBIE_DETECTED, description));
             known = new Announced(zombie.verdict(), null, description);
             zombies.put(subject, known);
         }
@@ -156,17 +145,6 @@ final class Announcer {
             }
         }
         blindTo = reasons.keySet();
-    }
-
-    private void noteHolder(EventData report) {
-        Lock lock = report.lock();
-        if (lock != null && lock.redisson() != null) {
-            reportedHolders.remove(Subject.of(lock));
-            reportedHolders.put(Subject.of(lock), lock);
-            if (reportedHolders.size() > HOLDERS_KEPT) {
-                reportedHolders.remove(reportedHolders.keySet().iterator().next());
-            }
-        }
     }
 
     private static @Nullable Withheld withheldRelease(Assessment zombie) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The incidents of one source that are open by the shared history. Whoever leads closes them, whoever opened them. */
 public final class Inheritance {
     private final Map<Subject, Event> zombies = new HashMap<>();
+    private final ReportedHolds holds = new ReportedHolds();
     private @Nullable Event blindness;
     private @Nullable Event recovery;
     private boolean current;
@@ -22,6 +23,7 @@ public final class Inheritance {
 
     /** Takes one of the source's events, from any thread. */
     public synchronized void hear(Event event) {
+        holds.hear(event);
         Optional<Subject> subject = event.data().judged().map(Subject::of);
         if (subject.isPresent() && event.callsForAPerson()) {
             zombies.merge(
@@ -47,6 +49,10 @@ public final class Inheritance {
     public synchronized void setCurrent(boolean isCurrent) {
         changed |= isCurrent != current;
         current = isCurrent;
+    }
+
+    ReportedHolds holds() {
+        return holds;
     }
 
     /** All subjects if there is news of any or if they are asked for, and else none. */

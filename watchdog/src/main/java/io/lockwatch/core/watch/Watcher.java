@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** Watches one source. It owns no thread: one caller calls {@link #step} again and again. */
 public final class Watcher {
     /** After this long, a step makes way for news. */
-    private static final long STEP_LENGTH = 100;
+    private static final long STEP_LENGTH = 10;
 
     private static final long JOURNAL_RETRY = 1_000;
     /** No release can happen during a read, so a large table is checked against the stream in parts. */
@@ -103,8 +103,7 @@ public final class Watcher {
         for (Inbox.Asked asked : news.releases()) {
             if (!asked.answer().isDone()) {
                 ReleaseRequest request = asked.request()
-                        .meaning(announcer.reportedHold(
-                                Subject.lock(asked.request().lockId())));
+                        .meaning(inheritance.holds().of(asked.request().lockId()));
                 asked.answer().complete(manualReleases.release(request, Optional.empty()));
                 followConditions();
             }

@@ -1,0 +1,33 @@
+package io.lockwatch.core.watch;
+
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Lock;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The hold of each Redisson lock that was last reported. It outlives its incident, since a person may act on a page long after. */
+final class ReportedHolds {
+    private static final int KEPT = 1_000;
+
+    private final Map<Subject, Event> oldestFirst = new LinkedHashMap<>();
+
+    /** Takes any replica's events, in any order and from any thread. */
+    synchronized void hear(Event event) {
+        Lock lock = event.data().lock();
+        if (event.is(EventType.ZOMBIE_DETECTED) && lock != null && lock.redisson() != null) {
+            Event known = oldestFirst.remove(Subject.of(lock));
+            oldestFirst.put(Subject.of(lock), known != null && known.time().isAfter(event.time()) ? known : event);
+            if (oldestFirst.size() > KEPT) {
+                oldestFirst.remove(oldestFirst.keySet().iterator().next());
+            }
+        }
+    }
+
+    synchronized Optional<Lock> of(long lockId) {
+        return Optional.ofNullable(oldestFirst.get(Subject.lock(lockId)))
+                .map(event -> event.data().lock());
+    }
+}
