@@ -2,7 +2,6 @@ package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.time.Ticker;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -11,13 +10,15 @@ import java.util.TreeSet;
 
 /** When each subject is looked at next, so that nothing ever sweeps over all locks. */
 final class Agenda {
-    private record Entry(long tick, Subject subject, boolean urgent) {}
+    private record Entry(long tick, Subject subject, boolean urgent) implements Comparable<Entry> {
+        @Override
+        public int compareTo(Entry other) {
+            return tick == other.tick ? subject.compareTo(other.subject) : Long.compare(tick, other.tick);
+        }
+    }
 
-    private static final Comparator<Entry> ORDER =
-            Comparator.comparingLong(Entry::tick).thenComparing(Entry::subject);
-
-    private final NavigableSet<Entry> urgent = new TreeSet<>(ORDER);
-    private final NavigableSet<Entry> ordinary = new TreeSet<>(ORDER);
+    private final NavigableSet<Entry> urgent = new TreeSet<>();
+    private final NavigableSet<Entry> ordinary = new TreeSet<>();
     private final Map<Subject, Entry> bySubject = new HashMap<>();
 
     /** Makes the subject due at that tick, unless it is due sooner. Once due, an urgent one goes before all others. */

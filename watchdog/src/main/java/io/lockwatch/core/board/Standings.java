@@ -5,7 +5,7 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.events.Verdict;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -18,7 +18,7 @@ final class Standings {
     private record Standing(Verdict verdict, int locks) {}
 
     private final Map<Subject, Standing> unusual = new HashMap<>();
-    private final Map<Subject, List<Long>> heartbeats = new HashMap<>();
+    private final Map<Subject, long[]> heartbeats = new HashMap<>();
 
     private final Map<Subject, TableCheck> tables = new HashMap<>();
 
@@ -30,11 +30,9 @@ final class Standings {
             unusual.put(claim.subject(), new Standing(assessment.verdict(), claim.lockCount()));
         }
         if (claim.heartbeat() > claim.heldSince().orElse(Long.MAX_VALUE)) {
-            List<Long> seen = heartbeats.computeIfAbsent(claim.subject(), subject -> new ArrayList<>(1));
-            if (!seen.contains(claim.heartbeat())) {
-                seen.add(claim.heartbeat());
-            }
-            seen.subList(0, Math.max(0, seen.size() - HEARTBEATS_KEPT)).clear();
+            noteHeartbeat(
+                    heartbeats.computeIfAbsent(claim.subject(), subject -> new long[HEARTBEATS_KEPT]),
+                    claim.heartbeat());
         }
     }
 
@@ -62,8 +60,9 @@ final class Standings {
     }
 
     List<Instant> heartbeatsOf(Subject subject) {
-        return heartbeats.getOrDefault(subject, List.of()).stream()
-                .map(Instant::ofEpochMilli)
+        return Arrays.stream(heartbeats.getOrDefault(subject, new long[0]))
+                .filter(millis -> millis != 0)
+                .mapToObj(Instant::ofEpochMilli)
                 .toList();
     }
 
@@ -88,5 +87,16 @@ final class Standings {
                 .filter(standing -> standing.verdict().isZombie())
                 .forEach(standing -> counts.merge(standing.verdict(), Math.max(1, standing.locks()), Integer::sum));
         return counts;
+    }
+
+    /** The latest is last, and a place that is still free holds 0. */
+    private static void noteHeartbeat(long[] seen, long heartbeat) {
+        for (long known : seen) {
+            if (known == heartbeat) {
+                return;
+            }
+        }
+        System.arraycopy(seen, 1, seen, 0, seen.length - 1);
+        seen[seen.length - 1] = heartbeat;
     }
 }

@@ -5,7 +5,6 @@ import io.lockwatch.events.LockType;
 import io.lockwatch.events.RedissonLock;
 import io.lockwatch.events.Target;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -45,12 +44,14 @@ public sealed interface Claim {
 
     /** When the oldest of the held locks was granted. */
     default OptionalLong heldSince() {
-        return locks().stream()
-                .filter(lock -> lock.state() == LockState.ACQUIRED)
-                .map(lock -> lock.first().acquiredAt())
-                .filter(Objects::nonNull)
-                .mapToLong(Long::longValue)
-                .min();
+        OptionalLong oldest = OptionalLong.empty();
+        for (LockRequest lock : locks()) {
+            Long granted = lock.first().acquiredAt();
+            if (granted != null && lock.state() == LockState.ACQUIRED) {
+                oldest = OptionalLong.of(Math.min(granted, oldest.orElse(granted)));
+            }
+        }
+        return oldest;
     }
 
     /** A lock outside any open transaction. */

@@ -29,7 +29,8 @@ record Lane(String catalog, List<String> path, boolean below, LockType type, boo
         boolean yields = line == HiveLine.V2_3 && row.state().equals(LockRow.WAITING);
         List<Lane> lanes = new ArrayList<>(path.size());
         for (int depth = 1; depth <= path.size(); depth++) {
-            lanes.add(new Lane(catalogOf(row), path.subList(0, depth), depth < path.size(), row.lockType(), yields));
+            lanes.add(new Lane(
+                    catalogOf(row), List.copyOf(path.subList(0, depth)), depth < path.size(), row.lockType(), yields));
         }
         return lanes;
     }

@@ -7,9 +7,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
-/** All rows of one lock id, in the order of their parts. There is at least one. */
+/** All rows of one lock id, in the order of their parts. There is at least one. Loops, not streams: this runs for each heartbeat. */
 public record LockRequest(List<LockRow> rows) {
     private static final String ELECTION_DATABASE = "__metastore_leader_election__";
 
@@ -31,12 +30,20 @@ public record LockRequest(List<LockRow> rows) {
 
     /** In doubt, a request counts as held. */
     public LockState state() {
-        boolean waiting = rows.stream().allMatch(row -> row.state().equals(LockRow.WAITING));
-        return waiting ? LockState.WAITING : LockState.ACQUIRED;
+        for (LockRow row : rows) {
+            if (!row.state().equals(LockRow.WAITING)) {
+                return LockState.ACQUIRED;
+            }
+        }
+        return LockState.WAITING;
     }
 
     public long heartbeat() {
-        return rows.stream().mapToLong(LockRow::heartbeat).max().orElseThrow();
+        long latest = Long.MIN_VALUE;
+        for (LockRow row : rows) {
+            latest = Math.max(latest, row.heartbeat());
+        }
+        return latest;
     }
 
     public List<Target> targets() {
@@ -49,9 +56,11 @@ public record LockRequest(List<LockRow> rows) {
 
     /** Whether the two differ in nothing that decides who waits. */
     boolean queuesLike(LockRequest other) {
-        return rows.size() == other.rows.size()
-                && IntStream.range(0, rows.size())
-                        .allMatch(part -> rows.get(part).queuesLike(other.rows.get(part)));
+        boolean alike = rows.size() == other.rows.size();
+        for (int part = 0; alike && part < rows.size(); part++) {
+            alike = rows.get(part).queuesLike(other.rows.get(part));
+        }
+        return alike;
     }
 
     /** Whether it has the shape that Iceberg's Java library gives its locks since 1.2. */
@@ -67,10 +76,14 @@ public record LockRequest(List<LockRow> rows) {
     }
 
     public boolean isLeaderElection() {
-        return rows.stream()
-                .anyMatch(row -> row.db().equalsIgnoreCase(ELECTION_DATABASE)
-                        || (row.table() != null
-                                && ELECTION_TABLES.contains(row.table().toLowerCase(Locale.ROOT))));
+        for (LockRow row : rows) {
+            if (row.db().equalsIgnoreCase(ELECTION_DATABASE)
+                    || (row.table() != null
+                            && ELECTION_TABLES.contains(row.table().toLowerCase(Locale.ROOT)))) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** What makes these rows unlike any that a metastore writes. */

@@ -29,7 +29,7 @@ final class DepartedPods {
     }
 
     void add(String host, Stream<Run> runs, long now) {
-        List<Run> all = Stream.concat(runsOn(host), runs).toList();
+        List<Run> all = Stream.concat(runsOn(host).stream(), runs).toList();
         oldestFirst.remove(host);
         oldestFirst.put(host, new Remains(all.size() > RUN_LIMIT ? thinned(all) : all, now));
 
@@ -46,9 +46,9 @@ final class DepartedPods {
         }
     }
 
-    Stream<Run> runsOn(String host) {
+    List<Run> runsOn(String host) {
         Remains remains = oldestFirst.get(host);
-        return remains == null ? Stream.empty() : remains.runs().stream();
+        return remains == null ? List.of() : remains.runs();
     }
 
     /** Keeps the newer half. The doubts of the older half become one that spans them all. */

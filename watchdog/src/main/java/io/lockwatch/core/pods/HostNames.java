@@ -17,6 +17,8 @@ public final class HostNames {
 
     /** What all forms of one host's name have in common. */
     public static String firstLabel(String host) {
-        return key(host).split("\\.", 2)[0];
+        String name = key(host);
+        int dot = name.indexOf('.');
+        return dot < 0 ? name : name.substring(0, dot);
     }
 }

@@ -4,6 +4,7 @@ import io.lockwatch.core.pods.Run.Exited;
 import io.lockwatch.core.pods.Run.Ongoing;
 import io.lockwatch.core.pods.Run.Unproven;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -11,6 +12,7 @@ import java.util.stream.Stream;
 final class PodHistory {
     private final Map<String, ContainerHistory> containers = new LinkedHashMap<>();
     private PodSighting latest;
+    private List<Run> runs = List.of();
 
     PodHistory(PodSighting first) {
         latest = first;
@@ -27,21 +29,24 @@ final class PodHistory {
                     .computeIfAbsent(container.name(), name -> new ContainerHistory(pod.name(), name, pod.createdAt()))
                     .observe(container.state(), container.lastState(), now);
         }
+        runs = containers.values().stream()
+                .flatMap(ContainerHistory::runs)
+                .filter(run -> latest.mayHoldLocks(run.container()))
+                .map(this::inThisPod)
+                .toList();
     }
 
     /** The runs of the containers that may hold a lock. */
-    Stream<Run> runs() {
-        return containers.values().stream()
-                .flatMap(ContainerHistory::runs)
-                .filter(run -> latest.mayHoldLocks(run.container()))
-                .map(this::inThisPod);
+    List<Run> runs() {
+        return runs;
     }
 
     /** What is left once the pod is deleted. A deletion stops no process on a node that is cut off. */
     Stream<Run> remains() {
-        return runs().map(run -> run instanceof Ongoing
-                ? Unproven.of(run, Unproven.OPEN, "was still shown as running when the pod was deleted")
-                : run);
+        return runs.stream()
+                .map(run -> run instanceof Ongoing
+                        ? Unproven.of(run, Unproven.OPEN, "was still shown as running when the pod was deleted")
+                        : run);
     }
 
     private Run inThisPod(Run run) {

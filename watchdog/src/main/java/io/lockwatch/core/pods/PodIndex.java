@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** The watched pods and their recent exits, by host name. It is blind until it is told that it is complete. */
 public final class PodIndex implements Pods {
@@ -100,13 +99,16 @@ public final class PodIndex implements Pods {
         if (key.isEmpty()) {
             return new Evidence.Unknown(null, "the row names no host");
         }
+        List<Run> runs = new ArrayList<>();
+        presentByHost.getOrDefault(key, Set.of()).forEach(pod -> runs.addAll(pod.runs()));
         // A node may call itself by a full name that Kubernetes does not know. Its pods can prove no death anyway.
-        Stream<PodHistory> onNode = presentByHost.getOrDefault(HostNames.firstLabel(key), Set.of()).stream()
-                .filter(pod -> pod.latest().onHostNetwork());
-        Stream<Run> current = Stream.concat(presentByHost.getOrDefault(key, Set.of()).stream(), onNode)
-                .flatMap(PodHistory::runs);
-        return new ProofOfDeath(heartbeat, clock)
-                .weigh(Stream.concat(current, departed.runsOn(key)).toList());
+        for (PodHistory pod : presentByHost.getOrDefault(HostNames.firstLabel(key), Set.of())) {
+            if (pod.latest().onHostNetwork()) {
+                runs.addAll(pod.runs());
+            }
+        }
+        runs.addAll(departed.runsOn(key));
+        return new ProofOfDeath(heartbeat, clock).weigh(runs);
     }
 
     private void unlist(PodHistory history) {

@@ -26,14 +26,13 @@ final class ProofOfDeath {
     }
 
     Evidence weigh(List<Run> runs) {
-        List<Run> candidates = runs.stream().filter(this::isCandidate).toList();
-        for (Run run : candidates) {
-            if (run instanceof Ongoing) {
+        for (Run run : runs) {
+            if (run instanceof Ongoing && isCandidate(run)) {
                 return new Evidence.Alive(run.pod(), run.container());
             }
         }
         List<Exited> exits = new ArrayList<>();
-        for (Run run : candidates) {
+        for (Run run : runs.stream().filter(this::isCandidate).toList()) {
             if (run instanceof Unproven unproven) {
                 return unknown(run, unproven.doubt());
             }

@@ -70,25 +70,31 @@ public final class Judge {
 
     /** How many milliseconds the verdict stands at least, if nothing but time moves. */
     public long holdsFor(Situation situation) {
-        return deadlines(situation).filter(millis -> millis > 0).min().orElse(Ticker.NEVER);
+        long next = Ticker.NEVER;
+        for (long millis : deadlines(situation)) {
+            next = millis > 0 ? Math.min(next, millis) : next;
+        }
+        return next;
     }
 
-    private LongStream deadlines(Situation situation) {
+    private long[] deadlines(Situation situation) {
         if (situation.claim() instanceof Claim.OfKey key) {
             return LongStream.concat(
-                    LongStream.of(untilSettled(situation)),
-                    new KeyRules(policy, key.lock(), situation.now()).deadlines());
+                            LongStream.of(untilSettled(situation)),
+                            new KeyRules(policy, key.lock(), situation.now()).deadlines())
+                    .toArray();
         }
         return situation.hasUsableHeartbeat()
-                ? LongStream.of(
-                        untilSettled(situation),
-                        untilStaleWaiter(situation),
-                        untilOverdue(situation),
-                        untilAbandoned(situation),
-                        untilStalled(situation),
-                        untilLongHold(situation))
-                : LongStream.of(
-                        Math.max(0, situation.claim().heartbeat()) - Situation.FUTURE_TOLERANCE - situation.now());
+                ? new long[] {
+                    untilSettled(situation),
+                    untilStaleWaiter(situation),
+                    untilOverdue(situation),
+                    untilAbandoned(situation),
+                    untilStalled(situation),
+                    untilLongHold(situation)
+                }
+                : new long[] {Math.max(0, situation.claim().heartbeat()) - Situation.FUTURE_TOLERANCE - situation.now()
+                };
     }
 
     private long untilSettled(Situation situation) {
