@@ -61,20 +61,24 @@ final class NextSteps {
                     "lockwatch will not release this, even when asked. Look at it:",
                     "lockwatch scan --json" + sourceFlags);
         }
-        String release = "lockwatch release " + quoted(zombie.id()) + " --source " + quoted(zombie.source())
+        // A key that looks like a flag goes last.
+        boolean dashed = zombie.id().startsWith("-");
+        String last = dashed ? " -- " + quoted(zombie.id()) : "";
+        String release = "lockwatch release" + (dashed ? "" : " " + quoted(zombie.id())) + " --source "
+                + quoted(zombie.source())
                 + sourceFlags + journalFlag
                 + (zombie instanceof Lock lock && lock.redisson() != null
                         ? " --holder " + quoted(String.valueOf(lock.holder().agent()))
                         : "");
         if (zombie.action() == Action.RELEASE && (withheld == null || !withheld.castsDoubt())) {
             return new Page.Step(
-                    "Release it:", release + " --reason " + zombie.verdict().wireName());
+                    "Release it:", release + " --reason " + zombie.verdict().wireName() + last);
         }
         return new Page.Step(
                 zombie instanceof Lock lock && lock.redisson() != null
                         ? "Only if its holder no longer works under it, or two may:"
                         : "Only once the writer has stopped for good, or a commit may be lost:",
-                release + " --force --reason 'the writer has stopped'");
+                release + " --force --reason 'the writer has stopped'" + last);
     }
 
     private static String quoted(String word) {

@@ -105,8 +105,11 @@ public final class Wording {
     }
 
     Page.Text repeatOffender(Event latest, Judged zombie, String offender) {
+        String named = zombie instanceof Lock lock && lock.redisson() != null
+                ? offender.replaceFirst("^table", "key")
+                : offender;
         return text(
-                "Repeat offender: " + offender + " on " + zombie.source() + " has left " + Offenders.STRIKES
+                "Repeat offender: " + named + " on " + zombie.source() + " has left " + Offenders.STRIKES
                         + " zombies within an hour",
                 details(
                         latest,

@@ -98,6 +98,16 @@ class IncidentsTest {
     }
 
     @Test
+    void suggestsAnIdThatLooksLikeAFlagAfterTheFlags() {
+        assertThat(on(EventType.ZOMBIE_DETECTED, -1, Verdict.STALLED, null)
+                        .get(0)
+                        .text()
+                        .body())
+                .contains("lockwatch release --source")
+                .endsWith(" -- -1");
+    }
+
+    @Test
     void doneReleaseIsOnlyANotice() {
         assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.DEAD, null)).isEmpty();
         assertThat(on(EventType.RELEASE_DONE, 1, Verdict.DEAD, null))
@@ -127,6 +137,16 @@ class IncidentsTest {
         assertThat(incidents.on(Event.of("e", now, EventType.RELEASE_FAILED, data.settling("i", Failure.ERROR))))
                 .singleElement()
                 .satisfies(page -> assertThat(page.text().body()).contains("failed: DELETE denied."));
+    }
+
+    @Test
+    void incidentOfAFailedReleaseEndsWithAClearingThatRepeatsTheFailure() {
+        EventData failed = data(1, Verdict.DEAD, null).because("DELETE denied.").settling("i", Failure.ERROR);
+        incidents.on(Event.of("a", now, EventType.RELEASE_FAILED, failed));
+
+        assertThat(incidents.on(Event.of("b", now, EventType.ZOMBIE_CLEARED, failed)))
+                .extracting(Page::kind)
+                .containsExactly(Kind.RESOLVED);
     }
 
     @Test

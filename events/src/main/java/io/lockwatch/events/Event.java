@@ -46,7 +46,10 @@ public record Event(
             return data.showsStuckZombie();
         }
         return is(EventType.SOURCE_BLIND)
-                || (data.failure() == Failure.ERROR && data.caller() == null && !data.queuesBehindAnother());
+                || (is(EventType.RELEASE_FAILED)
+                        && data.failure() == Failure.ERROR
+                        && data.caller() == null
+                        && !data.queuesBehindAnother());
     }
 
     public boolean is(EventType kind) {
