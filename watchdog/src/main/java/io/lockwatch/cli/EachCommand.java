@@ -7,29 +7,25 @@ import io.lockwatch.children.Children;
 import io.lockwatch.children.Screen;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.config.OwnVariables;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.TableList;
 import io.lockwatch.core.each.Rota;
 import io.lockwatch.core.each.Tally;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.events.text.Printable;
+import io.lockwatch.metastore.ConnectedMetastore;
 import io.lockwatch.service.SystemTicker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "each",
@@ -72,9 +68,6 @@ final class EachCommand extends OneShot {
     @Mixin
     private OneSource source = new OneSource();
 
-    @Spec
-    private @Nullable CommandSpec flags;
-
     @Override
     int run() throws IOException, InterruptedException {
         checkUsage();
@@ -111,18 +104,22 @@ final class EachCommand extends OneShot {
             return TableList.read(list);
         }
         String db = TableList.database(requireNonNull(database));
-        List<String> names = Scan.tablesIn(metastore, db)
-                .orElseThrow(() -> new ConfigException("The metastore has no database " + db + ". Check --database."));
-        TableList.checkSize(names.size(), "Database " + db);
-        return names.stream().map(name -> db + "." + name).toList();
+        try (ConnectedMetastore connected = new ConnectedMetastore(metastore, SystemTicker.INSTANCE)) {
+            List<String> names = connected
+                    .tablesIn(db)
+                    .orElseThrow(
+                            () -> new ConfigException("The metastore has no database " + db + ". Check --database."));
+            TableList.checkSize(names.size(), "Database " + db);
+            return names.stream().map(name -> db + "." + name).toList();
+        }
     }
 
     @SuppressWarnings("SystemConsoleNull") // The launcher makes later JDKs answer as 17 does.
     private int runFor(List<String> tables, Settings settings, MetastoreSettings metastore)
             throws Lookout.Blind, IOException, InterruptedException {
-        boolean json = requireNonNull(flags).commandLine().getParseResult().hasMatchedOption("--json");
-        Screen screen = new Screen(json ? System.err : System.out, System.err, System.console() != null);
-        Children children = new Children(command, ownVariables()::include, Optional.ofNullable(timeout), screen);
+
+        Screen screen = new Screen(printsJson() ? System.err : System.out, System.err, System.console() != null);
+        Children children = new Children(command, source.ownVariables()::include, Optional.ofNullable(timeout), screen);
         Rota rota = new Rota(tables, wait, parallel, SystemTicker.INSTANCE);
         Lookout lookout = new Lookout(settings, metastore);
         EachRun run = new EachRun(rota, lookout, children, screen, wait);
@@ -160,12 +157,5 @@ final class EachCommand extends OneShot {
                     new Unfinished(metastore.name(), scope, command, tally.inOneLine(), summary.leftovers());
             EachPages.send(unfinished, settings.alerts().get(), this::printError);
         }
-    }
-
-    private OwnVariables ownVariables() {
-        return OwnVariables.of(Stream.of("--config", "--hive-site")
-                .map(flag -> requireNonNull(flags).findOption(flag).<Path>getValue())
-                .filter(Objects::nonNull)
-                .toList());
     }
 }

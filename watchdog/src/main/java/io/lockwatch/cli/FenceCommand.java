@@ -116,9 +116,8 @@ final class FenceCommand {
 
         @Override
         int run() throws IOException {
-            Optional<DatabaseLogin> login = source.isGiven()
-                    ? Optional.of(source.among(source.settings()).database())
-                    : Optional.empty();
+            Optional<DatabaseLogin> login =
+                    source.isGiven() ? source.among(source.settings()).login() : Optional.empty();
             DatabaseKind kind = dialect == null
                     ? login.map(DatabaseLogin::kind).orElse(DatabaseKind.MYSQL)
                     : WireNamed.find(DatabaseKind.values(), dialect)

@@ -79,9 +79,14 @@ final class Lookout {
         if (settings.kubernetes().isEmpty()) {
             return Optional.empty();
         }
-        Scan scan = Scan.of(settings.narrowedTo(metastore, settings.kubernetes()));
-        scan.errors().forEach(error -> errors.accept(error.message()));
-        return viewOf(scan);
+        try {
+            Scan scan = Scan.of(settings.narrowedTo(metastore, settings.kubernetes()));
+            scan.errors().forEach(error -> errors.accept(error.message()));
+            return viewOf(scan);
+        } catch (ConfigException e) {
+            errors.accept(String.valueOf(e.getMessage()));
+            return Optional.empty();
+        }
     }
 
     /** Milliseconds until the next look. A large or slow metastore is read for half of the time at most. */

@@ -29,6 +29,10 @@ abstract class OneShot implements Callable<Integer> {
         return run();
     }
 
+    final boolean printsJson() {
+        return json;
+    }
+
     final PrintWriter out() {
         return requireNonNull(spec).commandLine().getOut();
     }

@@ -2,6 +2,7 @@ package io.lockwatch.cli;
 
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.OwnVariables;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
 import java.util.List;
@@ -19,6 +20,10 @@ final class OneSource {
 
     boolean isGiven() {
         return options.count() > 0;
+    }
+
+    OwnVariables ownVariables() {
+        return options.ownVariables();
     }
 
     Settings settings() {

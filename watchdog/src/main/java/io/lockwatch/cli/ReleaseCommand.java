@@ -96,9 +96,7 @@ final class ReleaseCommand extends OneShot {
             printError(unavailable.reason());
             return ExitStatus.of(unavailable.kind());
         }
-        String why = result instanceof ReleaseResult.Refused refused
-                ? refused.reason()
-                : "There is no such lock. It may have gone by itself.";
+        String why = result instanceof ReleaseResult.Refused refused ? refused.reason() : ReleaseResult.Gone.REASON;
         answer(new Document(false, null, why), () -> printError("Lock " + id + " was not released. " + why));
         return ExitStatus.FINDING;
     }
@@ -106,8 +104,9 @@ final class ReleaseCommand extends OneShot {
     private ReleaseResult release(Settings settings) {
         SourceSettings chosen =
                 source.among(settings.sources(), settings.redisson().isEmpty() ? "metastore" : "source");
-        if (chosen instanceof MetastoreSettings && !id.matches("-?\\d{1,18}")) {
-            throw new ConfigException("A metastore's lock id is a number. 'lockwatch scan' shows them.");
+        if (chosen instanceof MetastoreSettings && !id.matches("0|-?[1-9]\\d{0,17}")) {
+            throw new ConfigException(
+                    "A metastore's lock id is a number without leading zeros. 'lockwatch scan' shows them.");
         }
         Glance glance = new Glance(settings);
         Path state = requireNonNullElse(stateDir, settings.stateDir());

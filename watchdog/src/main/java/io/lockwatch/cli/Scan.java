@@ -1,6 +1,5 @@
 package io.lockwatch.cli;
 
-import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
@@ -15,7 +14,6 @@ import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.journal.FileJournal;
-import io.lockwatch.metastore.ConnectedMetastore;
 import io.lockwatch.metastore.Sources;
 import io.lockwatch.service.SystemTicker;
 import java.io.IOException;
@@ -24,7 +22,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 
 /** One look at every source, judged by the same board that the service uses. */
@@ -52,13 +49,6 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         }
         glance.pods().blindness().ifPresent(reason -> scan.errors().add(new Trouble(reason, ExitStatus.UNREACHABLE)));
         return scan;
-    }
-
-    /** Empty if there is no such database. */
-    static Optional<List<String>> tablesIn(MetastoreSettings metastore, String db) throws MetastoreException {
-        try (ConnectedMetastore database = new ConnectedMetastore(metastore, SystemTicker.INSTANCE)) {
-            return database.tablesIn(db);
-        }
     }
 
     /** An error outranks a finding, since the picture is incomplete. */

@@ -1,7 +1,5 @@
 package io.lockwatch.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
@@ -18,6 +16,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -82,17 +81,17 @@ final class ScanTable {
     }
 
     private static List<Nested> underTheirBlockers(List<Lock> locks) {
-        Map<String, List<Lock>> waiters =
-                locks.stream().collect(Collectors.groupingBy(lock -> requireNonNullElse(lock.blockedBy(), "")));
+        Map<Optional<String>, List<Lock>> waiters =
+                locks.stream().collect(Collectors.groupingBy(lock -> Optional.ofNullable(lock.blockedBy())));
         Deque<Nested> pending = new ArrayDeque<>();
-        waiters.getOrDefault("", List.of()).stream()
+        waiters.getOrDefault(Optional.empty(), List.of()).stream()
                 .sorted(Comparator.comparing((Lock lock) -> lock.waiters() == 0).thenComparing(MOST_URGENT_FIRST))
                 .forEach(root -> pending.addLast(new Nested(root, 0)));
         List<Nested> ordered = new ArrayList<>();
         while (!pending.isEmpty()) {
             Nested next = pending.removeFirst();
             ordered.add(next);
-            List<Lock> behind = waiters.getOrDefault(next.lock().id(), List.of());
+            List<Lock> behind = waiters.getOrDefault(Optional.of(next.lock().id()), List.of());
             for (int i = behind.size() - 1; i >= 0; i--) {
                 pending.addFirst(new Nested(behind.get(i), next.depth() + 1));
             }

@@ -5,6 +5,7 @@ import io.lockwatch.config.ConfigFile;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.OwnVariables;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.ThriftSecurity;
 import java.nio.file.Path;
@@ -56,6 +57,11 @@ final class SourceOptions {
 
     Optional<HiveSite> hiveSite() {
         return Optional.ofNullable(hiveSite).map(file -> new HiveSite(file, System.getenv()));
+    }
+
+    OwnVariables ownVariables() {
+        return OwnVariables.of(
+                Stream.of(config, hiveSite).filter(Objects::nonNull).toList());
     }
 
     Settings settings() {

@@ -4,6 +4,7 @@ import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.release.Connected;
+import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.kubernetes.Cluster;
 import io.lockwatch.messaging.KafkaClients;
 import io.lockwatch.metastore.Sources;
@@ -26,7 +27,11 @@ public final class Doctor {
             Report report = new Report(source.name());
             reach(report, "redisson", () -> {
                 try (Connected locks = Sources.forWatching(source, SystemTicker.INSTANCE)) {
-                    locks.readAll();
+                    if (locks.readAll().readOnly()) {
+                        throw new MetastoreException(
+                                MetastoreException.Kind.MISCONFIGURED,
+                                "This Redis is a replica, on which nothing can be released. Give the master's url.");
+                    }
                     return "Its keys can be scanned, and its locks read.";
                 }
             });

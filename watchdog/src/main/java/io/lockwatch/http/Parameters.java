@@ -1,5 +1,6 @@
 package io.lockwatch.http;
 
+import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.journal.EventIds;
 import io.lockwatch.service.Source;
 import io.lockwatch.service.Watchdog;
@@ -35,7 +36,7 @@ final class Parameters {
     }
 
     static RuntimeException noSuchLock() {
-        return Problem.of(Response.Status.NOT_FOUND, "There is no such lock. It may have gone by itself.");
+        return Problem.of(Response.Status.NOT_FOUND, ReleaseResult.Gone.REASON);
     }
 
     static Source source(Watchdog watchdog, String name, Response.Status ifUnknown) {

@@ -30,7 +30,7 @@ public final class RedisConnection implements AutoCloseable {
     /** Runs a script that writes nothing, on a key of lockwatch's, and says that it could. */
     public String tryScript() throws MetastoreException {
         try {
-            number("return redis.call('exists', KEYS[1])", "lockwatch:pause");
+            number("return redis.call('exists', KEYS[1])", SharedPause.KEY);
             return "Redis at " + address + " runs scripts.";
         } catch (RedisException e) {
             throw explain(e);

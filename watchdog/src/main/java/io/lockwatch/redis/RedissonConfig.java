@@ -47,7 +47,7 @@ final class RedissonConfig {
         }
         redis.password().ifPresent(password -> config.setPassword(password.reveal()));
         redis.caFile()
-                .ifPresent(file -> config.setSslTrustManagerFactory(TrustedCertificates.in(file, "redis.ca-file")));
+                .ifPresent(file -> config.setSslTrustManagerFactory(TrustedCertificates.in(file, "Redis's ca-file")));
         servers(config)
                 .setConnectTimeout(TIMEOUT_MILLIS)
                 .setTimeout(TIMEOUT_MILLIS)
@@ -100,7 +100,7 @@ final class RedissonConfig {
             return new URI(url.reveal()).parseServerAuthority();
         } catch (URISyntaxException e) {
             throw new ConfigException(
-                    "redis.url cannot be read. Write it like redis://host:6379, and percent-encode a password in it.");
+                    "Redis's url cannot be read. Write it like redis://host:6379, and percent-encode a password in it.");
         }
     }
 }

@@ -5,7 +5,7 @@ import org.redisson.client.RedisException;
 
 /** The pause that replicas share. The highest version wins, so any replica that remembers can restore a wiped Redis. */
 public final class SharedPause {
-    private static final String KEY = "lockwatch:pause";
+    static final String KEY = "lockwatch:pause";
 
     /** The value is "version:paused". */
     private static final String KEEP_NEWER = """

@@ -7,16 +7,10 @@ import io.lockwatch.config.SqlSettings;
 import io.lockwatch.sql.Access;
 import io.lockwatch.sql.SqlEndpoint;
 import io.lockwatch.sql.rows.Limits;
-import io.vertx.core.buffer.Buffer;
-import io.vertx.core.net.impl.KeyStoreHelper;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.nio.file.Files;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import javax.net.ssl.KeyManagerFactory;
-import javax.net.ssl.SSLContext;
 
 /** Opens the SQL endpoint on the terms of the HTTP port, which {@link Preflight} has checked. */
 final class SqlPort {
@@ -46,22 +40,6 @@ final class SqlPort {
                         .flatMap(Optional::stream)
                         .map(Secret::reveal)
                         .toList(),
-                http.tls().filter(tls -> !sql.plaintext()).map(SqlPort::context));
-    }
-
-    private static SSLContext context(Settings.Tls tls) {
-        try {
-            KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
-            keys.init(
-                    KeyStoreHelper.loadKeyCert(
-                            List.of(Buffer.buffer(Files.readAllBytes(tls.key()))),
-                            List.of(Buffer.buffer(Files.readAllBytes(tls.certificate())))),
-                    KeyStoreHelper.DUMMY_PASSWORD.toCharArray());
-            SSLContext context = SSLContext.getInstance("TLS");
-            context.init(keys.getKeyManagers(), null, null);
-            return context;
-        } catch (Exception e) {
-            throw new ConfigException("http.tls cannot be used for SQL. Give a PEM certificate and its RSA or EC key.");
-        }
+                http.tls().filter(tls -> !sql.plaintext()).map(TlsFiles::context));
     }
 }

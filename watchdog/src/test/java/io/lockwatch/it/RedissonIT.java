@@ -29,7 +29,9 @@ import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.standin.StandIn;
 import io.lockwatch.metastore.Sources;
 import io.lockwatch.service.SystemTicker;
+import java.io.IOException;
 import java.net.URLEncoder;
+import java.nio.file.Files;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -227,6 +229,38 @@ class RedissonIT {
         assertThat(redis.send("INFO commandstats")).contains("cmdstat_scan").doesNotContain("cmdstat_keys");
         Checkup.of("redisson: {devices: {url: '" + redis.url() + "', patterns: '*'}}")
                 .passes("redisson");
+    }
+
+    @Test
+    void doctorTellsAReplicaFromItsMaster() {
+        try (RedisServer replica = new RedisServer(LAB.workspace(), "replicaof 127.0.0.1 " + redis.port())) {
+            String yaml = "redisson: {devices: {url: '" + replica.url() + "', patterns: '*'}}";
+
+            assertThat(Stack.lockwatch("doctor", "--config", Stack.file(yaml)).out())
+                    .contains("is a replica");
+        }
+    }
+
+    @Test
+    void releasesWithNoMoreThanTheDocumentedPermissions() throws IOException {
+        String rules = Files.readAllLines(LAB.workspace().home().resolve("docs/redisson.md")).stream()
+                .filter(line -> line.startsWith("ACL SETUSER"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(redis.send(rules)).startsWith("+OK");
+        String key = "license:permitted";
+        owner.hold("lease", "fair", key);
+        pool.start("pass", "fair", key);
+        lockwatch.awaitLock(key, lock -> lock.id().equals(key) && lock.waiters() > 0);
+        String yaml = "redisson: {devices: {url: '%s', patterns: 'license:*'}}"
+                .formatted(redis.url().replace("//", "//lockwatch:PASSWORD@"));
+
+        Stack.Result release =
+                Stack.lockwatch("release", key, "--force", "--reason", "checked", "--config", Stack.file(yaml));
+
+        assertThat(release.out()).as(release.err()).contains("Released");
+        pool.awaitHolding(key, 1);
+        assertThat(redis.send("ACL LOG")).doesNotContain("lockwatch");
     }
 
     @Test

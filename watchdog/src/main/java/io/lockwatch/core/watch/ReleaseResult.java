@@ -8,7 +8,9 @@ public sealed interface ReleaseResult {
     /** With the lock as it was judged just before. */
     record Released(Lock lock) implements ReleaseResult {}
 
-    record Gone() implements ReleaseResult {}
+    record Gone() implements ReleaseResult {
+        public static final String REASON = "There is no such lock. It may have gone by itself.";
+    }
 
     record Refused(String reason) implements ReleaseResult {}
 
