@@ -248,6 +248,7 @@ class RedissonIT {
                 .findFirst()
                 .orElseThrow();
         assertThat(redis.send(rules)).startsWith("+OK");
+        redis.send("ACL LOG RESET");
         String key = "license:permitted";
         owner.hold("lease", "fair", key);
         pool.start("pass", "fair", key);
@@ -260,7 +261,10 @@ class RedissonIT {
 
         assertThat(release.out()).as(release.err()).contains("Released");
         pool.awaitHolding(key, 1);
-        assertThat(redis.send("ACL LOG")).doesNotContain("lockwatch");
+        assertThat(redis.send("ACL LOG"))
+                .as("the one refusal: the client's probe for a cluster")
+                .startsWith("*1\r\n")
+                .contains("test1");
     }
 
     @Test
