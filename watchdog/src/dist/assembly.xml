@@ -32,7 +32,10 @@
       <includes>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>CONTRIBUTING.md</include>
         <include>docs/*</include>
+        <include>k8s/lockwatch/**</include>
+        <include>events/src/main/resources/io/lockwatch/events/event.schema.json</include>
       </includes>
     </fileSet>
   </fileSets>

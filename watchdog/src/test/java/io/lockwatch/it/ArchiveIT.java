@@ -10,7 +10,10 @@ import io.lockwatch.service.Version;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -64,6 +67,22 @@ class ArchiveIT {
         assertThat(root.resolve("LICENSE")).content().contains("Apache License");
         assertThat(root.resolve("iceberg/lockwatch-iceberg-" + Version.number() + ".jar"))
                 .isNotEmptyFile();
+        assertThat(linkTargets(root)).hasSizeGreaterThan(50).allMatch(Files::exists);
+    }
+
+    private static List<Path> linkTargets(Path root) throws IOException {
+        Pattern relativeLink = Pattern.compile("]\\((?!https?:)([^)#]+)");
+        List<Path> targets = new ArrayList<>();
+        try (Stream<Path> files = Files.walk(root)) {
+            for (Path page :
+                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+                relativeLink
+                        .matcher(Files.readString(page))
+                        .results()
+                        .forEach(link -> targets.add(page.resolveSibling(link.group(1))));
+            }
+        }
+        return targets;
     }
 
     private static String run(ProcessBuilder builder) {
