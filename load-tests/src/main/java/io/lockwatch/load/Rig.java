@@ -1,9 +1,13 @@
 package io.lockwatch.load;
 
 import io.lockwatch.lab.Lab;
+import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.MySql;
 import io.lockwatch.lab.RunningLockwatch;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -12,6 +16,9 @@ import java.util.stream.Stream;
 final class Rig implements AutoCloseable {
     static final String PASSWORD = "benchmark-pw";
     static final String NOW = "(UNIX_TIMESTAMP(NOW(3)) * 1000)";
+
+    /** Above the ids of any {@link #fill}. */
+    static final long FIRST_DOOMED = 1_000_000;
 
     private static final String INSERT =
             "INSERT INTO hive.HIVE_LOCKS (HL_LOCK_EXT_ID, HL_LOCK_INT_ID, HL_TXNID, HL_DB, HL_TABLE,"
@@ -52,6 +59,18 @@ final class Rig implements AutoCloseable {
         insert(IntStream.rangeClosed(1, count)
                 .mapToObj(id -> row(id, "t" + id, "pod-" + id % Pods.CROWD, true))
                 .toList());
+    }
+
+    /** Gives each pod a lock on a table of its own, and returns the ids. */
+    Map<LabPod, Long> lockFor(Pods.Group group) {
+        Map<LabPod, Long> locks = new LinkedHashMap<>();
+        List<String> rows = new ArrayList<>();
+        group.byName().forEach((host, pod) -> {
+            rows.add(row(FIRST_DOOMED + locks.size(), host, host, true));
+            locks.put(pod, FIRST_DOOMED + locks.size());
+        });
+        insert(rows);
+        return locks;
     }
 
     String source(String name) {

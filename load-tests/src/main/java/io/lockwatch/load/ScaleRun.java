@@ -1,12 +1,9 @@
 package io.lockwatch.load;
 
-import static java.util.Objects.requireNonNull;
-
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,36 +13,6 @@ record ScaleRun(Lab lab, Pods pods, Report report) {
     private static final int ROWS = 100_000;
     private static final int CHANGES_PER_SECOND = 2_000;
     private static final int CHANGES_PER_TRANSACTION = 20;
-    private static final long FIRST_DOOMED = 1_000_000;
-
-    void burst() {
-        Pods.Group doomed = pods.start(500);
-        try (Rig rig = new Rig(lab);
-                RunningLockwatch unused = rig.watch(pods.watching(doomed.namespace()))) {
-            Map<LabPod, Long> locks = lock(rig, doomed);
-            Clock.pause(Duration.ofSeconds(3));
-            try (Stopwatch stopwatch = new Stopwatch(rig.mysql(), FIRST_DOOMED, Duration.ofMillis(50))) {
-                long start = System.nanoTime();
-                Pods.inParallel(locks.keySet(), pod -> {
-                    pods.reportKilled(pod);
-                    stopwatch.start(requireNonNull(locks.get(pod)));
-                });
-                double reporting = Clock.secondsSince(start);
-                Sample each = stopwatch.awaitAll();
-                double all = Clock.secondsSince(start);
-                report.add(
-                        "500 deaths at once",
-                        Map.of(
-                                "secondsToReportAll",
-                                Sample.rounded(reporting),
-                                "secondsUntilAllAreGone",
-                                Sample.rounded(all),
-                                "secondsEach",
-                                each.summary()));
-                report.target(all <= 5, "500 deaths are released within 5 s");
-            }
-        }
-    }
 
     void underLoad() {
         pods.startCrowd();
@@ -83,8 +50,8 @@ record ScaleRun(Lab lab, Pods pods, Report report) {
         rig.fill(ROWS);
         try (RunningLockwatch lockwatch = rig.watch(pods.watching(Pods.FEW, Pods.MORE, doomed.namespace()) + yaml);
                 Churn churn = Churn.atRate(rig, ROWS, CHANGES_PER_TRANSACTION, CHANGES_PER_SECOND);
-                Stopwatch stopwatch = new Stopwatch(rig.mysql(), FIRST_DOOMED, Duration.ofMillis(10))) {
-            Map<LabPod, Long> locks = lock(rig, doomed);
+                Stopwatch stopwatch = new Stopwatch(rig.mysql(), Rig.FIRST_DOOMED, Duration.ofMillis(10))) {
+            Map<LabPod, Long> locks = rig.lockFor(doomed);
             Clock.pause(Duration.ofSeconds(15));
             // Over half a minute, so that one of the full reads falls among them.
             locks.forEach((pod, lock) -> {
@@ -109,16 +76,5 @@ record ScaleRun(Lab lab, Pods pods, Report report) {
             report.target(seconds.quantile(0.99) <= 2.25, name + ": p99 is at most 2.25 s");
             report.target(peak <= 600, name + ": at most 600 MB");
         }
-    }
-
-    private static Map<LabPod, Long> lock(Rig rig, Pods.Group group) {
-        Map<LabPod, Long> locks = new LinkedHashMap<>();
-        List<String> rows = new ArrayList<>();
-        group.byName().forEach((host, pod) -> {
-            rows.add(Rig.row(FIRST_DOOMED + locks.size(), host, host, true));
-            locks.put(pod, FIRST_DOOMED + locks.size());
-        });
-        rig.insert(rows);
-        return locks;
     }
 }

@@ -1,0 +1,85 @@
+package io.lockwatch.load;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.lab.Lab;
+import io.lockwatch.lab.LabPod;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.LabException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongConsumer;
+
+/** Many pods die at once. The baseline is the least that anything could do about it on this machine. */
+record BurstRun(Lab lab, Pods pods, Report report) {
+    private static final int DEATHS = 500;
+    private static final int SETTLE_SECONDS = 2;
+
+    void run() {
+        try (Rig rig = new Rig(lab)) {
+            Pods.Group doomed = pods.start(DEATHS);
+            try (RunningLockwatch unused = rig.watch(pods.watching(doomed.namespace()))) {
+                double seconds = killAll("500 deaths at once", rig, doomed, lock -> {});
+                report.target(seconds <= 5, "500 deaths are released within 5 s");
+            }
+            baseline(rig);
+        }
+    }
+
+    /** It is told of each death, waits as long as lockwatch does, and deletes with no check and no journal. */
+    private void baseline(Rig rig) {
+        ExecutorService deleter = Executors.newSingleThreadExecutor();
+        Executor afterSettle = CompletableFuture.delayedExecutor(SETTLE_SECONDS, TimeUnit.SECONDS, deleter);
+        LabException.run("Cannot reach the database", () -> {
+            try (Connection connection = rig.mysql().connect();
+                    PreparedStatement delete =
+                            connection.prepareStatement("DELETE FROM hive.HIVE_LOCKS WHERE HL_LOCK_EXT_ID = ?")) {
+                killAll(
+                        "500 deaths at once, with a bare DELETE each",
+                        rig,
+                        pods.start(DEATHS),
+                        lock -> afterSettle.execute(() -> LabException.run("Cannot delete a lock", () -> {
+                            delete.setLong(1, lock);
+                            delete.executeUpdate();
+                        })));
+            } finally {
+                deleter.shutdownNow();
+            }
+        });
+    }
+
+    /** Returns the seconds from the first report until the last lock is gone. */
+    private double killAll(String name, Rig rig, Pods.Group doomed, LongConsumer afterReport) {
+        Map<LabPod, Long> locks = rig.lockFor(doomed);
+        Clock.pause(Duration.ofSeconds(3));
+        try (Stopwatch stopwatch = new Stopwatch(rig.mysql(), Rig.FIRST_DOOMED, Duration.ofMillis(50))) {
+            long start = System.nanoTime();
+            Pods.inParallel(locks.keySet(), pod -> {
+                long lock = requireNonNull(locks.get(pod));
+                pods.reportKilled(pod);
+                stopwatch.start(lock);
+                afterReport.accept(lock);
+            });
+            double reporting = Clock.secondsSince(start);
+            Sample each = stopwatch.awaitAll();
+            double all = Clock.secondsSince(start);
+            report.add(
+                    name,
+                    Map.of(
+                            "secondsToReportAll",
+                            Sample.rounded(reporting),
+                            "secondsUntilAllAreGone",
+                            Sample.rounded(all),
+                            "secondsEach",
+                            each.summary()));
+            return all;
+        }
+    }
+}
