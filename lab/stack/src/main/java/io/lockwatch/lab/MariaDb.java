@@ -6,14 +6,11 @@ import io.lockwatch.lab.process.Ports;
 import io.lockwatch.lab.process.Started;
 import io.lockwatch.lab.process.Workspace;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Debian's MariaDB, with a row-based binlog. */
-public final class MariaDb implements SqlServer {
+public final class MariaDb implements MySqlFamily {
     private final int port = Ports.free();
     private final Child server;
 
@@ -59,36 +56,6 @@ public final class MariaDb implements SqlServer {
     @Override
     public String driver() {
         return "org.mariadb.jdbc.Driver";
-    }
-
-    @Override
-    public String scriptDialect() {
-        return "mysql";
-    }
-
-    @Override
-    public String administrator() {
-        return "root";
-    }
-
-    @Override
-    public Connection connect(String database) throws SQLException {
-        return DriverManager.getConnection(url(database + MySql.ADMINISTRATOR_OPTIONS), administrator(), "");
-    }
-
-    @Override
-    public void createDatabase(String database) {
-        execute("", "CREATE DATABASE " + database);
-    }
-
-    @Override
-    public void admitMetastore(String database, String user, String password) {
-        execute("", MySql.METASTORE_USER.formatted(database, user, password));
-    }
-
-    @Override
-    public void createWatchdogUser(String database, String user, String password) {
-        execute("", MySql.WATCHDOG_USER.formatted(database, user, password));
     }
 
     @Override

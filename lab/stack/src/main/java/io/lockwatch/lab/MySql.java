@@ -17,17 +17,7 @@ import java.util.List;
 import org.apache.commons.io.FileUtils;
 
 /** A MySQL server whose database {@code hive} has the schema of Hive 4.0.0. Root has no password. */
-public final class MySql implements SqlServer {
-    static final String ADMINISTRATOR_OPTIONS =
-            "?allowMultiQueries=true&socketTimeout=120000&sessionVariables=sql_mode=ANSI_QUOTES";
-    static final String METASTORE_USER =
-            "CREATE USER IF NOT EXISTS %2$s IDENTIFIED BY '%3$s'; GRANT ALL ON %1$s.* TO %2$s";
-    static final String WATCHDOG_USER = """
-            CREATE USER '%2$s' IDENTIFIED BY '%3$s';
-            GRANT SELECT, DELETE ON `%1$s`.HIVE_LOCKS TO '%2$s';
-            GRANT SELECT ON `%1$s`.TXNS TO '%2$s';
-            GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO '%2$s'""";
-
+public final class MySql implements MySqlFamily {
     private final Workspace workspace;
     private final Path data;
     private final int port = Ports.free();
@@ -68,21 +58,6 @@ public final class MySql implements SqlServer {
         return "com.mysql.cj.jdbc.Driver";
     }
 
-    @Override
-    public String scriptDialect() {
-        return "mysql";
-    }
-
-    @Override
-    public String administrator() {
-        return "root";
-    }
-
-    @Override
-    public Connection connect(String database) throws SQLException {
-        return DriverManager.getConnection(url(database + ADMINISTRATOR_OPTIONS), administrator(), "");
-    }
-
     /** A connection as root. */
     public Connection connect() throws SQLException {
         return DriverManager.getConnection(url("?allowMultiQueries=true&socketTimeout=120000"), "root", "");
@@ -101,21 +76,6 @@ public final class MySql implements SqlServer {
     /** The first column of a query's rows. */
     public List<String> column(String sql) {
         return column("", sql);
-    }
-
-    @Override
-    public void createDatabase(String database) {
-        execute("CREATE DATABASE " + database);
-    }
-
-    @Override
-    public void admitMetastore(String database, String user, String password) {
-        execute(METASTORE_USER.formatted(database, user, password));
-    }
-
-    @Override
-    public void createWatchdogUser(String database, String user, String password) {
-        execute(WATCHDOG_USER.formatted(database, user, password));
     }
 
     @Override
