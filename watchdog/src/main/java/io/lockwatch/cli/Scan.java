@@ -17,7 +17,6 @@ import io.lockwatch.journal.FileJournal;
 import io.lockwatch.metastore.Sources;
 import io.lockwatch.service.SystemTicker;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
@@ -62,7 +61,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
     /** Redis does not say for how long a lock has been held, but the service's journal may. Returns what to tell of that. */
     private static List<String> recall(Settings settings, SourceSettings source, Metastore store) {
         List<String> note = List.of("One look cannot tell how long a Redisson lock has been held. The service can.");
-        if (!Files.isDirectory(settings.stateDir().resolve("journal"))) {
+        if (!FileJournal.existsIn(settings.stateDir())) {
             return note;
         }
         try {

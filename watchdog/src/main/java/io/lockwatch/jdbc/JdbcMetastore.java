@@ -126,7 +126,12 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
         return session.run(link -> FenceView.read(link, dialect));
     }
 
-    /** Whether the optional grants on TABLE_PARAMS, TBLS and DBS are there. */
+    /**
+     * Whether the optional grants on TABLE_PARAMS, TBLS and DBS are there.
+     *
+     * @deprecated {@link #changeLog} says what the audit lacks
+     */
+    @Deprecated
     public boolean mayReadTables() throws MetastoreException {
         return session.run(link -> tables(link).areReadable());
     }

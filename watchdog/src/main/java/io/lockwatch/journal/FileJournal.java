@@ -24,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Appends events to files and syncs each. Writers take turns, so {@code lockwatch release} can write beside the service. */
 public final class FileJournal implements Journal {
+    private static final String FOLDER = "journal";
     private static final long SEGMENT_BYTES = 4 << 20;
 
     /** A quiet journal starts new files too, or none would ever expire. */
@@ -51,8 +52,13 @@ public final class FileJournal implements Journal {
         this.retention = retention;
         this.clock = clock;
         this.segmentBytes = segmentBytes;
-        directory = Files.createDirectories(stateDir.resolve("journal"));
+        directory = Files.createDirectories(stateDir.resolve(FOLDER));
         segments = new Segments(directory, json);
+    }
+
+    /** For a reader that must not leave a folder behind. */
+    public static boolean existsIn(Path stateDir) {
+        return Files.isDirectory(stateDir.resolve(FOLDER));
     }
 
     public JournalReader reader() {

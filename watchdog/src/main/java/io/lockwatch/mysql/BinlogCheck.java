@@ -14,7 +14,12 @@ import java.util.Optional;
 public final class BinlogCheck {
     private BinlogCheck() {}
 
-    /** Why it cannot, with the fix. */
+    /**
+     * Why it cannot, with the fix.
+     *
+     * @deprecated {@link io.lockwatch.jdbc.JdbcMetastore#changeLog} answers this for every database
+     */
+    @Deprecated
     public static Optional<String> obstacle(DatabaseLogin login) throws MetastoreException {
         try (Session session = new Session(MySqlDialect.INSTANCE, login)) {
             return session.run(link -> obstacle(link, login.user()));

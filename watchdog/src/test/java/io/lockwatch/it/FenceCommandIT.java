@@ -32,6 +32,13 @@ class FenceCommandIT {
     }
 
     @Test
+    void ddlIsPrintedForASourceWithoutADatabase() {
+        assertThat(Stack.lockwatch("fence", "sql", "--thrift", "thrift://127.0.0.1:1")
+                        .out())
+                .contains("USE `hive`;");
+    }
+
+    @Test
     void ddlOfADbaCountsOnlyOnceItIsProvenAndEveryStepCanBeRepeated() {
         JsonNode script = Stack.lockwatch("fence", "sql", "--json").json();
         assertThat(script.path("sql").asText())

@@ -149,6 +149,9 @@ class OperatorIT {
         assertThat(Stack.lockwatch("release", "1", "--reason", "x", "--config", config)
                         .status())
                 .isEqualTo(2);
+        assertThat(Stack.lockwatch("release", "01", "--reason", "x", "--source", "prod", "--force", "--config", config)
+                        .err())
+                .contains("without leading zeros");
         Stack.Result refused = Stack.lockwatch("release", "1", "--reason", "x", "--source", "prod", "--config", config);
         assertThat(refused.status()).isEqualTo(1);
         assertThat(refused.err()).hasLineCount(1).contains("It is stalled.");
