@@ -11,6 +11,8 @@ import java.io.File;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -72,10 +74,12 @@ record ThroughputRun(Lab lab, Report report) {
                     return Long.parseLong(new String(socket.getInputStream().readAllBytes(), UTF_8));
                 }
             });
-            engine.await("streams", () -> {
-                beat(rig);
-                return counted.getAsLong() > 0;
-            });
+            try (Probe probe = new Probe(rig)) {
+                engine.await("streams", () -> {
+                    probe.beat();
+                    return counted.getAsLong() > 0;
+                });
+            }
             double rate = sustained(rig, counted);
             report.add("changes with Debezium alone", Map.of("perSecond", Math.round(rate)));
             return rate;
@@ -123,9 +127,10 @@ record ThroughputRun(Lab lab, Report report) {
     private static Sample lagMillis(Rig rig, RunningLockwatch lockwatch, double rate) {
         List<Double> lags = new ArrayList<>();
         Clock.pause(Duration.ofSeconds(2));
-        try (Churn unused = Churn.atRate(rig, ROWS, 100, rate)) {
+        try (Churn unused = Churn.atRate(rig, ROWS, 100, rate);
+                Probe probe = new Probe(rig)) {
             for (int i = 0; i < 300; i++) {
-                Instant stamp = beat(rig);
+                Instant stamp = probe.beat();
                 long start = System.nanoTime();
                 while (Clock.secondsSince(start) < 10
                         && Instant.parse(lockwatch
@@ -142,11 +147,27 @@ record ThroughputRun(Lab lab, Report report) {
         return new Sample(lags);
     }
 
-    private static Instant beat(Rig rig) {
-        long now = System.currentTimeMillis();
-        rig.mysql()
-                .execute("UPDATE hive.HIVE_LOCKS SET HL_LAST_HEARTBEAT = " + now + " WHERE HL_LOCK_EXT_ID = "
-                        + (ROWS + 1));
-        return Instant.ofEpochMilli(now);
+    /** Sends that lock's heartbeats. It keeps its connection, since a login costs more than what is being timed. */
+    private record Probe(Connection connection) implements AutoCloseable {
+        Probe(Rig rig) {
+            this(LabException.call(
+                    "Cannot reach the database", () -> rig.mysql().connect()));
+        }
+
+        Instant beat() {
+            long now = System.currentTimeMillis();
+            LabException.run("Cannot send a heartbeat", () -> {
+                try (Statement statement = connection.createStatement()) {
+                    statement.execute("UPDATE hive.HIVE_LOCKS SET HL_LAST_HEARTBEAT = " + now
+                            + " WHERE HL_LOCK_EXT_ID = " + (ROWS + 1));
+                }
+            });
+            return Instant.ofEpochMilli(now);
+        }
+
+        @Override
+        public void close() {
+            LabException.run("Cannot close a connection", connection::close);
+        }
     }
 }
