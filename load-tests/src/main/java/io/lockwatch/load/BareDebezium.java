@@ -36,6 +36,7 @@ public final class BareDebezium {
                 schema.history.internal.store.only.captured.tables.ddl=true
                 include.schema.changes=false
                 poll.interval.ms=10
+                statistics.metrics.enabled=false
                 """.formatted(arguments[0], arguments[1])));
         AtomicLong changes = new AtomicLong();
         new Thread(DebeziumEngine.create(Connect.class)

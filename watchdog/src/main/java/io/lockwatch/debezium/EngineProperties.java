@@ -53,6 +53,8 @@ final class EngineProperties {
         set("tombstones.on.delete", false);
         set("skipped.operations", "none");
         set("poll.interval.ms", 10);
+        // Nobody reads these quantiles.
+        set("statistics.metrics.enabled", false);
     }
 
     private void binlog(DatabaseLogin login, ChangeLog log) {
