@@ -51,20 +51,21 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
 
     @Override
     public Snapshot readAll() throws MetastoreException {
-        Snapshot snapshot = snapshot(LOCKS + LIMIT, OPEN_TXNS + LIMIT);
-        if (snapshot.readOnly()) {
-            // After a failover the URL's name leads to the new primary, but an open connection stays with the old one.
-            session.close();
-        }
-        return snapshot;
+        return leavingReplica(snapshot(LOCKS + LIMIT, OPEN_TXNS + LIMIT));
+    }
+
+    @Override
+    public boolean readsRanges() {
+        return true;
     }
 
     @Override
     public Snapshot readRange(IdRange range) throws MetastoreException {
-        return snapshot(
+        Snapshot snapshot = snapshot(
                 LOCKS + " WHERE \"HL_LOCK_EXT_ID\" > " + range.after() + " AND \"HL_LOCK_EXT_ID\" <= " + range.upTo()
                         + LIMIT,
                 OPEN_TXNS + LIMIT);
+        return range.isLast() ? leavingReplica(snapshot) : snapshot;
     }
 
     @Override
@@ -170,6 +171,14 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
         } catch (MetastoreException e) {
             return Optional.empty();
         }
+    }
+
+    /** After a failover the URL's name leads to the new primary, but an open connection stays with the old one. */
+    private Snapshot leavingReplica(Snapshot snapshot) {
+        if (snapshot.readOnly()) {
+            session.close();
+        }
+        return snapshot;
     }
 
     private Snapshot snapshot(String lockQuery, String txnQuery, Object... parameters) throws MetastoreException {

@@ -45,6 +45,11 @@ public final class ConnectedMetastore implements Connected {
     }
 
     @Override
+    public boolean readsRanges() {
+        return main().readsRanges();
+    }
+
+    @Override
     public Snapshot readRange(IdRange range) throws MetastoreException {
         return main().readRange(range);
     }

@@ -44,11 +44,16 @@ public final class World implements Metastore, Ticker {
     public boolean databaseDown;
     public boolean thriftDown;
     public boolean readOnly;
+    public HiveLine line = HiveLine.V4;
     public boolean mayBeShifted;
     public long zoneOffset = 9 * HOUR;
     public boolean loseDeleteReply;
     public boolean refuseDelete;
     public int fullReads;
+    public int rowsRead;
+    /** The milliseconds that reading a thousand rows takes. */
+    public long readCost;
+
     public Supplier<TableCheck> tables = () -> TableCheck.PLAIN;
     public Runnable beforeDelete = () -> {};
     public LongConsumer onDelete = id -> {};
@@ -88,6 +93,11 @@ public final class World implements Metastore, Ticker {
     public Snapshot readAll() throws MetastoreException {
         fullReads++;
         return snapshot(row -> true, txn -> true);
+    }
+
+    @Override
+    public boolean readsRanges() {
+        return key == null;
     }
 
     @Override
@@ -163,14 +173,18 @@ public final class World implements Metastore, Ticker {
                     new ClockSample(now(), ticks, ticks),
                     false);
         }
+        List<LockRow> found =
+                locks.values().stream().flatMap(List::stream).filter(rows).toList();
+        rowsRead += found.size();
+        pass(readCost * found.size() / 1_000);
         return new Snapshot(
-                locks.values().stream().flatMap(List::stream).filter(rows).toList(),
+                found,
                 transactions.values().stream().filter(txns).toList(),
                 new ClockSample(now(), ticks, ticks),
                 readOnly,
                 mayBeShifted,
                 zoneOffset,
-                HiveLine.V4);
+                line);
     }
 
     private void requireUp() throws MetastoreException {

@@ -61,6 +61,8 @@ public final class Board {
     private final Shifts shifts;
     /** The tick up to which every change had been seen. Old rows can arrive late from a database replica, so it has none. */
     private OptionalLong currentAt = OptionalLong.empty();
+    /** What that will be once the read under way has reached its last part. */
+    private OptionalLong currentAtAfterParts = OptionalLong.empty();
 
     public Board(Rules rules, Judge.SettleFrom settleFrom, Surroundings surroundings, Ticker ticker) {
         this.source = rules.source();
@@ -118,9 +120,7 @@ public final class Board {
         noteRead(snapshot);
 
         Set<Subject> touched = learnShifts(table.replaceAll(snapshot), sinceCurrent());
-        currentAt = snapshot.readOnly()
-                ? OptionalLong.empty()
-                : OptionalLong.of(snapshot.clock().askedAt());
+        currentAt = currentAsOf(snapshot);
         for (Subject subject : touched) {
             // Judged at once, so that the counts are right however long it takes to report each zombie.
             review(subject);
@@ -141,6 +141,12 @@ public final class Board {
         noteRead(snapshot);
         reviewSoon(learnShifts(table.replace(range, snapshot), sinceCurrent()));
         Metastore.requireWithinLimit(table.lockCount());
+        if (range.isFirst() || snapshot.readOnly()) {
+            currentAtAfterParts = currentAsOf(snapshot);
+        }
+        if (range.isLast() || snapshot.readOnly()) {
+            currentAt = currentAtAfterParts;
+        }
     }
 
     public synchronized void suspendSilence(long sinceTick) {
@@ -207,6 +213,12 @@ public final class Board {
         clock.adjust(snapshot.clock());
         surroundings.databaseRead(snapshot);
         shifts.follow(snapshot);
+    }
+
+    private static OptionalLong currentAsOf(Snapshot snapshot) {
+        return snapshot.readOnly()
+                ? OptionalLong.empty()
+                : OptionalLong.of(snapshot.clock().askedAt());
     }
 
     private long sinceCurrent() {

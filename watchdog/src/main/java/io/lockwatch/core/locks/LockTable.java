@@ -52,29 +52,27 @@ public final class LockTable {
 
     /** Takes a read of everything. */
     public Set<Subject> replaceAll(Snapshot snapshot) {
-        boolean otherRules = snapshot.line() != graph.line();
-        if (otherRules) {
-            graph = new BlockingGraph(this::lock, snapshot.line());
-            locks.values().forEach(graph::add);
-        }
         Set<Subject> touched = replace(locks.keySet(), transactions.keySet(), snapshot);
         replaceKeys(Set.copyOf(keys.keySet()), snapshot, touched);
-        if (otherRules) {
-            touched.addAll(subjects());
-        }
+        followRulesOf(snapshot.line(), touched);
         return touched;
     }
 
     public Set<Subject> replace(IdRange range, Snapshot snapshot) {
-        return replace(
+        Set<Subject> touched = replace(
                 locks.subMap(range.after(), false, range.upTo(), true).keySet(), transactions.keySet(), snapshot);
+        followRulesOf(snapshot.line(), touched);
+        return touched;
     }
 
-    /** The range that holds the next that many locks, or all the rest. */
+    /**
+     * The range that holds the next that many locks, or all the rest. All transactions are read with each range, so
+     * it is never smaller than they are many.
+     */
     public IdRange rangeAfter(long id, int count) {
         Iterator<Long> ids = locks.tailMap(id, false).keySet().iterator();
         long last = id;
-        for (int taken = 0; taken < count && ids.hasNext(); taken++) {
+        for (int taken = 0; taken < Math.max(count, transactions.size()) && ids.hasNext(); taken++) {
             last = ids.next();
         }
         return new IdRange(id, ids.hasNext() ? last : Long.MAX_VALUE);
@@ -172,6 +170,14 @@ public final class LockTable {
         coveredLocks.forEach(id -> read.putIfAbsent(id, List.of()));
         read.forEach((id, rows) -> setLock(id, rows, touched));
         return touched;
+    }
+
+    private void followRulesOf(HiveLine line, Set<Subject> touched) {
+        if (line != graph.line()) {
+            graph = new BlockingGraph(this::lock, line);
+            locks.values().forEach(graph::add);
+            touched.addAll(subjects());
+        }
     }
 
     private void replaceKeys(Set<Long> covered, Snapshot snapshot, Set<Subject> touched) {

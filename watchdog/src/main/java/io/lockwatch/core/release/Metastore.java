@@ -26,6 +26,11 @@ public interface Metastore {
 
     Snapshot readAll() throws MetastoreException;
 
+    /** Whether {@link #readRange} costs less than reading everything. */
+    default boolean readsRanges() {
+        return false;
+    }
+
     /** Reads at least the locks whose ids are in that range, and all open transactions. */
     default Snapshot readRange(IdRange range) throws MetastoreException {
         return readAll();

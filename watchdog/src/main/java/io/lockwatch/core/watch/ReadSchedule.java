@@ -4,7 +4,10 @@ import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.time.Ticker;
 import java.time.Duration;
 
-/** Decides when the tables are read in full: rarely while an unbroken stream flows, else at every poll interval. */
+/**
+ * Decides when the tables are read: rarely while an unbroken stream flows, else at every poll interval. A large table
+ * takes a pass of several parts.
+ */
 final class ReadSchedule {
     /** An idle stream sends a sign of life about every 1.6 s. */
     static final long STREAM_PATIENCE = 5_000;
@@ -18,6 +21,9 @@ final class ReadSchedule {
     /** Keeps a stream that breaks with every message from causing a read for each. */
     private static final long GAP_INTERVAL = 200;
 
+    /** A read is followed by a rest of its own length, up to this. Else slow reads would starve releases and the stream. */
+    private static final long LONGEST_REST = 5_000;
+
     private final long pollInterval;
     private final Ticker ticker;
     private String stream = "";
@@ -27,7 +33,13 @@ final class ReadSchedule {
     private volatile long lastContact;
     private volatile long streamLag;
     private long forcedAt;
-    private long healedUpTo = Long.MIN_VALUE;
+    private long restUntil;
+    private volatile long caughtUpAt;
+    private long readUpTo = Long.MIN_VALUE;
+    /** The pass under way makes up for changes that were missed, and is more than a routine check. */
+    private boolean catchingUp;
+
+    private boolean lastReadWorked;
 
     ReadSchedule(Duration pollInterval, Ticker ticker) {
         this.pollInterval = pollInterval.toMillis();
@@ -37,6 +49,8 @@ final class ReadSchedule {
         lastRead = now;
         lastContact = now;
         forcedAt = now;
+        restUntil = now;
+        caughtUpAt = now;
     }
 
     /** Notes a batch, and says whether to apply it. One that is late or replayed would turn the state back. */
@@ -52,6 +66,7 @@ final class ReadSchedule {
         stream = batch.stream();
         sequence = batch.sequence();
         lastContact = ticker.millis();
+        caughtUpAt = lastContact;
         streamingUntil = lastContact + STREAM_PATIENCE;
         return true;
     }
@@ -61,39 +76,41 @@ final class ReadSchedule {
         streamingUntil = Math.min(streamingUntil, ticker.millis());
     }
 
-    /** Whether nothing but the routine check of an unbroken stream calls for a read. */
-    boolean isOnlyHealing() {
-        return forcedAt == Ticker.NEVER && isStreaming();
+    /** Only a read of everything shows that a source is within the limits again. */
+    boolean allowsParts() {
+        return lastReadWorked;
     }
 
-    long healedUpTo() {
-        return healedUpTo;
+    long readUpTo() {
+        return readUpTo;
     }
 
-    void healed(IdRange part) {
-        succeeded();
-        healedUpTo = part.upTo() == Long.MAX_VALUE ? Long.MIN_VALUE : part.upTo();
-    }
-
-    void succeeded() {
-        healedUpTo = Long.MIN_VALUE;
+    void succeeded(IdRange part, long startedAt) {
+        lastReadWorked = true;
         lastRead = ticker.millis();
         lastContact = lastRead;
-        forcedAt = Ticker.NEVER;
+        restUntil = lastRead + Math.min(lastRead - startedAt, LONGEST_REST);
+        // A gap in the middle of a pass may concern the parts before it, so it is owed a pass of its own.
+        if (part.isFirst()) {
+            catchingUp = forcedAt != Ticker.NEVER;
+            forcedAt = Ticker.NEVER;
+        }
+        catchingUp |= !isStreaming();
+        readUpTo = part.isLast() ? Long.MIN_VALUE : part.upTo();
+        if (part.isLast()) {
+            caughtUpAt = lastRead;
+        }
     }
 
     void failed() {
+        lastReadWorked = false;
         lastRead = ticker.millis();
+        readUpTo = Long.MIN_VALUE;
         forcedAt = lastRead + RETRY_INTERVAL;
     }
 
     long nextReadAt() {
-        if (forcedAt != Ticker.NEVER) {
-            return forcedAt;
-        }
-        return streamingUntil > lastRead
-                ? Math.min(streamingUntil, lastRead + (healedUpTo == Long.MIN_VALUE ? HEAL_INTERVAL : PART_INTERVAL))
-                : lastRead + pollInterval;
+        return Math.max(restUntil, readUpTo == Long.MIN_VALUE ? nextPassAt() : nextPartAt());
     }
 
     /** The last tick at which the database is known to have worked. */
@@ -102,10 +119,21 @@ final class ReadSchedule {
     }
 
     long lag() {
-        return isStreaming() ? streamLag : ticker.millis() - lastContact;
+        return isStreaming() ? streamLag : ticker.millis() - caughtUpAt;
     }
 
     boolean isStreaming() {
         return ticker.millis() < streamingUntil;
+    }
+
+    private long nextPassAt() {
+        if (forcedAt != Ticker.NEVER) {
+            return forcedAt;
+        }
+        return streamingUntil > lastRead ? Math.min(streamingUntil, lastRead + HEAL_INTERVAL) : lastRead + pollInterval;
+    }
+
+    private long nextPartAt() {
+        return catchingUp || forcedAt != Ticker.NEVER ? lastRead : lastRead + PART_INTERVAL;
     }
 }

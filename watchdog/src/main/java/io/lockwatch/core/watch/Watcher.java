@@ -24,8 +24,8 @@ public final class Watcher {
     private static final long STEP_LENGTH = 10;
 
     private static final long JOURNAL_RETRY = 1_000;
-    /** No release can happen during a read, so a large table is checked against the stream in parts. */
-    private static final int HEALED_AT_ONCE = 2_000;
+    /** No release can happen during a read, so a large table is read in parts. */
+    private static final int READ_AT_ONCE = 2_000;
 
     private final Board board;
     private final Surroundings surroundings;
@@ -97,7 +97,7 @@ public final class Watcher {
         Inbox.News news = inbox.take();
         apply(news);
         if (schedule.nextReadAt() <= ticker.millis()) {
-            readAll();
+            read();
         }
         followConditions();
         for (Inbox.Asked asked : news.releases()) {
@@ -130,17 +130,19 @@ public final class Watcher {
         board.reviewHostsSoon(news.hosts());
     }
 
-    private void readAll() {
+    private void read() {
         triedToRead = true;
+        long startedAt = ticker.millis();
         try {
-            IdRange part = board.rangeAfter(schedule.healedUpTo(), HEALED_AT_ONCE);
-            if (schedule.isOnlyHealing() && !part.isEverything()) {
-                board.replace(part, metastore.readRange(part));
-                schedule.healed(part);
-            } else {
+            IdRange part = schedule.allowsParts() && metastore.readsRanges()
+                    ? board.rangeAfter(schedule.readUpTo(), READ_AT_ONCE)
+                    : IdRange.EVERYTHING;
+            if (part.isEverything()) {
                 board.replaceAll(metastore.readAll());
-                schedule.succeeded();
+            } else {
+                board.replace(part, metastore.readRange(part));
             }
+            schedule.succeeded(part, startedAt);
         } catch (MetastoreException e) {
             goBlind(e);
         }
