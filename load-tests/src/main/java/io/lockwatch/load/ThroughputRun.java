@@ -19,8 +19,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -29,11 +27,10 @@ import java.util.stream.Stream;
 record ThroughputRun(Lab lab, Report report) {
     private static final int ROWS = 10_000;
     private static final int PER_TRANSACTION = 500;
-    /** The sender stays this far ahead at most, so that the rate is one that can be kept up. */
-    private static final int BACKLOG = 15_000;
+    /** On two cores, the optimising compiler is busy for most of this. */
+    private static final Duration WARM_UP = Duration.ofSeconds(60);
 
-    private static final Duration WARM_UP = Duration.ofSeconds(20);
-    private static final Duration MEASURED = Duration.ofSeconds(15);
+    private static final Duration MEASURED = Duration.ofSeconds(20);
 
     void run() {
         try (Rig rig = new Rig(lab)) {
@@ -99,6 +96,7 @@ record ThroughputRun(Lab lab, Report report) {
                             Math.round(100 * rate / bare),
                             "lagMillisAtHalf",
                             lag.summary()));
+            report.check(rate > 0, name + ": changes arrive");
             report.target(rate >= share * bare, name + ": " + Math.round(100 * share) + "% of Debezium's rate");
             report.target(lag.quantile(0.99) < 100, name + ": p99 of the lag is under 100 ms");
             return rate;
@@ -106,16 +104,7 @@ record ThroughputRun(Lab lab, Report report) {
     }
 
     private static double sustained(Rig rig, LongSupplier counted) {
-        long base = counted.getAsLong();
-        AtomicLong seen = new AtomicLong();
-        LongPredicate withinBacklog = sent -> {
-            if (sent - seen.get() >= BACKLOG) {
-                Clock.pause(Duration.ofMillis(50));
-                seen.set(counted.getAsLong() - base);
-            }
-            return sent - seen.get() < BACKLOG;
-        };
-        try (Churn unused = new Churn(rig, ROWS, PER_TRANSACTION, withinBacklog)) {
+        try (Churn unused = new Churn(rig, ROWS, PER_TRANSACTION, new Backlog(counted))) {
             Clock.pause(WARM_UP);
             long before = counted.getAsLong();
             double seconds = Clock.secondsFor(() -> Clock.pause(MEASURED));
