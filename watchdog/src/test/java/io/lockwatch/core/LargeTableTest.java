@@ -6,6 +6,7 @@ import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.locks.HiveLine;
+import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.watch.ChangeBatch;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -88,6 +89,19 @@ class LargeTableTest {
         replica.runFor(3 * SECOND);
 
         assertThat(world.fullReads).isEqualTo(1);
+    }
+
+    @Test
+    void goesBlindOnceTheRowsOfAllPartsAreTooMany() {
+        replica.runFor(0);
+        world.put(LongStream.rangeClosed(0, Metastore.ROW_LIMIT - ROWS + 1)
+                .mapToObj(part -> Row.lock(1, world.now()).part(part))
+                .toArray(Row[]::new));
+
+        replica.runFor(SECOND);
+
+        assertThat(replica.board.surroundings().databaseBlindness().orElseThrow())
+                .contains("lockwatch's limit");
     }
 
     @Test

@@ -140,7 +140,7 @@ public final class Board {
     public synchronized void replace(IdRange range, Snapshot snapshot) throws MetastoreException {
         noteRead(snapshot);
         reviewSoon(learnShifts(table.replace(range, snapshot), sinceCurrent()));
-        Metastore.requireWithinLimit(table.lockCount());
+        Metastore.requireWithinLimit(table.rowCount());
         if (range.isFirst() || snapshot.readOnly()) {
             currentAtAfterParts = currentAsOf(snapshot);
         }

@@ -28,6 +28,7 @@ public final class LockTable {
     private final NavigableMap<Long, Claim.OfKey> keys = new TreeMap<>();
     private final Set<Long> waiting = new TreeSet<>();
     private final SortedIds<Long> locksByTxn = new SortedIds<>();
+    private int rowCount;
     private BlockingGraph graph = new BlockingGraph(this::lock, HiveLine.V4);
 
     /** Applies whole database transactions, so that no half-written request is ever seen. */
@@ -152,6 +153,11 @@ public final class LockTable {
         return locks.size() + keys.size();
     }
 
+    /** A lock has a row for each table or partition that it covers. */
+    public int rowCount() {
+        return rowCount;
+    }
+
     public BlockingGraph graph() {
         return graph;
     }
@@ -210,6 +216,7 @@ public final class LockTable {
         if (Objects.equals(before, after)) {
             return;
         }
+        rowCount += rows.size() - (before == null ? 0 : before.rows().size());
         if (before != null && after != null && before.queuesLike(after)) {
             locks.put(id, after);
             touched.add(subjectOf(after));
