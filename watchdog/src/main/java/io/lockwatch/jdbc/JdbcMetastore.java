@@ -26,7 +26,6 @@ import java.util.Optional;
 public class JdbcMetastore implements Metastore, AutoCloseable {
     private static final String LOCKS = "SELECT * FROM \"HIVE_LOCKS\"";
     private static final String OPEN_TXNS = "SELECT * FROM \"TXNS\" WHERE \"TXN_STATE\" = 'o'";
-    private static final String LIMIT = " LIMIT " + (ROW_LIMIT + 1);
 
     /** Hive 4.0 widened HL_TABLE to this. Asking the VERSION table would take one more grant. */
     private static final int TABLE_NAME_WIDTH_SINCE_4 = 256;
@@ -51,7 +50,7 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
 
     @Override
     public Snapshot readAll() throws MetastoreException {
-        return leavingReplica(snapshot(LOCKS + LIMIT, OPEN_TXNS + LIMIT));
+        return readRange(IdRange.EVERYTHING);
     }
 
     @Override
@@ -61,11 +60,12 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
 
     @Override
     public Snapshot readRange(IdRange range) throws MetastoreException {
-        Snapshot snapshot = snapshot(
-                LOCKS + " WHERE \"HL_LOCK_EXT_ID\" > " + range.after() + " AND \"HL_LOCK_EXT_ID\" <= " + range.upTo()
-                        + LIMIT,
-                OPEN_TXNS + LIMIT);
-        return range.isLast() ? leavingReplica(snapshot) : snapshot;
+        Snapshot snapshot = snapshot(link -> LockPages.read(link, range), OPEN_TXNS + " LIMIT " + (ROW_LIMIT + 1));
+        if (snapshot.readOnly() && range.isLast()) {
+            // After a failover the URL's name leads to the new primary, but an open connection stays with the old one.
+            session.close();
+        }
+        return snapshot;
     }
 
     @Override
@@ -173,18 +173,15 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
         }
     }
 
-    /** After a failover the URL's name leads to the new primary, but an open connection stays with the old one. */
-    private Snapshot leavingReplica(Snapshot snapshot) {
-        if (snapshot.readOnly()) {
-            session.close();
-        }
-        return snapshot;
+    private Snapshot snapshot(String lockQuery, String txnQuery, Object... parameters) throws MetastoreException {
+        return snapshot(link -> link.query(lockQuery, Columns::asLock, parameters), txnQuery, parameters);
     }
 
-    private Snapshot snapshot(String lockQuery, String txnQuery, Object... parameters) throws MetastoreException {
+    private Snapshot snapshot(Session.Work<List<LockRow>> readLocks, String txnQuery, Object... parameters)
+            throws MetastoreException {
         return session.run(link -> {
             link.execute("START TRANSACTION READ ONLY");
-            List<LockRow> locks = link.query(lockQuery, Columns::asLock, parameters);
+            List<LockRow> locks = readLocks.on(link);
             List<TxnRow> transactions = link.query(txnQuery, Columns::asTransaction, parameters);
             link.execute("COMMIT");
             Metastore.requireWithinLimit(Math.max(locks.size(), transactions.size()));
