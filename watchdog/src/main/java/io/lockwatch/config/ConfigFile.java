@@ -73,8 +73,8 @@ public final class ConfigFile {
         Node root;
         try {
             root = composer(file).getSingleNode();
-        } catch (YAMLException | NumberFormatException e) {
-            // The parser's message quotes the line, which may hold a password. The second is for a huge escape.
+        } catch (YAMLException | IllegalArgumentException e) {
+            // The parser's message quotes the line, which may hold a password. The second is for a bad escape or tag.
             String place = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
                     ? ", line " + (marked.getProblemMark().getLine() + 1)
                     : "";

@@ -130,7 +130,14 @@ public record DatabaseLogin(
                         host.getDatabase(),
                         requireNonNullElse(host.getUser(), ""),
                         requireNonNullElse(host.getPassword(), ""),
-                        host.getHostProperties()));
+                        withValues(host.getHostProperties())));
+    }
+
+    /** MySQL's driver reads an option without an equals sign as null. */
+    private static Map<String, String> withValues(Map<String, String> options) {
+        Map<String, String> filled = new HashMap<>();
+        options.forEach((option, value) -> filled.put(option, requireNonNullElse(value, "")));
+        return filled;
     }
 
     private static Optional<Parts> parsePlain(String url, DatabaseKind kind) {

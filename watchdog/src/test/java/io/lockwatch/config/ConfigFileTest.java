@@ -153,6 +153,7 @@ class ConfigFileTest {
             alerts: {receivers: {a: {webhook: {url: "http://h"}}}, routes: [{to: [b]}]} | receiver that does not exist
             alerts: {receivers: {a: {webhook: {url: "http://h"}}}, routes: [{match: {severity: high}, to: a}]} | critical, warning, info
             `    password: "\\UFFFFFFFF"`        | not one valid YAML document
+            `    password: !%20 hunter2`        | not one valid YAML document
             `  b: &b {<<: *b}`                  | line 5: the file has an alias inside its own anchor
             mode: yes                           | mode must be one of observe, enforce.
             http: {port: 70000}                 | from 0 to 65535

@@ -15,6 +15,7 @@ class DatabaseLoginFuzzTest extends FuzzTarget {
     protected List<String> seeds() {
         return List.of(
                 "jdbc:mysql://me:PW@db:3306/hive?useSSL=false",
+                "jdbc:mysql://me:PW@db:3306/hive?useSSL=false&useCompression",
                 "jdbc:mysql:replication://address=(host=a)(port=1)(user=me)(password=PW),(host=b,port=2)/hive",
                 "JDBC:mariadb:sequential://a:3306,b/hive?user=me&password=PW",
                 "jdbc:postgresql://[2001:db8::1]:5432/hi%76e?user=me&password=PW%21&ssl");
