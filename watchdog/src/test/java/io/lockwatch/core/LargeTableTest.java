@@ -23,6 +23,7 @@ class LargeTableTest {
 
     @BeforeEach
     void fillTheTable() {
+        world.readCost = 1;
         LongStream.rangeClosed(1, ROWS)
                 .forEach(id -> world.put(Row.lock(id, world.now()).on("db" + id).from("other")));
     }

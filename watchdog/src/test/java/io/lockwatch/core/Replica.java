@@ -74,7 +74,7 @@ public final class Replica {
         int idleSteps = 0;
         for (long wait = watcher.step(); wait <= end - world.millis(); wait = watcher.step()) {
             idleSteps = wait == 0 ? idleSteps + 1 : 0;
-            assertThat(idleSteps).as("steps without a pause").isLessThan(20);
+            assertThat(idleSteps).as("steps without a pause").isLessThan(10);
             world.pass(wait);
         }
         world.pass(Math.max(0, end - world.millis()));

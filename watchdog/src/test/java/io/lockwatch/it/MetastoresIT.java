@@ -230,9 +230,14 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
             assertThat(told.line())
                     .isEqualTo(stored.line())
                     .hasToString(release.isBefore4() ? release.name().substring(0, 4) : "V4");
-            assertThat(tables.readRange(new IdRange(Long.MIN_VALUE, Long.MAX_VALUE))
-                            .locks())
+            assertThat(tables.readRange(IdRange.EVERYTHING).locks())
                     .containsExactlyInAnyOrderElementsOf(stored.locks());
+            long first = stored.locks().get(0).id();
+            assertThat(tables.readRange(new IdRange(first, Long.MAX_VALUE)).locks())
+                    .isNotEmpty()
+                    .isEqualTo(stored.locks().stream()
+                            .filter(row -> row.id() > first)
+                            .toList());
             assertThat(told.locks()).containsExactlyInAnyOrderElementsOf(stored.locks());
             assertThat(told.transactions())
                     .usingRecursiveFieldByFieldElementComparatorIgnoringFields(
