@@ -32,8 +32,11 @@ import org.jspecify.annotations.Nullable;
 
 /** A kube-apiserver on etcd. There is no kubelet: the lab reports each pod's status as one would. */
 public final class ApiServer {
-    /** May list and watch pods and get namespaces, and nothing else. */
+    /** May list and watch pods and nodes, and get namespaces, and nothing else. */
     public static final String WATCHER = "watcher";
+
+    /** May list and watch pods, and nothing else. */
+    public static final String PODS_ONLY = "pods-only";
 
     /** May do nothing. */
     public static final String NOBODY = "nobody";
@@ -53,7 +56,7 @@ public final class ApiServer {
                 folder.resolve("accounts.key"), LabException.call("Cannot make a key", ApiServer::newKey));
         Path tokens = workspace.write(
                 folder.resolve("tokens.csv"),
-                Stream.of("admin", WATCHER, NOBODY)
+                Stream.of("admin", WATCHER, PODS_ONLY, NOBODY)
                         .map(user -> String.join(
                                 ",", user + secret, user, user, user.equals("admin") ? "system:masters\n" : "lab\n"))
                         .collect(Collectors.joining()));
@@ -77,7 +80,10 @@ public final class ApiServer {
         admin = new JsonClient(
                 LabException.call("Cannot trust the API server", this::trustingClient), url(), "admin" + secret);
         server.await("is ready", () -> admin.isOk("/readyz"));
-        grantWatching();
+        grant(
+                WATCHER,
+                List.of(rule("pods", "list", "watch"), rule("nodes", "list", "watch"), rule("namespaces", "get")));
+        grant(PODS_ONLY, List.of(rule("pods", "list", "watch")));
     }
 
     public Path kubeconfig(String user) {
@@ -165,38 +171,21 @@ public final class ApiServer {
         return clients;
     }
 
-    private void grantWatching() {
+    private void grant(String user, List<Map<String, Object>> rules) {
         String rbac = "/apis/rbac.authorization.k8s.io/v1/";
-        Map<String, String> name = Map.of("name", "watch-pods");
-        admin.send(
-                "POST",
-                rbac + "clusterroles",
-                JsonClient.JSON.valueToTree(Map.of(
-                        "metadata",
-                        name,
-                        "rules",
-                        List.of(
-                                Map.of(
-                                        "apiGroups",
-                                        List.of(""),
-                                        "resources",
-                                        List.of("pods"),
-                                        "verbs",
-                                        List.of("list", "watch")),
-                                Map.of(
-                                        "apiGroups",
-                                        List.of(""),
-                                        "resources",
-                                        List.of("namespaces"),
-                                        "verbs",
-                                        List.of("get"))))));
-        admin.send(
+        Map<String, String> name = Map.of("name", "lab-" + user);
+        send("POST", rbac + "clusterroles", Map.of("metadata", name, "rules", rules));
+        send(
                 "POST",
                 rbac + "clusterrolebindings",
-                JsonClient.JSON.valueToTree(Map.of(
+                Map.of(
                         "metadata", name,
-                        "roleRef", Map.of("kind", "ClusterRole", "name", "watch-pods"),
-                        "subjects", List.of(Map.of("kind", "User", "name", WATCHER)))));
+                        "roleRef", Map.of("kind", "ClusterRole", "name", "lab-" + user),
+                        "subjects", List.of(Map.of("kind", "User", "name", user))));
+    }
+
+    private static Map<String, Object> rule(String resource, String... verbs) {
+        return Map.of("apiGroups", List.of(""), "resources", List.of(resource), "verbs", List.of(verbs));
     }
 
     private HttpClient trustingClient() throws GeneralSecurityException, IOException {
