@@ -82,8 +82,9 @@ public final class ApiServer {
         server.await("is ready", () -> admin.isOk("/readyz"));
         grant(
                 WATCHER,
+                "watch-pods",
                 List.of(rule("pods", "list", "watch"), rule("nodes", "list", "watch"), rule("namespaces", "get")));
-        grant(PODS_ONLY, List.of(rule("pods", "list", "watch")));
+        grant(PODS_ONLY, "watch-pods-only", List.of(rule("pods", "list", "watch")));
     }
 
     public Path kubeconfig(String user) {
@@ -171,16 +172,16 @@ public final class ApiServer {
         return clients;
     }
 
-    private void grant(String user, List<Map<String, Object>> rules) {
+    private void grant(String user, String role, List<Map<String, Object>> rules) {
         String rbac = "/apis/rbac.authorization.k8s.io/v1/";
-        Map<String, String> name = Map.of("name", "lab-" + user);
+        Map<String, String> name = Map.of("name", role);
         send("POST", rbac + "clusterroles", Map.of("metadata", name, "rules", rules));
         send(
                 "POST",
                 rbac + "clusterrolebindings",
                 Map.of(
                         "metadata", name,
-                        "roleRef", Map.of("kind", "ClusterRole", "name", "lab-" + user),
+                        "roleRef", Map.of("kind", "ClusterRole", "name", role),
                         "subjects", List.of(Map.of("kind", "User", "name", user))));
     }
 
