@@ -294,6 +294,31 @@
               <goal>integration-test</goal>
               <goal>verify</goal>
             </goals>
+            <configuration>
+              <excludes>
+                <exclude>**/*NodeIT.java</exclude>
+              </excludes>
+              <!-- The tags still sort the tests when -Dit.test overrides the names. -->
+              <excludedGroups>node</excludedGroups>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- One JVM inside the node's namespaces, so that these tests share one node. -->
+            <id>node</id>
+            <goals>
+              <goal>integration-test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*NodeIT.java</include>
+              </includes>
+              <groups>node</groups>
+              <forkCount>1</forkCount>
+              <jvm>${maven.multiModuleProjectDirectory}/lab/stack/src/node/bin/java</jvm>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+              </environmentVariables>
+            </configuration>
           </execution>
         </executions>
       </plugin>

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockwatch.events.PodName;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.PrivateNamespaces;
 import io.lockwatch.lab.process.Program;
 import io.lockwatch.lab.process.Started;
 import io.lockwatch.lab.process.Workspace;
@@ -30,8 +31,14 @@ import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** A kube-apiserver on etcd. There is no kubelet: the lab reports each pod's status as one would. */
+/**
+ * A kube-apiserver on etcd. In {@link PrivateNamespaces} it serves a real node. Elsewhere there is no kubelet, and the
+ * lab reports each pod's status as one would.
+ */
 public final class ApiServer {
+    /** May do anything. */
+    public static final String ADMIN = "admin";
+
     /** May list and watch pods and nodes, and get namespaces, and nothing else. */
     public static final String WATCHER = "watcher";
 
@@ -41,9 +48,14 @@ public final class ApiServer {
     /** May do nothing. */
     public static final String NOBODY = "nobody";
 
+    /** No kube-proxy runs, so for pods the server listens at the very address of the service {@code kubernetes}. */
+    private static final boolean SERVES_PODS = PrivateNamespaces.isInside();
+
+    private static final String ADDRESS = SERVES_PODS ? PrivateNamespaces.KUBERNETES_SERVICE : Ports.LOOPBACK;
+
     private final Workspace workspace;
     private final Path folder;
-    private final int port = Ports.free();
+    private final int port = SERVES_PODS ? 443 : Ports.free();
     private final String secret = UUID.randomUUID().toString();
     private final List<String> flags;
     private final JsonClient admin;
@@ -56,14 +68,14 @@ public final class ApiServer {
                 folder.resolve("accounts.key"), LabException.call("Cannot make a key", ApiServer::newKey));
         Path tokens = workspace.write(
                 folder.resolve("tokens.csv"),
-                Stream.of("admin", WATCHER, PODS_ONLY, NOBODY)
+                Stream.of(ADMIN, WATCHER, PODS_ONLY, NOBODY)
                         .map(user -> String.join(
-                                ",", user + secret, user, user, user.equals("admin") ? "system:masters\n" : "lab\n"))
+                                ",", user + secret, user, user, user.equals(ADMIN) ? "system:masters\n" : "lab\n"))
                         .collect(Collectors.joining()));
         flags = List.of(
                 "--etcd-servers=" + startEtcd(),
-                "--bind-address=" + Ports.LOOPBACK,
-                "--advertise-address=" + Ports.LOOPBACK,
+                "--bind-address=" + ADDRESS,
+                "--advertise-address=" + ADDRESS,
                 "--endpoint-reconciler-type=none",
                 "--secure-port=" + port,
                 "--cert-dir=" + folder,
@@ -72,13 +84,14 @@ public final class ApiServer {
                 "--service-account-key-file=" + key,
                 "--service-account-signing-key-file=" + key,
                 "--service-account-issuer=" + url(),
-                "--service-cluster-ip-range=10.0.0.0/24",
+                "--service-cluster-ip-range=" + PrivateNamespaces.KUBERNETES_SERVICE + "/24",
                 "--feature-gates=AllAlpha=false,HostnameOverride=true",
-                "--disable-admission-plugins=ServiceAccount");
+                // Without a controller manager no namespace has the default account that this plugin asks for.
+                (SERVES_PODS ? "--enable" : "--disable") + "-admission-plugins=ServiceAccount");
         server = workspace.start(Program.KUBE_APISERVER, flags);
-        server.awaitPort(port);
+        server.await("listens", () -> Ports.isOpen(ADDRESS, port));
         admin = new JsonClient(
-                LabException.call("Cannot trust the API server", this::trustingClient), url(), "admin" + secret);
+                LabException.call("Cannot trust the API server", this::trustingClient), url(), ADMIN + secret);
         server.await("is ready", () -> admin.isOk("/readyz"));
         grant(
                 WATCHER,
@@ -147,10 +160,11 @@ public final class ApiServer {
     }
 
     private String url() {
-        return "https://" + Ports.LOOPBACK + ":" + port;
+        return "https://" + ADDRESS + ":" + port;
     }
 
-    private Path certificate() {
+    /** Its certificate and the authority that signed it. */
+    public Path certificate() {
         return folder.resolve("apiserver.crt");
     }
 

@@ -81,7 +81,7 @@ public enum HiveRelease {
         return this == V2_3_9
                 ? Map.of()
                 : Map.of(
-                        "metastore.thrift.bind.host", Ports.LOOPBACK,
+                        "metastore.thrift.bind.host", Ports.FOR_PODS_TOO,
                         "metastore.expression.proxy",
                                 "org.apache.hadoop.hive.metastore.DefaultPartitionExpressionProxy",
                         "metastore.task.threads.always", "org.apache.hadoop.hive.metastore.events.EventCleanerTask");

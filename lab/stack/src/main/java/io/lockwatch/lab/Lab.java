@@ -1,5 +1,6 @@
 package io.lockwatch.lab;
 
+import io.lockwatch.lab.node.Node;
 import io.lockwatch.lab.process.Programs;
 import io.lockwatch.lab.process.Workspace;
 import java.util.function.Consumer;
@@ -17,6 +18,7 @@ public final class Lab implements AutoCloseable {
     private final Lazy<KafkaBroker> kafka;
     private final Lazy<RedisServer> redis;
     private final Lazy<ApiServer> kubernetes;
+    private final Lazy<Node> node;
     private final Lazy<AlertmanagerServer> alertmanager;
 
     public Lab(Consumer<String> progress) {
@@ -29,6 +31,7 @@ public final class Lab implements AutoCloseable {
         kafka = new Lazy<>("Kafka", () -> new KafkaBroker(workspace));
         redis = new Lazy<>("Redis", () -> new RedisServer(workspace));
         kubernetes = new Lazy<>("kube-apiserver", () -> new ApiServer(workspace));
+        node = new Lazy<>("The Kubernetes node", () -> new Node(workspace, kubernetes.get()));
         alertmanager = new Lazy<>("Alertmanager", () -> new AlertmanagerServer(workspace));
     }
 
@@ -62,6 +65,11 @@ public final class Lab implements AutoCloseable {
 
     public ApiServer kubernetes() {
         return kubernetes.get();
+    }
+
+    /** Only for a JVM that {@link io.lockwatch.lab.node.NodeJvm} has started. */
+    public Node node() {
+        return node.get();
     }
 
     public AlertmanagerServer alertmanager() {

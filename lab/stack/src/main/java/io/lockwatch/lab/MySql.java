@@ -133,7 +133,7 @@ public final class MySql implements MySqlFamily {
                 "--no-defaults",
                 "--datadir=" + data,
                 "--socket=" + data.resolveSibling("socket"),
-                "--bind-address=" + Ports.LOOPBACK,
+                "--bind-address=" + Ports.FOR_PODS_TOO,
                 "--port=" + port,
                 "--loose-mysqlx=OFF",
                 "--secure-file-priv=NULL",

@@ -53,8 +53,21 @@ public final class DebianPrograms {
     DebianPrograms(Workspace workspace, Programs programs) {
         this.workspace = workspace;
         this.programs = programs;
-        // Named after the list, so that a cache made for another list is not taken for whole.
-        root = programs.cache().resolve("debian-" + Integer.toHexString(PACKAGES.hashCode()));
+        root = folderFor(PACKAGES);
+    }
+
+    /** Unpacks other packages, with those of their dependencies that this machine lacks. Returns their root folder. */
+    public Path unpacked(String packages) {
+        Path folder = folderFor(packages);
+        LabException.run(
+                "Cannot use " + folder,
+                () -> programs.installOnce(
+                        folder, () -> download(packages, folder, "apt-get must be able to fetch " + packages + ".")));
+        return folder;
+    }
+
+    public boolean canUnpack() {
+        return programs.onPath("apt-get").findAny().isPresent();
     }
 
     public Path find(Tool tool) {
@@ -79,19 +92,30 @@ public final class DebianPrograms {
         return root.resolve(tool.name().toLowerCase(Locale.ROOT));
     }
 
-    private void unpack() throws IOException, InterruptedException {
-        String fix =
-                "Put alertmanager, promtool, chromium, chromedriver and MariaDB on PATH. On Debian: apt-get install "
-                        + PACKAGES;
-        if (programs.onPath("apt-get").findAny().isEmpty()) {
+    /** Named after the list, so that a cache made for another list is not taken for whole. */
+    private Path folderFor(String packages) {
+        return programs.cache().resolve("debian-" + Integer.toHexString(packages.hashCode()));
+    }
+
+    private void download(String packages, Path folder, String fix) throws InterruptedException {
+        if (!canUnpack()) {
             throw new LabException(fix);
         }
-        try (Child child = workspace.start("apt", new ProcessBuilder("sh", "-c", UNPACK, root.toString(), PACKAGES))) {
+        try (Child child =
+                workspace.start("apt", new ProcessBuilder("sh", "-c", UNPACK, folder.toString(), packages))) {
             if (!child.process().waitFor(LIMIT.toSeconds(), TimeUnit.SECONDS)
                     || child.process().exitValue() != 0) {
                 throw new LabException("Debian's packages could not be unpacked. " + fix + "\n" + child.log());
             }
         }
+    }
+
+    private void unpack() throws IOException, InterruptedException {
+        download(
+                PACKAGES,
+                root,
+                "Put alertmanager, promtool, chromium, chromedriver and MariaDB on PATH. On Debian: apt-get install "
+                        + PACKAGES);
         relocate(root.resolve(Tool.ALERTMANAGER.inPackage));
         for (Tool tool : Tool.values()) {
             workspace.write(starter(tool), """

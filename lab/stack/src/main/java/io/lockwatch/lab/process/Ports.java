@@ -13,6 +13,9 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Ports {
     public static final String LOOPBACK = "127.0.0.1";
 
+    /** Where the servers that pods call listen. Every address is safe only in a network with no uplink. */
+    public static final String FOR_PODS_TOO = PrivateNamespaces.isInside() ? "0.0.0.0" : LOOPBACK;
+
     private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
 
     private Ports() {}
@@ -27,8 +30,12 @@ public final class Ports {
     }
 
     public static boolean isOpen(int port) {
+        return isOpen(LOOPBACK, port);
+    }
+
+    public static boolean isOpen(String address, int port) {
         try (Socket socket = new Socket()) {
-            socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 1_000);
+            socket.connect(new InetSocketAddress(address, port), 1_000);
             return true;
         } catch (IOException e) {
             return false;

@@ -1,0 +1,80 @@
+package io.lockwatch.lab.node;
+
+import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.PrivateNamespaces;
+import io.lockwatch.lab.process.Programs;
+import io.lockwatch.lab.process.Workspace;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** Starts a JVM in which {@link Node} can run: installs the node's programs, then enters its namespaces. */
+public final class NodeJvm {
+    private NodeJvm() {}
+
+    /**
+     * Stands in for {@code java} in the node's tests, and takes its arguments. Where there can be no node it runs a plain
+     * JVM, in which those tests are disabled, unless {@code LOCKWATCH_REQUIRE_NODE} is set.
+     */
+    public static void main(String[] arguments) {
+        Optional<String> obstacle = obstacle();
+        try {
+            if (obstacle.isEmpty()) {
+                System.exit(run(List.of(arguments), NodePrograms::installForTests));
+            } else if (System.getenv("LOCKWATCH_REQUIRE_NODE") != null) {
+                throw new LabException(
+                        "LOCKWATCH_REQUIRE_NODE is set, but the Kubernetes node cannot run: " + obstacle.get() + ".");
+            }
+            System.err.println("lockwatch: the tests on a real Kubernetes node are left out: " + obstacle.get() + ".");
+            ProcessBuilder plain = new ProcessBuilder(PrivateNamespaces.java()).inheritIO();
+            plain.command().addAll(List.of(arguments));
+            System.exit(
+                    LabException.call("Cannot start java", () -> plain.start().waitFor()));
+        } catch (LabException e) {
+            System.err.println("lockwatch: " + e.getMessage());
+            System.exit(1);
+        }
+    }
+
+    /** Why this user cannot have a node on this machine, if that is so. */
+    public static Optional<String> obstacle() {
+        return PrivateNamespaces.obstacle().or(() -> {
+            try (Workspace workspace = newWorkspace()) {
+                return workspace.debian().canUnpack()
+                        ? Optional.empty()
+                        : Optional.of("it needs Debian's packages, and apt-get is not on PATH");
+            }
+        });
+    }
+
+    /** Runs the calling program once more, inside the namespaces. Returns its exit status. */
+    public static int rerun(Class<?> main, List<String> arguments) {
+        List<String> command = new ArrayList<>(List.of(
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-Dlockwatch.home=" + System.getProperty("lockwatch.home"),
+                "-cp",
+                System.getProperty("java.class.path"),
+                main.getName()));
+        command.addAll(arguments);
+        return run(command, workspace -> {});
+    }
+
+    private static int run(List<String> arguments, Consumer<Workspace> installMore) {
+        Path busybox;
+        try (Workspace workspace = newWorkspace()) {
+            NodePrograms.install(workspace);
+            installMore.accept(workspace);
+            busybox = NodePrograms.busybox(workspace);
+        }
+        return LabException.call(
+                "Cannot enter the node's namespaces", () -> PrivateNamespaces.runJava(busybox, arguments));
+    }
+
+    /** It reports on standard error, since Maven talks to a test JVM through standard output. */
+    private static Workspace newWorkspace() {
+        return new Workspace(new Programs(System.getenv(), System.err::println));
+    }
+}
