@@ -318,6 +318,12 @@
               <environmentVariables>
                 <JAVA_HOME>${java.home}</JAVA_HOME>
               </environmentVariables>
+              <!-- Only for the tests that ask for it with @Execution. They mostly wait. -->
+              <systemPropertyVariables>
+                <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
+                <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
+                <junit.jupiter.execution.parallel.config.fixed.parallelism>12</junit.jupiter.execution.parallel.config.fixed.parallelism>
+              </systemPropertyVariables>
             </configuration>
           </execution>
         </executions>

@@ -85,7 +85,8 @@ public final class ApiServer {
                 "--service-account-signing-key-file=" + key,
                 "--service-account-issuer=" + url(),
                 "--service-cluster-ip-range=" + PrivateNamespaces.KUBERNETES_SERVICE + "/24",
-                "--feature-gates=AllAlpha=false,HostnameOverride=true",
+                // With WatchList, conda-forge's old etcd fails every watch that names no resource version.
+                "--feature-gates=AllAlpha=false,HostnameOverride=true,WatchList=false",
                 // Without a controller manager no namespace has the default account that this plugin asks for.
                 (SERVES_PODS ? "--enable" : "--disable") + "-admission-plugins=ServiceAccount");
         server = workspace.start(Program.KUBE_APISERVER, flags);

@@ -1,7 +1,5 @@
 package io.lockwatch.lab.node;
 
-import io.lockwatch.lab.process.Child;
-import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.PrivateNamespaces;
 import io.lockwatch.lab.process.Workspace;
 import java.nio.file.Files;
@@ -49,7 +47,8 @@ final class Containerd {
                         PrivateNamespaces.KUBERNETES_SERVICE));
         Path config = workspace.write(folder.resolve("config.toml"), """
                 version = 2
-                root = "%1$s/root"
+                # On a tmpfs. The kubelet evicts nothing unless it can measure this file system, and a disk's device may be hidden.
+                root = "/var/lib/containerd"
                 [plugins."io.containerd.internal.v1.opt"]
                 path = "%1$s/opt"
                 [plugins."io.containerd.grpc.v1.cri"]
@@ -64,26 +63,28 @@ final class Containerd {
                 .start("containerd", NodePrograms.ofRuntime(workspace, "containerd", "--config", config.toString()))
                 .await("listens", () -> Files.exists(SOCKET));
         Path image = workspace.newFolder("image");
-        runToEnd(
-                workspace,
-                "tar",
-                new ProcessBuilder(
-                        "sh",
-                        "-c",
-                        PACK_BARE_IMAGE,
-                        image.toString(),
-                        NodePrograms.busybox(workspace).toString(),
-                        Node.IMAGE,
-                        Path.of(System.getProperty("java.home"), "bin").toString()));
+        workspace
+                .start(
+                        "tar",
+                        new ProcessBuilder(
+                                "sh",
+                                "-c",
+                                PACK_BARE_IMAGE,
+                                image.toString(),
+                                NodePrograms.busybox(workspace).toString(),
+                                Node.IMAGE,
+                                Path.of(System.getProperty("java.home"), "bin").toString()))
+                .awaitSuccess();
         importImage(image.resolve("image.tar"));
     }
 
     void importImage(Path archive) {
-        runToEnd(
-                workspace,
-                "ctr",
-                NodePrograms.ofRuntime(
-                        workspace, "ctr", "--namespace", "k8s.io", "images", "import", archive.toString()));
+        workspace
+                .start(
+                        "ctr",
+                        NodePrograms.ofRuntime(
+                                workspace, "ctr", "--namespace", "k8s.io", "images", "import", archive.toString()))
+                .awaitSuccess();
     }
 
     /** Where the id of a container's first process is kept while it runs. */
@@ -91,16 +92,5 @@ final class Containerd {
         return SOCKET.resolveSibling("io.containerd.runtime.v2.task/k8s.io")
                 .resolve(containerId.replace("containerd://", ""))
                 .resolve("init.pid");
-    }
-
-    /** Returns its output, and fails with that unless the command succeeds. */
-    static String runToEnd(Workspace workspace, String name, ProcessBuilder command) {
-        try (Child child = workspace.start(name, command)) {
-            String output = child.awaitOutput();
-            if (child.process().exitValue() != 0) {
-                throw new LabException(name + " has failed: " + output);
-            }
-            return output;
-        }
     }
 }

@@ -35,6 +35,9 @@ public final class Node {
             kind: KubeletConfiguration
             address: %s
             containerRuntimeEndpoint: unix://%s
+            # For kubectl's logs, exec and port-forward. Nothing outside the namespaces can reach this address.
+            authentication: {anonymous: {enabled: true}}
+            authorization: {mode: AlwaysAllow}
             featureGates: {KubeletInUserNamespace: true}
             cgroupsPerQOS: false
             enforceNodeAllocatable: []
@@ -43,7 +46,9 @@ public final class Node {
             failSwapOn: false
             resolvConf: ""
             imageGCHighThresholdPercent: 100
-            evictionHard: {memory.available: 1Mi}
+            evictionHard: {nodefs.available: 50%%}
+            evictionPressureTransitionPeriod: 1s
+            nodeLeaseDurationSeconds: 8
             """.formatted(ADDRESS, Containerd.SOCKET);
 
     private final Workspace workspace;
@@ -60,7 +65,12 @@ public final class Node {
         this.workspace = workspace;
         this.api = api;
         kubeconfig = api.kubeconfig(ApiServer.ADMIN).toString();
-        startController(Program.KUBE_CONTROLLER_MANAGER, "--root-ca-file=" + api.certificate());
+        startController(
+                Program.KUBE_CONTROLLER_MANAGER,
+                "--root-ca-file=" + api.certificate(),
+                // A silent node is noticed after six missed renewals of its lease, and not after the default 50 s.
+                "--node-monitor-grace-period=12s",
+                "--node-monitor-period=1s");
         startController(Program.KUBE_SCHEDULER);
         containerd = new Containerd(workspace);
         kubeletConfig = workspace.write(workspace.newFolder("kubelet").resolve("config.yaml"), KUBELET_CONFIG);
@@ -145,7 +155,7 @@ public final class Node {
                 "--kubeconfig=" + kubeconfig,
                 "--cache-dir=" + kubeletConfig.resolveSibling("kubectl"));
         command.command().addAll(List.of(arguments));
-        return Containerd.runToEnd(workspace, "kubectl", command);
+        return workspace.start("kubectl", command).awaitSuccess();
     }
 
     public Started kubelet() {
@@ -157,6 +167,15 @@ public final class Node {
         kubelet.close();
         kubelet = launchKubelet();
         awaitSchedulable();
+    }
+
+    /** Fills the kubelet's disk past its eviction threshold. The pressure lasts until the returned file is deleted. */
+    public Path fillDisk() {
+        Path ballast = Path.of("/var/lib/kubelet/ballast");
+        workspace
+                .start("fallocate", new ProcessBuilder("fallocate", "--length", "600M", ballast.toString()))
+                .awaitSuccess();
+        return ballast;
     }
 
     /** The Node object, or a missing node before the kubelet has registered. */

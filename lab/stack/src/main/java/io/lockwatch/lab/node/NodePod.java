@@ -47,6 +47,10 @@ public final class NodePod {
                 .orElse(MissingNode.getInstance());
     }
 
+    public boolean isShownRunning(String container) {
+        return status(container).path("state").has("running");
+    }
+
     /** What the container has printed in those of its runs that the kubelet still keeps, oldest first. */
     public String log(String container) {
         JsonNode pod = json();
@@ -90,6 +94,15 @@ public final class NodePod {
     /** Asks for a graceful deletion, and does not wait for it. */
     public void delete() {
         api.send("DELETE", pods + "/" + name.name(), null);
+    }
+
+    /** A deletion with a grace period of one second, for cleaning up. */
+    public void deleteIfPresent() {
+        api.send("DELETE", pods + "?gracePeriodSeconds=1&fieldSelector=metadata.name=" + name.name(), null);
+    }
+
+    public void awaitGone() {
+        Await.until("pod " + name.name() + " is gone", () -> json().isMissingNode());
     }
 
     /** Removes it from the API server without waiting for the kubelet. */

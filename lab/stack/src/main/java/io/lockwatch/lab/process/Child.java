@@ -29,6 +29,15 @@ public record Child(String name, Process process, Path logFile) implements Start
         }
     }
 
+    /** Waits for its end and returns its output. Fails with that output unless its exit status is 0. */
+    public String awaitSuccess() {
+        String output = awaitOutput();
+        if (process.exitValue() != 0) {
+            throw new LabException(name + " has failed: " + output);
+        }
+        return output;
+    }
+
     @Override
     public void close() {
         process.destroyForcibly().onExit().join();

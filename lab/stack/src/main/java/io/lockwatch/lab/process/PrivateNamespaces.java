@@ -44,6 +44,9 @@ public final class PrivateNamespaces {
               case $type in cgroup*) mount -o remount,bind,ro "$place" ;; esac
             done </proc/mounts
             for folder in /run /var/lib /var/log; do mount -t tmpfs lab "$folder"; done
+            # A disk of the kubelet's own, small enough for a test to fill.
+            mkdir /var/lib/kubelet
+            mount -t tmpfs -o size=1g kubelet /var/lib/kubelet
             printf '127.0.0.1 localhost\\n%3$s %1$s\\n' >/run/hosts
             mount --bind /run/hosts /etc/hosts
             "$@"

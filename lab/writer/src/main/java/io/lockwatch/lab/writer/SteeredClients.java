@@ -11,7 +11,10 @@ import org.apache.iceberg.ClientPool;
 import org.apache.iceberg.hive.HiveCatalog;
 import org.apache.thrift.TException;
 
-/** Passes every call on to the real client. It only gives locks a pod's host name, and can stop before a commit. */
+/**
+ * Passes every call on to the real client. It only gives locks another host name, unless that is empty, and can stop
+ * before a commit.
+ */
 record SteeredClients(ClientPool<IMetaStoreClient, TException> real, String host, Runnable beforeCommit)
         implements ClientPool<IMetaStoreClient, TException> {
 
@@ -39,7 +42,7 @@ record SteeredClients(ClientPool<IMetaStoreClient, TException> real, String host
     private IMetaStoreClient steered(IMetaStoreClient client) {
         return (IMetaStoreClient) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {IMetaStoreClient.class}, (proxy, method, arguments) -> {
-                    if (method.getName().equals("lock")) {
+                    if (method.getName().equals("lock") && !host.isEmpty()) {
                         ((LockRequest) arguments[0]).setHostname(host);
                     } else if (method.getName().startsWith("alter_table")) {
                         beforeCommit.run();

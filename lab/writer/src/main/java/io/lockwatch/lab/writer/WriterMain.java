@@ -13,8 +13,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.hive.HiveCatalog;
 
 /**
- * Takes the thrift URI, the warehouse, a host name and the heartbeat interval in milliseconds. Then it reads commands,
- * one a line, and answers each with a line that starts with {@code >}.
+ * Takes the thrift URI, the warehouse, a host name (empty for its real one) and the heartbeat interval in milliseconds.
+ * Then it reads commands, one a line, and answers each with a line that starts with {@code >}.
  */
 public final class WriterMain {
     private final BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
