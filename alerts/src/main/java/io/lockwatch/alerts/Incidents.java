@@ -6,9 +6,10 @@ import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
-import io.lockwatch.events.Judged;
+import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +30,15 @@ public final class Incidents {
     public record Memory(List<Open> open, Map<String, Offenders.Tally> offenders) {
         public static final Memory EMPTY = new Memory(List.of(), Map.of());
     }
+
+    /** What decides a page's urgency and its remedy. An incident is updated when any of it changes. */
+    private record State(
+            Verdict verdict,
+            Action action,
+            Severity severity,
+            Liveness liveness,
+            Optional<Withheld> doubt,
+            boolean releaseFailed) {}
 
     private final Wording wording;
     private final Predicate<Page> routedHere;
@@ -135,7 +145,9 @@ public final class Incidents {
     private Optional<Page> notice(String key, Event event) {
         return Optional.ofNullable(event.data().lock())
                 .filter(lock -> event.is(EventType.RELEASE_DONE)
-                        && (event.data().caller() != null || !offenders.isCalledOut(event)))
+                        && (event.data().caller() != null
+                                || Remedy.restsOnSilenceAlone(lock)
+                                || !offenders.isCalledOut(event)))
                 .map(lock -> Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.notice(event, lock)))
                 .filter(routedHere);
     }
@@ -153,8 +165,16 @@ public final class Incidents {
                 wording.incident(latest));
     }
 
-    private static Optional<Verdict> stateOf(Event event) {
-        return event.data().judged().map(Judged::verdict);
+    private static Optional<State> stateOf(Event event) {
+        return event.data()
+                .judged()
+                .map(zombie -> new State(
+                        zombie.verdict(),
+                        zombie.action(),
+                        Severity.ofIncident(event),
+                        zombie.holder().liveness(),
+                        Optional.ofNullable(zombie.withheld()).filter(Withheld::castsDoubt),
+                        event.is(EventType.RELEASE_FAILED)));
     }
 
     /** A Redisson lock's id is a key, which may be any text. */

@@ -22,13 +22,18 @@ public record Route(Map<Field, List<Glob>> match, List<String> to) {
         SEVERITY
     }
 
-    /** The first route that fits decides. With no routes at all, every receiver gets every page. */
+    /**
+     * The first route that fits decides. With no routes at all, every receiver gets every page. So it does if no route
+     * fits a page that nothing else would make up for: a lost commit, or that lockwatch cannot do its work.
+     */
     public static boolean leadsTo(String receiver, List<Route> routes, Page page) {
         return routes.stream()
                 .filter(route -> route.fits(page))
                 .findFirst()
                 .map(route -> route.to().contains(receiver))
-                .orElse(routes.isEmpty());
+                .orElse(routes.isEmpty()
+                        || (page.severity() == Severity.CRITICAL
+                                && page.event().data().judged().isEmpty()));
     }
 
     private boolean fits(Page page) {

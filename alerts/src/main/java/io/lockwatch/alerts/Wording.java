@@ -12,12 +12,14 @@ import io.lockwatch.events.Lock;
 import io.lockwatch.events.RedissonLock;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Transaction;
+import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Waiter;
 import io.lockwatch.events.Withheld;
 import io.lockwatch.events.text.Ages;
 import io.lockwatch.events.text.Printable;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,10 +32,10 @@ import org.jspecify.annotations.Nullable;
 public final class Wording {
     private static final int TABLES_NAMED = 3;
 
-    private final NextSteps nextSteps;
+    private final ShellCommands commands;
 
     public Wording(Path configFile, Path stateDir) {
-        nextSteps = new NextSteps(configFile, stateDir);
+        commands = new ShellCommands(configFile, stateDir);
     }
 
     Page.Text incident(Event event) {
@@ -51,7 +53,7 @@ public final class Wording {
             return text(
                     "lockwatch cannot watch " + data.source(),
                     List.of(fact("Cause", data.reason()), fact("Effect", "Zombies may go unreported and unreleased.")),
-                    nextSteps.forBlindness());
+                    List.of(new Page.Step("See whether it can be reached now:", commands.lockwatch("scan"))));
         }
         Judged judged = zombie.get();
         Lock lock = data.lock();
@@ -60,7 +62,10 @@ public final class Wording {
                         + judged.verdict().wireName()
                 : tables(lock) + (lock.waiters() > 0 ? " is blocked by " : " is locked by ")
                         + judged.verdict().wireName() + " " + name(judged) + " on " + data.source();
-        return text(title, details(event, judged, heldBack(event, judged)), nextSteps.forZombie(judged));
+        Remedy remedy = Remedy.of(judged, commands);
+        List<Map.Entry<String, String>> facts = new ArrayList<>(details(event, judged, heldBack(event, judged)));
+        facts.add(fact("To do", remedy.toDo()));
+        return text(title, facts, remedy.steps());
     }
 
     Page.Text resolved(Event opening, Event closing) {
@@ -101,7 +106,9 @@ public final class Wording {
                                 event.is(EventType.COMMIT_LOST)
                                         ? "Remove no orphan files of this table until the data is back. Resolve this by hand."
                                         : null)),
-                NextSteps.forOverwrite(requireNonNull(data.overwritten()), requireNonNull(data.by())));
+                List.of(new Page.Step(
+                        "See what the table no longer has, and how to get it back:",
+                        ShellCommands.audit(requireNonNull(data.overwritten()), requireNonNull(data.by())))));
     }
 
     Page.Text repeatOffender(Event latest, Judged zombie, String offender) {
@@ -157,9 +164,18 @@ public final class Wording {
 
     private static String released(Event release) {
         EventData data = release.data();
-        return data.caller() == null
-                ? "Released it. Nobody has to act."
-                : "Released by " + data.caller() + ": " + data.reason();
+        if (data.caller() != null) {
+            return "Released by " + data.caller() + ": " + data.reason();
+        }
+        Judged zombie = data.judged().orElseThrow();
+        if (Remedy.restsOnSilenceAlone(zombie)) {
+            return "Released it, although its holder's death was not proven. Unless the fence guards the table, a holder"
+                    + " that wakes can overwrite later commits: make sure that " + Remedy.processOf(zombie)
+                    + " has ended.";
+        }
+        return zombie.verdict() == Verdict.ABANDONED
+                ? "Aborted the transaction, although its client's death was not proven. If it lives, its work fails."
+                : "Released it. Nobody has to act.";
     }
 
     private static String waiting(Lock lock, List<Waiter> first) {

@@ -80,31 +80,21 @@ class IncidentsTest {
                 Owner: team-orders
                 Evidence: Because.
                 lockwatch: Kept it, since nothing proves the holder dead.
+                To do: If the holder is stuck, end its pod. lockwatch then sees the exit, and the lock can go safely. \
+                Never force the delete: that hides the exit.
                 See what the holder is doing:
                     kubectl -n data logs tm-1 --all-containers --tail=50
-                Only once the writer has stopped for good, or a commit may be lost:
-                    lockwatch release 4711 --source prod --config '/etc/lock watch.yaml' --force --reason 'the writer has stopped'""");
-    }
-
-    @ParameterizedTest
-    @CsvSource({"OBSERVE_MODE, false", "BUDGET, false", "BLIND, true", "CLOCK_SHIFT, true"})
-    void suggestsForceOnlyWhereTheVerdictIsInDoubt(Withheld withheld, boolean force) {
-        String body = on(EventType.ZOMBIE_DETECTED, 1, Verdict.ABANDONED, withheld)
-                .get(0)
-                .text()
-                .body();
-
-        assertThat(body.contains("--force")).isEqualTo(force);
+                If it is stuck, end it, with all else that runs there:
+                    kubectl -n data delete pod tm-1""");
     }
 
     @Test
-    void suggestsAnIdThatLooksLikeAFlagAfterTheFlags() {
-        assertThat(on(EventType.ZOMBIE_DETECTED, -1, Verdict.STALLED, null)
+    void commandQuotesThePathOfTheConfiguration() {
+        assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.DEAD, Withheld.OBSERVE_MODE)
                         .get(0)
                         .text()
                         .body())
-                .contains("lockwatch release --source")
-                .endsWith(" -- -1");
+                .endsWith("lockwatch release 1 --source prod --config '/etc/lock watch.yaml' --reason dead");
     }
 
     @Test
@@ -228,6 +218,20 @@ class IncidentsTest {
         assertThat(Stream.of("missed", "first", "rest").filter(name -> Route.leadsTo(name, routes, page)))
                 .containsExactly("first");
         assertThat(Route.leadsTo("any", List.of(), page)).isTrue();
+    }
+
+    @Test
+    void blindnessAndALostCommitThatFitNoRouteGoToEverybody() {
+        List<Route> routes = List.of(new Route(Map.of(Route.Field.TABLE, List.of(new Glob("hr.*"))), List.of("hr")));
+        incidents = new Incidents(Incidents.Memory.EMPTY, WORDING, page -> Route.leadsTo("any", routes, page));
+
+        assertThat(incidents.on(Event.of("a", now, EventType.SOURCE_BLIND, EventData.about("prod", "It is down."))))
+                .hasSize(1);
+        assertThat(Stream.of("sales.orders", "hr.pay"))
+                .map(name -> Event.of("b", now, EventType.COMMIT_LOST, EventData.aboutSwap("prod", name, 1, name, "b")))
+                .map(event -> incidents.on(event).size())
+                .containsExactly(1, 0);
+        assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null)).isEmpty();
     }
 
     private List<Kind> releaseEveryTenMinutes(int firstId, int lastId) {

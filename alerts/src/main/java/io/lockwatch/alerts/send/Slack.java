@@ -18,7 +18,7 @@ public record Slack(Endpoint webhook) implements Receiver {
     /** Below Slack's 2,000, so that a whole message stays under the 13,000 characters near which it is refused. */
     private static final int FIELD_LIMIT = 600;
 
-    private static final Set<String> SENTENCES = Set.of("Evidence", "lockwatch", "Cause", "How");
+    private static final Set<String> SENTENCES = Set.of("Evidence", "lockwatch", "Cause", "How", "To do");
 
     @Override
     public Duration spacing() {

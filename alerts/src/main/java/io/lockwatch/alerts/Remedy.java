@@ -1,0 +1,154 @@
+package io.lockwatch.alerts;
+
+import io.lockwatch.events.Action;
+import io.lockwatch.events.Holder;
+import io.lockwatch.events.Judged;
+import io.lockwatch.events.Liveness;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.PodName;
+import io.lockwatch.events.Transaction;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.events.Withheld;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a page tells a person to do about a zombie. On-call pastes commands without reading, so no step may take a lock
+ * from a holder that may live.
+ *
+ * @param toDo may hold text from a lock row, which a step's advice must not
+ */
+record Remedy(@Nullable String toDo, List<Page.Step> steps) {
+    static Remedy of(Judged zombie, ShellCommands commands) {
+        Withheld withheld = zombie.withheld();
+        if (withheld == Withheld.UNREADABLE_ROW || withheld == Withheld.READ_REPLICA) {
+            return only(
+                    "lockwatch will not release this, even when asked. Look at it:", commands.lockwatch("scan --json"));
+        }
+        if (withheld != null && withheld.castsDoubt()) {
+            return inDoubt(withheld, commands);
+        }
+        if (zombie.action() == Action.RELEASE) {
+            Optional<Remedy> release = safeRelease(zombie, commands);
+            if (release.isPresent()) {
+                return release.get();
+            }
+        }
+        if (changesHands(zombie)) {
+            return new Remedy(
+                    "No single holder is at fault. Shorten the work that is done under this lock.", List.of());
+        }
+        PodName pod = zombie.holder().pod();
+        return pod != null && zombie.holder().liveness() == Liveness.ALIVE
+                ? endThePod(zombie, pod)
+                : findTheHolder(zombie, commands);
+    }
+
+    /** The process behind a lock, as a person would look for it. */
+    static String processOf(Judged zombie) {
+        Holder holder = zombie.holder();
+        String host = holder.host().isEmpty() ? ", whose host is not known," : " on host " + holder.host();
+        return (isRedisson(zombie) ? "the Redisson client " + holder.agent() : "the process of user " + holder.user())
+                + host;
+    }
+
+    /** Whether the holder may be alive, and could then do harm without its lock. An aborted transaction cannot commit. */
+    static boolean restsOnSilenceAlone(Judged zombie) {
+        return zombie instanceof Lock lock && lock.verdict() == Verdict.ABANDONED && lock.txn() == null;
+    }
+
+    private static Remedy inDoubt(Withheld doubt, ShellCommands commands) {
+        String cure = switch (doubt) {
+            case METASTORE_DOWN ->
+                "Restart the metastore that does not answer: it may still hold the writer's last call.";
+            case COMMIT_IN_FLIGHT ->
+                "Find the metastore's open database transaction on this table, and let it finish or end it.";
+            case CLOCK_SHIFT -> "Have any writer ask for a lock: its heartbeat shows the metastore's clock.";
+            default -> "Restore lockwatch's access to the database and the pods.";
+        };
+        return new Remedy(
+                cure + " lockwatch then judges this again. Do not force a release before that.",
+                List.of(new Page.Step("See what lockwatch can reach:", commands.lockwatch("doctor"))));
+    }
+
+    private static Optional<Remedy> safeRelease(Judged zombie, ShellCommands commands) {
+        if (!(zombie instanceof Transaction transaction)) {
+            return restsOnSilenceAlone(zombie)
+                    ? Optional.empty()
+                    : Optional.of(only("Release it:", commands.release(zombie, zombie.id())));
+        }
+        if (zombie.withheld() == Withheld.NEEDS_THRIFT) {
+            return Optional.empty();
+        }
+        if (!transaction.locks().isEmpty()) {
+            return Optional.of(only(
+                    zombie.verdict() == Verdict.DEAD
+                            ? "Abort it:"
+                            : "Abort it. Its client's death is not proven; if it lives, its work fails:",
+                    commands.release(zombie, transaction.locks().get(0))));
+        }
+        // Hive's own statement checks nothing. Through thrift alone, this may be a replication transaction.
+        return zombie.verdict() == Verdict.DEAD && zombie.withheld() != Withheld.NOT_ATOMIC
+                ? Optional.of(only("Its client is dead. Abort it:", ShellCommands.abort(zombie.id())))
+                : Optional.empty();
+    }
+
+    private static Remedy endThePod(Judged zombie, PodName pod) {
+        return new Remedy(
+                (zombie.verdict() == Verdict.LONG_HOLD
+                                ? "Ask its owner whether it will finish. If not, end its pod."
+                                : "If the holder is stuck, end its pod.")
+                        + " lockwatch then sees the exit, and the lock can go safely."
+                        + " Never force the delete: that hides the exit.",
+                List.of(
+                        new Page.Step("See what the holder is doing:", ShellCommands.logs(pod)),
+                        new Page.Step(
+                                "If it is stuck, end it, with all else that runs there:", ShellCommands.delete(pod))));
+    }
+
+    private static Remedy findTheHolder(Judged zombie, ShellCommands commands) {
+        PodName pod = zombie.holder().pod();
+        List<Page.Step> steps = new ArrayList<>();
+        if (pod != null) {
+            steps.add(new Page.Step("See on which node its pod ran:", ShellCommands.events(pod)));
+        }
+        // Where the policy lets silence suffice, the command would not refuse.
+        if (zombie instanceof Lock && zombie.action() != Action.RELEASE) {
+            steps.add(new Page.Step(
+                    "This is refused while the holder may live. Force it only once you have made sure:",
+                    commands.release(zombie, zombie.id())));
+        }
+        String check = pod == null
+                ? "Make sure that " + processOf(zombie)
+                        + " has ended, or end it. A suspended machine or process can wake."
+                : "Make sure that no container of pod " + pod
+                        + " runs on its node ('crictl ps' there), or that the node is powered off.";
+        return new Remedy(check + " " + afterTheCheck(zombie), steps);
+    }
+
+    private static String afterTheCheck(Judged zombie) {
+        if (zombie instanceof Transaction) {
+            return "Only then abort the transaction in Hive, and never one that replication has opened.";
+        }
+        return "Only then release the lock, or "
+                + (isRedisson(zombie) ? "two may work under it." : "a commit may be lost.");
+    }
+
+    /** A Redisson lock that one holder keeps for long is renewed. */
+    private static boolean changesHands(Judged zombie) {
+        return zombie instanceof Lock lock
+                && lock.verdict() == Verdict.LONG_HOLD
+                && lock.redisson() != null
+                && !lock.redisson().renewed();
+    }
+
+    private static boolean isRedisson(Judged zombie) {
+        return zombie instanceof Lock lock && lock.redisson() != null;
+    }
+
+    private static Remedy only(String advice, String command) {
+        return new Remedy(null, List.of(new Page.Step(advice, command)));
+    }
+}
