@@ -144,6 +144,52 @@ paths:
         "404": {<<: *problem, description: The lock is gone}
         "409": {<<: *problem, description: Refused}
         default: *problem
+  /api/v1/lost-commits:
+    get:
+      operationId: listLostCommits
+      summary: The lost commits that nobody has acknowledged, oldest first
+      responses:
+        "200":
+          description: At most 1,000
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [lostCommits]
+                properties:
+                  lostCommits:
+                    type: array
+                    items:
+                      type: object
+                      required: [incident, event]
+                      properties: {incident: {type: string}, event: {$ref: "#/components/schemas/event"}}
+        default: *problem
+  /api/v1/acknowledgements:
+    post:
+      operationId: acknowledge
+      summary: Ends the incident of one lost commit, or of all of a table's, and journals who asked and why
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [reason]
+              oneOf: [{required: [incident]}, {required: [source, table]}]
+              additionalProperties: false
+              properties:
+                reason: *reason
+                incident: {type: string, description: The incident's key}
+                source: {type: string}
+                table: {type: string, description: db.table}
+      responses:
+        "200":
+          description: The keys of the incidents that were ended
+          content:
+            application/json:
+              schema: {type: object, required: [acknowledged], properties: {acknowledged: {type: array, items: {type: string}}}}
+        "404": {<<: *problem, description: No such lost commit is open}
+        default: *problem
   /api/v1/pause:
     post:
       operationId: pause

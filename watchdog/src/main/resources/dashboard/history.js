@@ -11,6 +11,7 @@ const WORDS = {
   'release.failed': 'Release failed', 'release.withheld': 'Release withheld', 'source.blind': 'Blind',
   'source.recovered': 'Recovered', 'paused': 'Paused', 'resumed': 'Resumed',
   'commit.lost': 'Commit lost', 'commit.reverted': 'Rolled back', 'audit.gap': 'Gap in the audit',
+  'commit.acknowledged': 'Loss acknowledged',
 };
 
 export const typeOf = (event) => event.type.replace('io.lockwatch.', '');

@@ -1,34 +1,39 @@
 package io.lockwatch.alerts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
-import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Liveness;
-import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Folds events into pages for one receiver. It reads no clock and does no input or output. */
 public final class Incidents {
-    private static final int SOURCE_LENGTH_IN_KEY = 180;
-
     /** An incident that the receiver has heard of: the event that opened it, and the last that changed it. */
     public record Open(Event first, Event latest) {}
 
-    /** All that has to be kept between processes. */
-    public record Memory(List<Open> open, Map<String, Offenders.Tally> offenders) {
-        public static final Memory EMPTY = new Memory(List.of(), Map.of());
+    /**
+     * All that has to be kept between processes.
+     *
+     * @param losses the keys of the lost commits that the receiver has heard of; null in what release 0.1 stored
+     */
+    public record Memory(
+            List<Open> open,
+            Map<String, Offenders.Tally> offenders,
+            @Nullable Set<String> losses) {
+        public static final Memory EMPTY = new Memory(List.of(), Map.of(), Set.of());
     }
 
     /** What decides a page's urgency and its remedy. An incident is updated when any of it changes. */
@@ -44,29 +49,53 @@ public final class Incidents {
     private final Predicate<Page> routedHere;
     private final Map<String, Open> open = new LinkedHashMap<>();
     private final Offenders offenders;
+    private final LossIncidents losses;
 
     public Incidents(Memory memory, Wording wording, Predicate<Page> routedHere) {
         this.wording = wording;
         this.routedHere = routedHere;
-        memory.open().forEach(incident -> open.put(keyOf(incident.first()), incident));
+        memory.open().forEach(incident -> open.put(IncidentKeys.of(incident.first()), incident));
         offenders = new Offenders(memory.offenders());
+        losses = new LossIncidents(requireNonNullElse(memory.losses(), Set.of()), wording, routedHere);
     }
 
     public Memory memory() {
-        return new Memory(List.copyOf(open.values()), offenders.tallies());
+        return new Memory(List.copyOf(open.values()), offenders.tallies(), losses.heard());
     }
 
     /** The current page of each open incident. */
     public List<Page> firing() {
-        return open.values().stream()
-                .map(incident -> page(Page.Kind.OPENED, incident, incident.latest()))
+        return Stream.concat(
+                        open.values().stream().map(incident -> page(Page.Kind.OPENED, incident, incident.latest())),
+                        losses.firing())
                 .toList();
     }
 
+    /** The same, and the callout of each offender that has not yet been quiet for an hour. */
+    public List<Page> reminders(Instant now) {
+        return Stream.concat(
+                        firing().stream(),
+                        offenders.callouts(now, this::callout).filter(routedHere))
+                .toList();
+    }
+
+    /**
+     * Takes over the lost commits that all replicas know of, and returns the ends of those that were acknowledged on
+     * another. They must be as of the last event that this was given.
+     */
+    public List<Page> adopt(Losses all) {
+        return losses.adopt(all);
+    }
+
     public List<Page> on(Event event) {
-        String key = keyOf(event);
-        if (event.is(EventType.COMMIT_LOST) || event.is(EventType.COMMIT_REVERTED)) {
-            return Stream.of(overwrite(key, event)).filter(routedHere).toList();
+        String key = IncidentKeys.of(event);
+        if (Losses.concern(event)) {
+            return losses.on(event).stream().toList();
+        }
+        if (event.is(EventType.COMMIT_REVERTED)) {
+            return Stream.of(Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.overwrite(event)))
+                    .filter(routedHere)
+                    .toList();
         }
         List<Page> pages = new ArrayList<>();
         if (event.callsForAPerson()) {
@@ -85,20 +114,20 @@ public final class Incidents {
                                 .isPresent())) {
             offenders
                     .strike(key, event)
-                    .map(offender ->
-                            wording.repeatOffender(event, event.data().judged().orElseThrow(), offender))
-                    .map(text -> Page.single(Page.Kind.REPEAT_OFFENDER, key + "/repeat", Severity.WARNING, event, text))
+                    .map(offender -> callout(offender, event))
                     .filter(routedHere)
                     .ifPresent(pages::add);
         }
         return pages;
     }
 
-    /** Only a person knows when a lost commit has been made good, so lockwatch opens that incident and never resolves it. */
-    private Page overwrite(String key, Event event) {
-        return event.is(EventType.COMMIT_LOST)
-                ? Page.single(Page.Kind.OPENED, key, Severity.CRITICAL, event, wording.overwrite(event))
-                : Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.overwrite(event));
+    private Page callout(String offender, Event event) {
+        return Page.single(
+                Page.Kind.REPEAT_OFFENDER,
+                IncidentKeys.of(event) + "/repeat",
+                Severity.WARNING,
+                event,
+                wording.repeatOffender(event, event.data().judged().orElseThrow(), offender));
     }
 
     private Optional<Page> openOrUpdate(String key, Event event) {
@@ -156,7 +185,7 @@ public final class Incidents {
         Event latest = incident.latest();
         return new Page(
                 kind,
-                keyOf(latest),
+                IncidentKeys.of(latest),
                 Severity.ofIncident(latest),
                 Severity.ofIncident(former),
                 Labels.of(incident.first()),
@@ -175,28 +204,5 @@ public final class Incidents {
                         zombie.holder().liveness(),
                         Optional.ofNullable(zombie.withheld()).filter(Withheld::castsDoubt),
                         event.is(EventType.RELEASE_FAILED)));
-    }
-
-    /** A Redisson lock's id is a key, which may be any text. */
-    private static String shortened(String id) {
-        return id.matches("[!-~]{1,50}")
-                ? id
-                : UUID.nameUUIDFromBytes(id.getBytes(UTF_8)).toString();
-    }
-
-    /** Within PagerDuty's 255 characters, whatever the source is called. */
-    private static String keyOf(Event event) {
-        String source = event.source().length() <= SOURCE_LENGTH_IN_KEY
-                ? event.source()
-                : UUID.nameUUIDFromBytes(event.source().getBytes(UTF_8)).toString();
-        EventData data = event.data();
-        if (data.overwritten() != null) {
-            return "lockwatch/" + source + "/commit/"
-                    + UUID.nameUUIDFromBytes((data.overwritten() + data.by()).getBytes(UTF_8));
-        }
-        return "lockwatch/" + source
-                + data.judged()
-                        .map(judged -> (judged instanceof Lock ? "/lock/" : "/txn/") + shortened(judged.id()))
-                        .orElse("/blind");
     }
 }

@@ -13,7 +13,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Counts the zombies of each table and job, to call out once one that leaves them again and again. */
 final class Offenders {
@@ -23,8 +25,15 @@ final class Offenders {
     /** One zombie, by its incident's key. */
     record Strike(String key, Instant time) {}
 
-    /** The latest strikes of a table or job. It stays called out until it has been quiet for a whole window. */
-    record Tally(List<Strike> strikes, boolean calledOut) {
+    /**
+     * The latest strikes of a table or job. It stays called out until it has been quiet for a whole window.
+     *
+     * @param callout the event for which a page named it
+     */
+    record Tally(
+            List<Strike> strikes,
+            boolean calledOut,
+            @Nullable Event callout) {
         boolean hasLapsed(Instant now) {
             return strikes.get(strikes.size() - 1).time().isBefore(now.minus(WINDOW));
         }
@@ -48,9 +57,21 @@ final class Offenders {
         }
         boolean known = isCalledOut(event);
         suspects(event).forEach(suspect -> add(idOf(suspect, event), new Strike(key, event.time())));
-        return known
-                ? Optional.empty()
-                : suspects(event).filter(suspect -> isCalledOut(suspect, event)).findFirst();
+        Optional<String> offender = suspects(event)
+                .filter(suspect -> !known && isCalledOut(suspect, event))
+                .findFirst();
+        offender.ifPresent(name -> leastRecentFirst.computeIfPresent(
+                idOf(name, event), (id, tally) -> new Tally(tally.strikes(), true, event)));
+        return offender;
+    }
+
+    /** The page of each offender that is still called out, from its name and the event that exposed it. */
+    Stream<Page> callouts(Instant now, BiFunction<String, Event, Page> page) {
+        return leastRecentFirst.entrySet().stream()
+                .filter(entry -> !entry.getValue().hasLapsed(now))
+                .flatMap(entry -> Stream.ofNullable(entry.getValue().callout())
+                        .map(event -> page.apply(
+                                entry.getKey().substring(idOf("", event).length()), event)));
     }
 
     boolean isCalledOut(Event event) {
@@ -63,7 +84,7 @@ final class Offenders {
     }
 
     private void add(String id, Strike strike) {
-        Tally before = requireNonNullElse(leastRecentFirst.remove(id), new Tally(List.of(), false));
+        Tally before = requireNonNullElse(leastRecentFirst.remove(id), new Tally(List.of(), false, null));
         List<Strike> strikes = new ArrayList<>(before.strikes());
         strikes.removeIf(old -> old.key().equals(strike.key())
                 || old.time().isBefore(strike.time().minus(WINDOW)));
@@ -72,7 +93,8 @@ final class Offenders {
                 id,
                 new Tally(
                         List.copyOf(strikes.subList(Math.max(0, strikes.size() - STRIKES), strikes.size())),
-                        before.calledOut() || strikes.size() >= STRIKES));
+                        before.calledOut() || strikes.size() >= STRIKES,
+                        before.callout()));
     }
 
     private static String idOf(String suspect, Event event) {

@@ -37,6 +37,11 @@ final class ShellCommands {
                 + (dashed ? " -- " + quoted(lockId) : "");
     }
 
+    String acknowledge(String incident) {
+        return "lockwatch acknowledge " + quoted(incident) + configFlag
+                + (IncidentKeys.isOfEach(incident) ? "" : journalFlag) + " --reason handled";
+    }
+
     static String audit(String overwritten, String by) {
         return "lockwatch audit -- " + quoted(overwritten) + " " + quoted(by);
     }

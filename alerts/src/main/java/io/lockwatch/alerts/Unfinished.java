@@ -1,7 +1,5 @@
 package io.lockwatch.alerts;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
@@ -54,15 +52,16 @@ public record Unfinished(String source, String scope, List<String> command, Stri
     }
 
     /** Each table is routed by itself, and a receiver gets one page for all of its tables. */
-    public Optional<Page> pageFor(String receiver, List<Route> routes, Instant now) {
+    public Optional<Page> pageFor(String receiver, List<Route> routes, Wording wording, Instant now) {
         List<Leftover> routedHere = leftovers.stream()
-                .filter(leftover -> Route.leadsTo(receiver, routes, page(List.of(leftover), now)))
+                .filter(leftover -> Route.leadsTo(receiver, routes, page(List.of(leftover), wording, now)))
                 .toList();
-        return routedHere.isEmpty() ? Optional.empty() : Optional.of(page(routedHere, now));
+        return routedHere.isEmpty() ? Optional.empty() : Optional.of(page(routedHere, wording, now));
     }
 
-    private Page page(List<Leftover> about, Instant now) {
-        Page.Text text = text(about);
+    private Page page(List<Leftover> about, Wording wording, Instant now) {
+        String key = IncidentKeys.ofEach(source, scope, command.get(0));
+        Page.Text text = text(about, wording.endOfEach(key));
         Labels labels = new Labels(
                 source,
                 about.stream().map(Leftover::table).toList(),
@@ -71,13 +70,10 @@ public record Unfinished(String source, String scope, List<String> command, Stri
                 null);
         Event event = Event.of(
                 UUID.randomUUID().toString(), now, EventType.EACH_UNFINISHED, EventData.about(source, text.body()));
-        // The same job failing night after night is one incident.
-        String key = "lockwatch/each/"
-                + UUID.nameUUIDFromBytes((source + "\n" + scope + "\n" + command.get(0)).getBytes(UTF_8));
         return new Page(Page.Kind.OPENED, key, Severity.WARNING, Severity.WARNING, labels, now, event, text);
     }
 
-    private Page.Text text(List<Leftover> about) {
+    private Page.Text text(List<Leftover> about, Page.Step end) {
         Map<String, String> facts = new LinkedHashMap<>();
         facts.put("Run", Printable.of(command.get(0) + " for " + scope));
         facts.put("Result", counts);
@@ -94,9 +90,9 @@ public record Unfinished(String source, String scope, List<String> command, Stri
                                 .collect(Collectors.joining("; ", "", more))));
             }
         }
-        facts.put("To do", "Mend the cause, run these tables again, and resolve this by hand.");
+        facts.put("To do", "Mend the cause, and run these tables again.");
         String tables = about.get(0).table() + (about.size() > 1 ? " and " + (about.size() - 1) + " more" : "");
-        return new Page.Text(Printable.of("Maintenance left " + tables + " undone on " + source), facts, List.of());
+        return new Page.Text(Printable.of("Maintenance left " + tables + " undone on " + source), facts, List.of(end));
     }
 
     private static @Nullable String ofFirstHolder(List<Leftover> about, Function<Holder, Optional<String>> label) {

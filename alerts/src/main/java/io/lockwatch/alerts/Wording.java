@@ -91,24 +91,40 @@ public final class Wording {
 
     Page.Text overwrite(Event event) {
         EventData data = event.data();
-        String commits = data.lost() + (Objects.equals(data.lost(), 1) ? " commit" : " commits");
+        boolean lost = event.is(EventType.COMMIT_LOST);
+        Page.Step audit = new Page.Step(
+                "See what the table no longer has, and how to get it back:",
+                ShellCommands.audit(requireNonNull(data.overwritten()), requireNonNull(data.by())));
         return text(
-                data.table() + " on " + data.source()
-                        + (event.is(EventType.COMMIT_LOST) ? " has lost " : " was rolled back by ") + commits,
+                overwriteTitle(event),
                 List.of(
                         fact("Table", data.table()),
                         fact("Overwritten", data.overwritten()),
                         fact("By", data.by()),
                         fact("Owner", data.owner()),
                         fact("Evidence", data.reason()),
-                        fact(
-                                "To do",
-                                event.is(EventType.COMMIT_LOST)
-                                        ? "Remove no orphan files of this table until the data is back. Resolve this by hand."
-                                        : null)),
-                List.of(new Page.Step(
-                        "See what the table no longer has, and how to get it back:",
-                        ShellCommands.audit(requireNonNull(data.overwritten()), requireNonNull(data.by())))));
+                        fact("To do", lost ? "Remove no orphan files of this table until the data is back." : null)),
+                lost
+                        ? List.of(
+                                audit,
+                                new Page.Step(
+                                        "Once the data is back or given up, end this incident:",
+                                        commands.acknowledge(IncidentKeys.of(event))))
+                        : List.of(audit));
+    }
+
+    Page.Text acknowledged(Event event) {
+        EventData data = event.data();
+        return text(
+                "Resolved: " + overwriteTitle(event),
+                List.of(
+                        fact("How", "Acknowledged by " + data.caller() + ": " + data.reason()),
+                        fact("Open for", between(data.openedAt(), event.time()))),
+                List.of());
+    }
+
+    Page.Step endOfEach(String incident) {
+        return new Page.Step("Then end this incident:", commands.acknowledge(incident));
     }
 
     Page.Text repeatOffender(Event latest, Judged zombie, String offender) {
@@ -123,6 +139,13 @@ public final class Wording {
                         zombie,
                         "Sends no more notices of its releases until it has been quiet for an hour. Find out why its writers die."),
                 List.of());
+    }
+
+    private static String overwriteTitle(Event event) {
+        EventData data = event.data();
+        return data.table() + " on " + data.source()
+                + (event.is(EventType.COMMIT_REVERTED) ? " was rolled back by " : " has lost ")
+                + data.lost() + (Objects.equals(data.lost(), 1) ? " commit" : " commits");
     }
 
     private static List<Map.Entry<String, String>> details(Event event, Judged judged, String action) {

@@ -164,6 +164,21 @@ class IncidentsTest {
     }
 
     @Test
+    void offenderIsRemindedOfForAsLongAsItGoesOnAlsoByAnotherProcess() throws IOException {
+        releaseEveryTenMinutes(1, 20);
+        ObjectMapper json = EventJson.mapper();
+        incidents = new Incidents(
+                json.readValue(json.writeValueAsString(incidents.memory()), Incidents.Memory.class),
+                WORDING,
+                page -> true);
+
+        assertThat(incidents.reminders(now))
+                .extracting(Page::key, page -> page.text().title().split(" on ")[0])
+                .containsExactly(tuple("lockwatch/prod/lock/3/repeat", "Repeat offender: table sales.orders"));
+        assertThat(incidents.reminders(now.plus(Duration.ofMinutes(61)))).isEmpty();
+    }
+
+    @Test
     void jobThatHitsManyTablesIsAnOffenderButThreeJobsAreNot() {
         List<Kind> kinds = new ArrayList<>();
         for (int id = 1; id <= 6; id++) {

@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
  * @param overwritten the metadata file that was current
  * @param by the metadata file that took its place
  * @param gap the time that the audit did not cover
- * @param openedAt on the end of an incident that another replica opened, when it did
+ * @param openedAt on the end of an incident that another replica opened, when it did; on an acknowledgement, when the
+ *     loss was reported
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record EventData(
@@ -111,6 +112,12 @@ public record EventData(
     public EventData inherited(Instant at) {
         return new EventData(
                 source, lock, transaction, owner, waiting, reason, null, null, null, null, null, null, null, null, at);
+    }
+
+    /** For the acknowledgement of the loss that this reported at that time. */
+    public EventData ending(Instant at) {
+        return new EventData(
+                source, null, null, owner, null, null, null, null, null, table, lost, overwritten, by, null, at);
     }
 
     /** The transaction if there is one, else the lock. */

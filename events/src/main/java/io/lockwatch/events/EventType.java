@@ -21,7 +21,9 @@ public enum EventType {
     COMMIT_REVERTED,
     AUDIT_GAP,
     /** Sent to webhooks by {@code lockwatch each}, and never journaled. */
-    EACH_UNFINISHED;
+    EACH_UNFINISHED,
+    /** A person has ended the incident of a lost commit. */
+    COMMIT_ACKNOWLEDGED;
 
     /** The CloudEvents type, such as {@code io.lockwatch.release.done}. */
     public String wireName() {

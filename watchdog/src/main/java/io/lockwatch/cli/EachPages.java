@@ -2,10 +2,12 @@ package io.lockwatch.cli;
 
 import io.lockwatch.alerts.Page;
 import io.lockwatch.alerts.Unfinished;
+import io.lockwatch.alerts.Wording;
 import io.lockwatch.alerts.send.Outbox;
 import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.config.Settings;
 import io.lockwatch.service.SystemTicker;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -22,8 +24,10 @@ final class EachPages {
     private EachPages() {}
 
     static void send(Unfinished run, Settings.Alerts alerts, Consumer<String> errors) throws InterruptedException {
+        // No command in this page needs the state directory.
+        Wording wording = new Wording(alerts.configFile(), Path.of(""));
         for (Map.Entry<String, Receiver> receiver : alerts.receivers().entrySet()) {
-            Optional<Page> page = run.pageFor(receiver.getKey(), alerts.routes(), Instant.now());
+            Optional<Page> page = run.pageFor(receiver.getKey(), alerts.routes(), wording, Instant.now());
             if (page.isPresent()) {
                 Outbox outbox = new Outbox(receiver.getKey(), receiver.getValue(), InstantSource.system());
                 outbox.add(List.of(page.get()));

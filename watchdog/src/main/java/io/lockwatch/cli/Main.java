@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             EachCommand.class,
             FenceCommand.class,
             AuditCommand.class,
+            AcknowledgeCommand.class,
             AlertsCommand.class
         },
         mixinStandardHelpOptions = true,

@@ -157,7 +157,7 @@ final class ReleaseCommand extends OneShot {
                 .map(Event::data);
     }
 
-    private static String caller() {
+    static String caller() {
         String user = "cli as " + System.getProperty("user.name");
         try {
             return user + " on " + InetAddress.getLocalHost().getHostName();

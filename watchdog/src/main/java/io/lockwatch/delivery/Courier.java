@@ -3,9 +3,12 @@ package io.lockwatch.delivery;
 import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.alerts.Incidents;
+import io.lockwatch.alerts.Losses;
+import io.lockwatch.alerts.Page;
 import io.lockwatch.alerts.Route;
 import io.lockwatch.alerts.Wording;
 import io.lockwatch.alerts.send.Outbox;
+import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.config.Settings;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
@@ -22,6 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Brings one receiver its pages. The bookmark moves past an event only once all its pages have been dealt with. */
@@ -36,22 +40,37 @@ public final class Courier implements Follower {
     private final String name;
     private final Bookmark<Position> bookmark;
     private final Incidents incidents;
+    private final Receiver receiver;
     private final Outbox outbox;
+    private final LostCommits lostCommits;
     private final JournalReader.Tail tail;
     private final Supplier<Optional<String>> journalProblem;
     private final Deque<Event> unread = new ArrayDeque<>();
     private String after;
+
+    /** The id of the last loss or acknowledgement that was read from the journal. */
+    private String lastOfLosses = "";
+
+    private @Nullable Losses adopted;
+    private boolean hasAdopted;
     private volatile String deliveredUpTo = "";
     private boolean unsaved = true;
     private Instant saveAt = Instant.MIN;
 
-    public Courier(String name, Settings settings, JournalReader journal, Supplier<Optional<String>> journalProblem)
+    public Courier(
+            String name,
+            Settings settings,
+            JournalReader journal,
+            Supplier<Optional<String>> journalProblem,
+            LostCommits lostCommits)
             throws IOException {
         Settings.Alerts alerts = settings.alerts().orElseThrow();
         this.name = name;
         this.journalProblem = journalProblem;
+        this.lostCommits = lostCommits;
+        receiver = requireNonNull(alerts.receivers().get(name));
         bookmark = new Bookmark<>(settings.stateDir(), "receiver-" + name, Position.class);
-        outbox = new Outbox(name, requireNonNull(alerts.receivers().get(name)), InstantSource.system());
+        outbox = new Outbox(name, receiver, InstantSource.system());
         Optional<Position> saved = bookmark.read();
         after = saved.map(Position::after).orElse("");
         incidents = new Incidents(
@@ -61,15 +80,15 @@ public final class Courier implements Follower {
         if (saved.isEmpty()) {
             // A new receiver hears what is open now, and nothing of what is over.
             journal.recall(event -> {
-                incidents.on(event);
+                if (!Losses.concern(event)) {
+                    incidents.on(event);
+                }
                 after = event.id();
             });
+            incidents.adopt(lostCommits.losses());
             outbox.add(incidents.firing());
         } else {
-            // The restart may well be the one that mends the receiver's settings.
-            outbox.add(incidents.firing().stream()
-                    .filter(page -> saved.get().unheard().contains(page.key()))
-                    .toList());
+            outbox.inheritUnheard(saved.get().unheard());
         }
         resolveUnwatched(settings);
         tail = journal.tail(after);
@@ -95,10 +114,15 @@ public final class Courier implements Follower {
         if (outbox.isEmpty()) {
             deliveredUpTo = after;
             saveIfDue();
-            takeNews();
+            // Asked first: if the journal then has no news, this courier has read all that went into it.
+            LostCommits.Position shared = lostCommits.position();
+            if (takeNews() && shared.after().compareTo(lastOfLosses) >= 0 && outbox.isEmpty()) {
+                adopt(shared.losses());
+                outbox.resendUnheard(incidents::firing);
+            }
         }
         if (outbox.isEmpty()) {
-            outbox.remind(incidents::firing);
+            outbox.remind(() -> incidents.reminders(Instant.now()));
             return IDLE_PAUSE;
         }
         Duration pause = outbox.sendNext();
@@ -116,15 +140,35 @@ public final class Courier implements Follower {
         }
     }
 
-    private void takeNews() {
+    private void adopt(Losses losses) {
+        if (losses.equals(adopted)) {
+            return;
+        }
+        List<Page> endedElsewhere = incidents.adopt(losses);
+        // The other replica has told everybody. But a page or reminder from here may have opened the incident again.
+        if (receiver.keepsIncidents()) {
+            outbox.add(endedElsewhere);
+        }
+        if (!hasAdopted) {
+            // A reminder that went out before this lacked the lost commits.
+            outbox.remindSoon();
+            hasAdopted = true;
+        }
+        adopted = losses;
+        unsaved = true;
+    }
+
+    /** True if the journal had none. */
+    private boolean takeNews() {
         // The one thing that the journal cannot tell is that it is broken.
         Optional<String> problem = journalProblem.get();
         tell(
                 problem.isPresent() ? EventType.SOURCE_BLIND : EventType.SOURCE_RECOVERED,
                 EventData.about(EventData.ALL_SOURCES, problem.orElse("The journal can be written again.")));
+        boolean atEnd = false;
         try {
             if (unread.isEmpty()) {
-                unread.addAll(tail.next(BATCH_SIZE));
+                atEnd = !unread.addAll(tail.next(BATCH_SIZE));
             }
         } catch (IOException e) {
             LoggerFactory.getLogger(Courier.class).debug("The journal cannot be read; its writers report why", e);
@@ -134,7 +178,12 @@ public final class Courier implements Follower {
             outbox.add(incidents.on(event));
             after = event.id();
             unsaved = true;
+            if (Losses.concern(event)) {
+                lastOfLosses = after;
+                adopted = null;
+            }
         }
+        return atEnd;
     }
 
     /** No watcher would ever clear the incidents of a source that has been taken out of the configuration. */

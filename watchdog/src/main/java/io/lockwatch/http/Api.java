@@ -53,6 +53,10 @@ public final class Api {
 
     public record Events(List<Event> events, @Nullable String next) {}
 
+    public record LostCommit(String incident, Event event) {}
+
+    public record OpenLosses(List<LostCommit> lostCommits) {}
+
     private final Watchdog watchdog;
     private final String version = Version.number();
 
@@ -127,6 +131,14 @@ public final class Api {
         return events.size() > size
                 ? new Events(events.subList(0, size), events.get(size - 1).id())
                 : new Events(events, null);
+    }
+
+    @GET
+    @Path("lost-commits")
+    public OpenLosses lostCommits() {
+        return new OpenLosses(watchdog.lostCommits().losses().open().entrySet().stream()
+                .map(loss -> new LostCommit(loss.getKey(), loss.getValue()))
+                .toList());
     }
 
     private <T extends Judged> Cursor.Page<T> page(

@@ -8,6 +8,8 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.delivery.LostCommits;
+import io.lockwatch.events.Event;
 import io.lockwatch.events.Lock;
 import io.lockwatch.service.Watchdog;
 import io.vertx.core.http.HttpServerRequest;
@@ -17,10 +19,12 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import org.jboss.resteasy.reactive.RestPath;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,8 @@ public final class Commands {
     public record Released(boolean released, Lock lock) {}
 
     public record Paused(boolean paused) {}
+
+    public record Acknowledged(List<String> acknowledged) {}
 
     private final Watchdog watchdog;
     private final ObjectMapper json;
@@ -76,6 +82,30 @@ public final class Commands {
         throw result instanceof ReleaseResult.Unavailable unavailable
                 ? Problem.of(Response.Status.SERVICE_UNAVAILABLE, unavailable.reason())
                 : Parameters.noSuchLock();
+    }
+
+    @POST
+    @Path("acknowledgements")
+    public Acknowledged acknowledge(HttpServerRequest http, byte[] body) {
+        JsonNode fields = fields(body, Set.of("reason", "incident", "source", "table"));
+        String reason = reason(fields);
+        Predicate<Event> which = LostCommits.chosenBy(
+                        fields.path("incident").textValue(),
+                        fields.path("source").textValue(),
+                        fields.path("table").textValue())
+                .filter(chosen -> fields.valueStream().allMatch(field -> field.isTextual() || field.isNull()))
+                .orElseThrow(() -> Problem.badRequest("Give either incident, or both source and table, as texts."));
+        try {
+            List<String> keys = watchdog.lostCommits().acknowledge(which, reason, caller(http), watchdog.journal());
+            if (keys.isEmpty()) {
+                throw Problem.of(Response.Status.NOT_FOUND, LostCommits.NONE_OPEN);
+            }
+            return new Acknowledged(keys);
+        } catch (IOException e) {
+            throw Problem.of(
+                    Response.Status.SERVICE_UNAVAILABLE,
+                    "The journal cannot be written. Check state-dir, and try again.");
+        }
     }
 
     @POST

@@ -52,6 +52,14 @@ public final class Metrics implements MeterBinder {
         watchdog.sources().forEach(source -> {
             bindLocks(registry, source);
             bindHealth(registry, source);
+            gauge(
+                    registry,
+                    "commits.unacknowledged",
+                    "Losses of commits that wait for a person",
+                    Tags.of("source", source.name()),
+                    () -> (int) watchdog.lostCommits().losses().open().values().stream()
+                            .filter(loss -> loss.data().source().equals(source.name()))
+                            .count());
         });
         watchdog.followers().forEach(follower -> bindFollower(registry, follower));
         gauge(

@@ -11,6 +11,7 @@ import io.lockwatch.delivery.Courier;
 import io.lockwatch.delivery.EventPublisher;
 import io.lockwatch.delivery.Follower;
 import io.lockwatch.delivery.HistoryCopier;
+import io.lockwatch.delivery.LostCommits;
 import io.lockwatch.events.Event;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.journal.History;
@@ -51,6 +52,7 @@ public final class Watchdog {
     private final FileJournal files;
     private final LoggedJournal journal;
     private final History history;
+    private final LostCommits lostCommits;
     private final Optional<RedisConnection> redis;
     private final Pause pause;
     private final List<Source> sources = new ArrayList<>();
@@ -68,6 +70,7 @@ public final class Watchdog {
         ownership = claim(settings.stateDir());
         journal = new LoggedJournal(files);
         history = new History(files.reader(), settings.stateDir(), settings.journalRetention());
+        lostCommits = new LostCommits(settings.stateDir(), files.reader());
         pause = new Pause(settings.stateDir(), redis.map(SharedPause::new), journal);
 
         PodIndex index = new PodIndex(SystemTicker.INSTANCE);
@@ -94,6 +97,7 @@ public final class Watchdog {
         }
         addFollowers();
         files.reader().recall(this::recall);
+        workers.add(new Worker("lost-commits", lostCommits, List.of()));
         workers.add(new Worker("journal", this::tendJournal, List.of()));
     }
 
@@ -116,6 +120,10 @@ public final class Watchdog {
 
     public History history() {
         return history;
+    }
+
+    public LostCommits lostCommits() {
+        return lostCommits;
     }
 
     public LoggedJournal journal() {
@@ -169,7 +177,7 @@ public final class Watchdog {
         }
         for (String name :
                 settings.alerts().map(alerts -> alerts.receivers().keySet()).orElse(Set.of())) {
-            Courier courier = new Courier(name, settings, files.reader(), journal::problem);
+            Courier courier = new Courier(name, settings, files.reader(), journal::problem, lostCommits);
             courier.openEvents().forEach(this::recall);
             followers.add(courier);
         }
@@ -196,6 +204,7 @@ public final class Watchdog {
     }
 
     private void inherit(List<Event> events, boolean current) {
+        lostCommits.hear(events);
         for (Source source : sources) {
             Inheritance inheritance = source.watcher().inheritance();
             if (!events.isEmpty()) {

@@ -1,6 +1,7 @@
 package io.lockwatch.it;
 
 import static io.lockwatch.it.Fences.HIVE;
+import static io.lockwatch.it.Stack.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -31,15 +32,20 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The service's audit, on a metastore without a fence. */
 class AuditIT {
     private static StandIn pager;
+    private static String pagedTable;
     private static RunningLockwatch lockwatch;
 
     @BeforeAll
     static void start() {
         Fences.none();
         pager = StandIn.pagerDuty();
+        pagedTable = HIVE.newTable();
         lockwatch = Stack.run(HIVE.yaml()
-                + "alerts: {receivers: {oncall: {pagerduty: {routing-key: %s, url: '%s'}}}}"
-                        .formatted("k".repeat(32), pager.url()));
+                + "alerts: {receivers: {oncall: {pagerduty: {routing-key: %s, url: '%s'}}, am: {alertmanager: {url: '%s'}}},"
+                        .formatted(
+                                "k".repeat(32), pager.url(), LAB.alertmanager().url())
+                // The other tests' losses would stay in the shared Alertmanager.
+                + " routes: [{match: {table: '" + pagedTable + "'}, to: [oncall, am]}, {to: [oncall]}]}");
         lockwatch.awaitAuditing();
     }
 
@@ -49,8 +55,8 @@ class AuditIT {
     }
 
     @Test
-    void overwrittenCommitsArePagedWithBothFiles() {
-        String table = HIVE.newTable();
+    void overwrittenCommitsArePagedWithBothFilesUntilTheyAreAcknowledged() {
+        String table = pagedTable;
         List<String> overwritten = new ArrayList<>();
 
         Fences.overtake(HIVE.writer(1), table, () -> {
@@ -73,6 +79,10 @@ class AuditIT {
                         .findFirst());
         assertThat(page.path("severity").asText()).isEqualTo("critical");
         assertThat(page.toString()).contains("has lost 2 commits", "lockwatch audit -- '" + overwritten.get(0));
+
+        JsonNode alert = Await.value("the alert fires", () -> firingOn(table).findFirst());
+        assertThat(AcknowledgeIT.endAsThePageSays(alert).status()).isZero();
+        Await.until("the alert has ended", () -> firingOn(table).findAny().isEmpty());
         assertThat(lockwatch.get("/api/v1/events").path("events"))
                 .allSatisfy(
                         event -> assertThat(Schemas.violationsOfEvent(event)).isEmpty());
@@ -181,6 +191,11 @@ class AuditIT {
         HIVE.writer(0).append(table, "unwanted");
         Fences.pointAt(table, before);
         assertThat(awaitEventOn(table).type()).isEqualTo("io.lockwatch.commit.reverted");
+    }
+
+    private static Stream<JsonNode> firingOn(String table) {
+        return LAB.alertmanager().firing("prod").stream()
+                .filter(alert -> alert.at("/labels/table").asText().equals(table));
     }
 
     private static Event awaitEventOn(String table) {

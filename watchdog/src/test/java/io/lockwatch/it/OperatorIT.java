@@ -231,7 +231,7 @@ class OperatorIT {
                 .map(Map.Entry::getKey)
                 .toList();
         assertThat(routes)
-                .hasSize(6)
+                .hasSize(7)
                 .allSatisfy(route -> assertThat(Schemas.violationsOfReply(
                                 openApi,
                                 "get",

@@ -155,7 +155,7 @@ class SendersIT {
             String date = DateTimeFormatter.RFC_1123_DATE_TIME.format(
                     now.plusSeconds(90).atZone(ZoneOffset.UTC));
             hook.answerNext(
-                    new Answer(500, ""),
+                    new Answer(408, ""),
                     new Answer(503, ""),
                     new Answer(429, "", "nonsense"),
                     new Answer(429, "", "30"),
@@ -193,6 +193,40 @@ class SendersIT {
             assertThat(outbox.unheard()).hasSize(1);
             assertThat(outbox.problem().orElseThrow()).contains(problem).doesNotContain("hunter2");
         }
+    }
+
+    @Test
+    void refusedPageIsSentAgainEveryFiveMinutesWhileItsIncidentIsOpen() throws InterruptedException {
+        try (StandIn hook = StandIn.webhook()) {
+            hook.answerNext(new Answer(404, ""));
+            Outbox outbox = outbox(new Webhook(endpoint(hook), Optional.empty()));
+            outbox.add(incidents.on(zombie(EventType.ZOMBIE_DETECTED, Verdict.STALLED, "x")));
+            outbox.sendNext();
+            outbox.resendUnheard(incidents::firing);
+            assertThat(outbox.isEmpty()).isTrue();
+
+            now = now.plus(Duration.ofMinutes(5));
+            outbox.resendUnheard(incidents::firing);
+            outbox.sendNext();
+
+            assertThat(hook.accepted()).hasSize(1);
+            assertThat(outbox.unheard()).isEmpty();
+        }
+    }
+
+    @Test
+    void lostCommitEndsInAlertmanagerAlthoughLockwatchsClockLeads() throws InterruptedException {
+        Receiver receiver =
+                Alertmanager.at(Endpoint.parse(LAB.alertmanager().url()).orElseThrow());
+        EventData loss = EventData.aboutSwap(source, "sales.orders", 1, "a", "b");
+        Instant lostAt = now.minus(Duration.ofHours(1));
+        deliver(receiver, Event.of("a", lostAt, EventType.COMMIT_LOST, loss));
+        assertThat(LAB.alertmanager().firing(source)).hasSize(1);
+
+        now = now.plusSeconds(40);
+        deliver(receiver, Event.of("b", now, EventType.COMMIT_ACKNOWLEDGED, loss.ending(lostAt)));
+
+        assertThat(LAB.alertmanager().firing(source)).isEmpty();
     }
 
     private List<Duration> deliver(Receiver receiver, Event... events) throws InterruptedException {

@@ -6,6 +6,8 @@ import io.lockwatch.config.ConfigFile;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.delivery.Courier;
+import io.lockwatch.delivery.LostCommits;
+import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.journal.JournalReader;
@@ -68,13 +70,43 @@ class StoredStateTest {
                     alerts: {receivers: {hook: {webhook: {url: "%s"}}}}""".formatted(folder, hook.url()));
             JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
 
-            new Courier("hook", ConfigFile.read(config, Map.of()), journal, Optional::empty).round();
-            new Courier("hook", ConfigFile.read(config, Map.of()), journal, Optional::empty).round();
+            new Courier(
+                            "hook",
+                            ConfigFile.read(config, Map.of()),
+                            journal,
+                            Optional::empty,
+                            new LostCommits(folder, journal))
+                    .round();
+            new Courier(
+                            "hook",
+                            ConfigFile.read(config, Map.of()),
+                            journal,
+                            Optional::empty,
+                            new LostCommits(folder, journal))
+                    .round();
 
             assertThat(hook.accepted())
                     .extracting(post -> post.json().get("incident").asText())
                     .containsExactly("lockwatch/prod/blind");
         }
+    }
+
+    @Test
+    void opensLostCommitsFormat1() throws IOException {
+        Files.writeString(Files.createDirectory(folder.resolve("delivery")).resolve("lost-commits.json"), """
+                {"format":1,"after":"","losses":{"open":{"lockwatch/prod/commit/x":%s},"acknowledged":{}}}""".formatted(
+                        BLIND.replace("source.blind", "commit.lost")));
+        JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
+
+        assertThat(new LostCommits(folder, journal).losses().open()).containsOnlyKeys("lockwatch/prod/commit/x");
+    }
+
+    @Test
+    void lossThatOnlyTheJournalKnowsIsStillOpen() throws IOException {
+        FileJournal journal = new FileJournal(folder, Duration.ofDays(1), Instant::now);
+        journal.append(EventType.COMMIT_LOST, EventData.aboutSwap("prod", "sales.orders", 1, "a", "b"));
+
+        assertThat(new LostCommits(folder, journal.reader()).losses().open()).hasSize(1);
     }
 
     @ParameterizedTest
@@ -90,7 +122,13 @@ class StoredStateTest {
     alerts: {receivers: {hook: {webhook: {url: "%s"}}}}""".formatted(folder, watched, hook.url()));
             JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
 
-            new Courier("hook", ConfigFile.read(config, Map.of()), journal, Optional::empty).round();
+            new Courier(
+                            "hook",
+                            ConfigFile.read(config, Map.of()),
+                            journal,
+                            Optional::empty,
+                            new LostCommits(folder, journal))
+                    .round();
 
             assertThat(hook.accepted()).hasSize(pages);
         }

@@ -1,10 +1,14 @@
 package io.lockwatch.alerts.send;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.lockwatch.alerts.Labels;
+import io.lockwatch.alerts.Losses;
 import io.lockwatch.alerts.Page;
 import io.lockwatch.alerts.Severity;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.text.Printable;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
@@ -27,7 +31,14 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
     /** An alert ends by itself after this long without a reminder. It outlasts a restart of lockwatch. */
     private static final Duration LIFETIME = Duration.ofHours(1);
 
+    /** For an alert that only a person may end. Its sender may be away for days, or never remind at all. */
+    private static final Duration LONG_LIFETIME = Duration.ofDays(30);
+
+    /** Alertmanager ignores an end that lies in its own future, and the long lifetime would then stand. */
+    private static final Duration CLOCK_MARGIN = Duration.ofMinutes(1);
+
     private static final int ALERTS_PER_REQUEST = 200;
+    private static final int LISTING_LIMIT = 4 << 20;
 
     /** Takes the server's address, with or without the API's path. */
     public static Alertmanager at(Endpoint server) {
@@ -44,18 +55,61 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
         if (page.formerSeverity() != page.severity()) {
             batch.add(alert(page, page.formerSeverity(), now));
         }
-        batch.add(alert(page, page.severity(), page.kind() == Page.Kind.RESOLVED ? now : now.plus(LIFETIME)));
+        batch.add(alert(page, page.severity(), endOf(page, now)));
         return Optional.of(alerts.post(batch));
     }
 
     @Override
     public List<HttpRequest> reminders(Supplier<List<Page>> firing, Instant now) {
         List<Object> all = firing.get().stream()
-                .map(page -> alert(page, page.severity(), now.plus(LIFETIME)))
+                .map(page -> alert(page, page.severity(), endOf(page, now)))
                 .toList();
         return IntStream.iterate(0, from -> from < all.size(), from -> from + ALERTS_PER_REQUEST)
                 .mapToObj(from -> alerts.post(all.subList(from, Math.min(all.size(), from + ALERTS_PER_REQUEST))))
                 .toList();
+    }
+
+    @Override
+    public boolean keepsIncidents() {
+        return true;
+    }
+
+    /** An alert is ended by its labels, so they are looked up first. */
+    @Override
+    public Reply resolveByKey(String key, Poster poster, Instant now) throws InterruptedException {
+        ByteArrayOutputStream listing = new ByteArrayOutputStream();
+        Reply reply = poster.exchange(alerts.get("filter", "incident=\"" + key + "\""), now, listing, LISTING_LIMIT);
+        if (!(reply instanceof Reply.Accepted)) {
+            return reply;
+        }
+        Instant end = now.minus(CLOCK_MARGIN);
+        try {
+            List<?> ended = Endpoint.JSON
+                    .readValue(listing.toByteArray(), ArrayNode.class)
+                    .valueStream()
+                    .filter(alert -> alert.at("/labels/incident").asText().equals(key))
+                    .map(alert -> Map.of(
+                            "labels",
+                            alert.path("labels"),
+                            "annotations",
+                            alert.path("annotations"),
+                            "startsAt",
+                            end,
+                            "endsAt",
+                            end))
+                    .toList();
+            return ended.isEmpty() ? reply : poster.post(alerts.post(ended), now);
+        } catch (IOException e) {
+            return new Reply.Refused(alerts + " did not answer with a list of alerts");
+        }
+    }
+
+    private static Instant endOf(Page page, Instant now) {
+        boolean endedByAPerson = Losses.concern(page.event()) || page.event().is(EventType.EACH_UNFINISHED);
+        if (page.kind() == Page.Kind.RESOLVED) {
+            return endedByAPerson ? now.minus(CLOCK_MARGIN) : now;
+        }
+        return now.plus(endedByAPerson ? LONG_LIFETIME : LIFETIME);
     }
 
     private static Object alert(Page page, Severity severity, Instant endsAt) {
@@ -89,7 +143,7 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
         if (page.kind() == Page.Kind.REPEAT_OFFENDER) {
             return "LockwatchRepeatOffender";
         }
-        if (page.event().is(EventType.COMMIT_LOST)) {
+        if (Losses.concern(page.event())) {
             return "LockwatchCommitLost";
         }
         if (page.event().is(EventType.EACH_UNFINISHED)) {

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockwatch.events.EventJson;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.net.URLEncoder;
 import java.net.http.HttpRequest;
 import java.util.Base64;
 import java.util.Optional;
@@ -30,9 +31,16 @@ public record Endpoint(URI url) {
     }
 
     HttpRequest.Builder post(String contentType, String body) {
-        HttpRequest.Builder request = HttpRequest.newBuilder(url)
-                .header("Content-Type", contentType)
-                .POST(HttpRequest.BodyPublishers.ofString(body));
+        return to(url).header("Content-Type", contentType).POST(HttpRequest.BodyPublishers.ofString(body));
+    }
+
+    HttpRequest get(String parameter, String value) {
+        String query = (url.getRawQuery() == null ? "?" : "&") + parameter + "=" + URLEncoder.encode(value, UTF_8);
+        return to(URI.create(url + query)).build();
+    }
+
+    private HttpRequest.Builder to(URI address) {
+        HttpRequest.Builder request = HttpRequest.newBuilder(address);
         if (url.getUserInfo() != null) {
             request.header(
                     "Authorization",

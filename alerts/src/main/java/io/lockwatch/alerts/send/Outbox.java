@@ -29,6 +29,7 @@ public final class Outbox {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
     private static final Duration PATIENCE = Duration.ofDays(1);
     private static final Duration REMINDER_INTERVAL = Duration.ofMinutes(1);
+    private static final Duration RESEND_INTERVAL = Duration.ofMinutes(5);
 
     private final String name;
     private final Receiver receiver;
@@ -41,6 +42,7 @@ public final class Outbox {
     private Duration pause = FIRST_PAUSE;
     private @Nullable Instant failingSince;
     private Instant remindAt = Instant.MIN;
+    private Instant resendAt = Instant.MIN;
     private volatile Optional<String> problem = Optional.empty();
 
     public Outbox(String name, Receiver receiver, InstantSource clock) {
@@ -65,6 +67,29 @@ public final class Outbox {
     /** The keys of the open incidents whose last page was dropped. */
     public Set<String> unheard() {
         return Set.copyOf(unheard);
+    }
+
+    /** Takes over what an earlier process has dropped. The restart may well be the one that mends the receiver's settings. */
+    public void inheritUnheard(Set<String> keys) {
+        unheard.addAll(keys);
+    }
+
+    /** Every five minutes, queues those open incidents again whose last page was dropped. */
+    public void resendUnheard(Supplier<List<Page>> firing) {
+        if (unheard.isEmpty() || clock.instant().isBefore(resendAt)) {
+            return;
+        }
+        List<Page> again = firing.get().stream()
+                .filter(page -> unheard.contains(page.key()))
+                .toList();
+        unheard.clear();
+        again.forEach(page -> unheard.add(page.key()));
+        add(again);
+    }
+
+    /** Makes the next reminder due now. */
+    public void remindSoon() {
+        remindAt = Instant.MIN;
     }
 
     public long retried() {
@@ -138,6 +163,7 @@ public final class Outbox {
         dropped.incrementAndGet();
         if (page.kind() == Page.Kind.OPENED || page.kind() == Page.Kind.UPDATED) {
             unheard.add(page.key());
+            resendAt = clock.instant().plus(RESEND_INTERVAL);
         }
         problem = Optional.of(reason + "; a page was dropped. Check its settings with 'lockwatch alerts test'.");
         LOG.log(

@@ -31,16 +31,28 @@ public record PagerDuty(Endpoint endpoint, String routingKey) implements Receive
                         "lockwatch",
                         "payload",
                         payload(page))));
-            case RESOLVED ->
-                Optional.of(endpoint.post(
-                        Map.of("routing_key", routingKey, "dedup_key", page.key(), "event_action", "resolve")));
+            case RESOLVED -> Optional.of(resolve(page.key()));
             case NOTICE, REPEAT_OFFENDER -> Optional.empty();
         };
     }
 
     @Override
+    public boolean keepsIncidents() {
+        return true;
+    }
+
+    @Override
+    public Reply resolveByKey(String key, Poster poster, Instant now) throws InterruptedException {
+        return poster.post(resolve(key), now);
+    }
+
+    @Override
     public String toString() {
         return "PagerDuty at " + endpoint;
+    }
+
+    private HttpRequest resolve(String key) {
+        return endpoint.post(Map.of("routing_key", routingKey, "dedup_key", key, "event_action", "resolve"));
     }
 
     private static Map<String, Object> payload(Page page) {

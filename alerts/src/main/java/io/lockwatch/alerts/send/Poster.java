@@ -3,6 +3,7 @@ package io.lockwatch.alerts.send;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import java.io.ByteArrayOutputStream;
 import java.net.ProxySelector;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -17,7 +18,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.regex.Pattern;
 
 /** Makes one request, within a deadline, and sorts its outcome. It follows no redirect: that would pass a secret on. */
@@ -36,14 +36,19 @@ public final class Poster {
             .build();
 
     public Reply post(HttpRequest request, Instant now) throws InterruptedException {
-        AtomicReference<String> body = new AtomicReference<>();
+        return exchange(request, now, new ByteArrayOutputStream(), BODY_LIMIT);
+    }
+
+    /** Puts the start of the answer, up to that many bytes, into the buffer. */
+    Reply exchange(HttpRequest request, Instant now, ByteArrayOutputStream body, int limit)
+            throws InterruptedException {
         CompletableFuture<HttpResponse<Void>> exchange = http.sendAsync(
                 request,
-                HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> chunk.ifPresent(bytes ->
-                        body.compareAndSet(null, new String(bytes, 0, Math.min(BODY_LIMIT, bytes.length), UTF_8)))));
+                HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk ->
+                        chunk.ifPresent(bytes -> body.write(bytes, 0, Math.min(limit - body.size(), bytes.length)))));
         try {
             HttpResponse<Void> response = exchange.get(DEADLINE.toSeconds(), TimeUnit.SECONDS);
-            return sort(response, requireNonNullElse(body.get(), "").strip(), now);
+            return sort(response, body.toString(UTF_8).strip(), now);
         } catch (ExecutionException | TimeoutException e) {
             String cause = requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
             return new Reply.Busy(request.uri().getHost() + " cannot be reached (" + cause + ")", Optional.empty());
@@ -58,8 +63,8 @@ public final class Poster {
             return new Reply.Accepted();
         }
         String reason = response.uri().getHost() + " answered " + status
-                + (ERROR_WORD.matcher(body).matches() ? " " + body : "");
-        return status == 429 || status >= 500
+                + (body.length() <= BODY_LIMIT && ERROR_WORD.matcher(body).matches() ? " " + body : "");
+        return status == 408 || status == 429 || status >= 500
                 ? new Reply.Busy(
                         reason,
                         response.headers().firstValue("Retry-After").flatMap(value -> delay(value.strip(), now)))

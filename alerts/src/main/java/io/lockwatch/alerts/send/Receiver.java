@@ -18,6 +18,16 @@ public sealed interface Receiver permits Slack, PagerDuty, Alertmanager, Webhook
         return Duration.ZERO;
     }
 
+    /** Whether it holds incidents open, so that a repeated end does no harm and a missed one does. */
+    default boolean keepsIncidents() {
+        return false;
+    }
+
+    /** Ends an incident of which only the key is known. A service that holds none open has nothing to end. */
+    default Reply resolveByKey(String key, Poster poster, Instant now) throws InterruptedException {
+        return new Reply.Accepted();
+    }
+
     /** What keeps the open incidents alive, for a service that forgets them. */
     default List<HttpRequest> reminders(Supplier<List<Page>> firing, Instant now) {
         return List.of();

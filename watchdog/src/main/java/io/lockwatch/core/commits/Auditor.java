@@ -120,10 +120,20 @@ public final class Auditor {
                         + " would not have been reported.");
     }
 
+    /** Hadoop 2 takes {@code s3a://KEY:SECRET@bucket}. Azure's {@code container@account} has no colon, and stays. */
+    private static String withoutLogin(String location) {
+        return location.replaceFirst("^(\\w+://)[^/:@]+:[^/@]*@", "$1");
+    }
+
     private EventData describe(Overwrite overwrite) {
         Swap swap = overwrite.swap();
         TableName table = names.apply(swap.tableId()).orElse(new TableName("#" + swap.tableId(), Optional.empty()));
-        EventData data = EventData.aboutSwap(source, table.qualified(), overwrite.commits(), swap.from(), swap.to())
+        EventData data = EventData.aboutSwap(
+                        source,
+                        table.qualified(),
+                        overwrite.commits(),
+                        withoutLogin(swap.from()),
+                        withoutLogin(swap.to()))
                 .because(
                         overwrite.byHand()
                                 ? "metadata_location was set back, and previous_metadata_location was not, as in a rollback by hand."

@@ -72,6 +72,19 @@ class AuditorTest {
                 .isEqualTo(new Gap(Instant.ofEpochSecond(98), Instant.ofEpochSecond(122)));
     }
 
+    @Test
+    void secretInALocationIsLeftOut() throws Exception {
+        Swap swap = new Swap(
+                7, "s3a://KEY:hunter2@lake/00005-a.metadata.json", "abfss://lake@account/00005-b.metadata.json", null);
+
+        auditor.offer(new SwapBatch("a", 100_000, true, List.of(swap)));
+        auditor.report(0);
+
+        assertThat(journal.get(0).data())
+                .extracting(EventData::overwritten, EventData::by)
+                .containsExactly("s3a://lake/00005-a.metadata.json", swap.to());
+    }
+
     private Event append(EventType type, EventData data) throws IOException {
         if (diskFull) {
             throw new IOException("No space left on device");

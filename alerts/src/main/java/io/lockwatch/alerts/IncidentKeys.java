@@ -1,0 +1,47 @@
+package io.lockwatch.alerts;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.Lock;
+import java.util.UUID;
+
+/** Names incidents, alike in every process and within PagerDuty's 255 characters. */
+public final class IncidentKeys {
+    private static final int SOURCE_LENGTH = 180;
+    private static final String EACH = "lockwatch/each/";
+
+    private IncidentKeys() {}
+
+    public static String of(Event event) {
+        String source = event.source().length() <= SOURCE_LENGTH ? event.source() : digest(event.source());
+        EventData data = event.data();
+        if (data.overwritten() != null) {
+            return "lockwatch/" + source + "/commit/" + digest(data.overwritten() + data.by());
+        }
+        return "lockwatch/" + source
+                + data.judged()
+                        .map(judged -> (judged instanceof Lock ? "/lock/" : "/txn/") + shortened(judged.id()))
+                        .orElse("/blind");
+    }
+
+    /** Whether it is the key of an unfinished run of {@code lockwatch each}. */
+    public static boolean isOfEach(String key) {
+        return key.matches(EACH + "[0-9a-f-]{36}");
+    }
+
+    /** The same job failing night after night is one incident. */
+    static String ofEach(String source, String scope, String program) {
+        return EACH + digest(source + "\n" + scope + "\n" + program);
+    }
+
+    /** A Redisson lock's id is a key, which may be any text. */
+    private static String shortened(String id) {
+        return id.matches("[!-~]{1,50}") ? id : digest(id);
+    }
+
+    private static String digest(String text) {
+        return UUID.nameUUIDFromBytes(text.getBytes(UTF_8)).toString();
+    }
+}
