@@ -6,7 +6,7 @@ public enum Verdict implements WireNamed {
     DEAD(Action.RELEASE),
     STALE_WAITER(Action.RELEASE),
     OVERDUE(Action.RELEASE),
-    ABANDONED(Action.RELEASE),
+    ABANDONED(Action.PAGE),
     STALLED(Action.PAGE),
     LONG_HOLD(Action.PAGE),
     HEALTHY(Action.NONE);
@@ -17,6 +17,7 @@ public enum Verdict implements WireNamed {
         this.action = action;
     }
 
+    /** What it calls for by default. An abandoned lock's own {@link Judged#action} may be a release. */
     public Action action() {
         return action;
     }

@@ -8,14 +8,16 @@ public enum Withheld implements WireNamed {
     PROTECTED("the table is listed under protect"),
     BLIND("lockwatch cannot see the database or the pods"),
     READ_REPLICA("the database is read-only or a replica, so its rows may be stale"),
-    METASTORE_DOWN("the metastore's thrift address does not answer"),
-    CLOCK_SHIFT("before Hive 4.0 its heartbeat may be off by a time zone, and none has been seen live that tells"),
+    METASTORE_DOWN("a thrift address of the metastore hangs, or none answers"),
+    CLOCK_SHIFT(
+            "the metastore's clock may be off, as by a time zone, and no heartbeat has been seen to arrive that tells"),
     OBSERVE_MODE("the mode is observe"),
     PAUSED("automatic releases are paused"),
     NOT_LEADER("this replica does not hold the lease"),
     JOURNAL_FAILED("the journal cannot be written"),
     BUDGET("this minute's budget for releases without proof is spent"),
-    COMMIT_IN_FLIGHT("a database transaction is writing the table, and may be the holder's commit");
+    COMMIT_IN_FLIGHT(
+            "a database transaction that may be the holder's commit is writing the table, or the look for one failed");
 
     private final String explanation;
 

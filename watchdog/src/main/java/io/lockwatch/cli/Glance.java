@@ -11,8 +11,11 @@ import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.kubernetes.Cluster;
 import io.lockwatch.service.Pause;
+import io.lockwatch.service.PodMemory;
 import io.lockwatch.service.SystemTicker;
 import io.lockwatch.thrift.ThriftProbe;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -20,11 +23,13 @@ import java.util.concurrent.CompletionException;
 /** What a one-shot command sees of everything but the databases. The pods are listed while those are being read. */
 final class Glance {
     private final Settings settings;
+    private final Path stateDir;
     private final CompletableFuture<Sight> sight;
 
     private record Sight(Pods pods, Optional<Cluster> cluster) {}
 
-    Glance(Settings settings) {
+    Glance(Settings settings, Path stateDir) {
+        this.stateDir = stateDir;
         this.settings = settings;
         sight = CompletableFuture.supplyAsync(this::look);
     }
@@ -43,21 +48,34 @@ final class Glance {
 
     /** An empty board that judges as the service's would. */
     Board boardFor(SourceSettings source) {
-        ThriftProbe thrift = new ThriftProbe(source.thrift());
+        ThriftProbe thrift = new ThriftProbe(source.thrift(), SystemTicker.INSTANCE);
         thrift.round();
-        boolean paused = Pause.isSetIn(settings.stateDir());
+        boolean paused = Pause.isSetIn(stateDir);
         return new Board(
                 settings.rulesFor(source),
                 Judge.SettleFrom.EXIT,
-                new Surroundings(pods(), () -> Role.LEADER, thrift::isDown, () -> paused),
+                new Surroundings(pods(), () -> Role.LEADER, thrift, () -> paused),
                 SystemTicker.INSTANCE);
     }
 
     private Sight look() {
         Optional<Cluster> cluster = settings.kubernetes().map(Cluster::new);
         PodIndex index = new PodIndex(SystemTicker.INSTANCE);
-        cluster.ifPresent(open -> open.listInto(index));
+        cluster.ifPresent(open -> {
+            open.listInto(index);
+            recallInto(index);
+        });
         return new Sight(cluster.isPresent() ? index : Pods.NOT_WATCHED, cluster);
+    }
+
+    /** The service may have seen the exit of a pod that is gone by now, or a reason to doubt an exit that is shown. */
+    private void recallInto(PodIndex index) {
+        try {
+            new PodMemory(stateDir, index, settings.kubernetes().orElseThrow().namespaces(), Optional.empty())
+                    .restore();
+        } catch (IOException e) {
+            index.markBlind("What the service has seen of pods cannot be read: " + e.getMessage() + ".");
+        }
     }
 
     private Sight await() {

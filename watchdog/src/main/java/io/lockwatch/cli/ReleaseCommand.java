@@ -62,8 +62,7 @@ final class ReleaseCommand extends OneShot {
 
     @Option(
             names = "--force",
-            description =
-                    "Needed unless the verdict is dead, stale-waiter, overdue or abandoned. If the writer lives, a commit may be lost.")
+            description = "Needed unless the lock's action is release. If the writer lives, a commit may be lost.")
     private boolean force;
 
     @Option(
@@ -108,8 +107,8 @@ final class ReleaseCommand extends OneShot {
             throw new ConfigException(
                     "A metastore's lock id is a number without leading zeros. 'lockwatch scan' shows them.");
         }
-        Glance glance = new Glance(settings);
         Path state = requireNonNullElse(stateDir, settings.stateDir());
+        Glance glance = new Glance(settings, state);
         try (Connected database = Sources.forOneLook(chosen, SystemTicker.INSTANCE)) {
             database.checkAccess(true);
             FileJournal journal = new FileJournal(state, settings.journalRetention(), InstantSource.system());
@@ -137,7 +136,9 @@ final class ReleaseCommand extends OneShot {
             boolean ours = event.data().source().equals(name)
                     && event.data().lock() != null
                     && event.data().lock().id().equals(id);
-            if (ours && (event.is(EventType.ZOMBIE_DETECTED) || event.is(EventType.ZOMBIE_CLEARED))) {
+            if (ours
+                    && Stream.of(EventType.ZOMBIE_DETECTED, EventType.RELEASE_WITHHELD, EventType.ZOMBIE_CLEARED)
+                            .anyMatch(event::is)) {
                 reports.add(event);
             }
         });
@@ -153,7 +154,7 @@ final class ReleaseCommand extends OneShot {
     private static Optional<EventData> openReport(List<Event> reports) {
         return reports.stream()
                 .reduce((earlier, later) -> later)
-                .filter(event -> event.is(EventType.ZOMBIE_DETECTED))
+                .filter(event -> !event.is(EventType.ZOMBIE_CLEARED))
                 .map(Event::data);
     }
 

@@ -10,6 +10,7 @@ import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.watch.LateCalls;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Transaction;
@@ -35,7 +36,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
     record Trouble(String message, int exitStatus) {}
 
     static Scan of(Settings settings) {
-        Glance glance = new Glance(settings);
+        Glance glance = new Glance(settings, settings.stateDir());
         Scan scan = new Scan(new ArrayList<>(), new ArrayList<>());
         for (SourceSettings source : settings.sources()) {
             try (Connected store = Sources.forOneLook(source, SystemTicker.INSTANCE)) {
@@ -83,7 +84,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         board.replaceAll(snapshot);
         for (Assessment blocker : board.read(Listings::blockers)) {
             if (blocker.needsTableCheck()) {
-                board.review(blocker.claim().subject(), database.checkTablesOf(blocker.claim()));
+                new LateCalls(board, database).review(blocker);
             }
         }
         List<String> problems = new ArrayList<>(board.surroundings().problems());

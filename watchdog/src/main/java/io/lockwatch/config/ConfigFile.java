@@ -104,7 +104,7 @@ public final class ConfigFile {
     }
 
     private static Settings.Http http(Value value) {
-        Section http = new Section(value, "host", "port", "token", "read-token", "tls");
+        Section http = new Section(value, "host", "port", "token", "read-token", "tls", "remote-api");
         Optional<Secret> token = http.mentioned("token").map(ConfigFile::token);
         Optional<Secret> readToken = http.mentioned("read-token").map(ConfigFile::token);
         if (token.isPresent() && token.equals(readToken)) {
@@ -119,7 +119,8 @@ public final class ConfigFile {
                         .map(tls -> new Section(tls, "certificate", "key"))
                         .map(tls -> new Settings.Tls(
                                 tls.require("certificate").location(),
-                                tls.require("key").location())));
+                                tls.require("key").location())),
+                http.get("remote-api").map(Value::flag).orElse(true));
     }
 
     private static Secret token(Value value) {
@@ -173,12 +174,15 @@ public final class ConfigFile {
                 "abandon-after",
                 "unproven-per-minute");
         Policy defaults = Policy.DEFAULT;
+        Optional<Value> abandonAfter = section.get("abandon-after");
         Policy policy = new Policy(
                 section.duration("silence", POSITIVE, defaults.silence()),
                 section.duration("waiter-silence", POSITIVE, defaults.waiterSilence()),
                 section.duration("settle", Duration.ZERO, defaults.settle()),
+                section.duration("settle", Duration.ZERO, defaults.unseenSettle()),
                 section.duration("long-hold", POSITIVE, defaults.longHold()),
-                section.get("abandon-after").map(ConfigFile::durationOrNever).orElse(defaults.abandonAfter()),
+                abandonAfter.map(ConfigFile::durationOrNever).orElse(defaults.abandonAfter()),
+                abandonAfter.flatMap(ConfigFile::durationOrNever).isPresent(),
                 section.get("unproven-per-minute")
                         .map(budget -> budget.number(0, 1_000_000))
                         .orElse(defaults.unprovenPerMinute()),

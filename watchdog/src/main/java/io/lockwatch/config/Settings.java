@@ -62,8 +62,16 @@ public record Settings(
                 List.of());
     }
 
-    public record Http(String host, int port, Optional<Secret> token, Optional<Secret> readToken, Optional<Tls> tls) {
-        static final Http DEFAULT = new Http("127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty());
+    /** Without {@code remoteApi}, other machines get only health and metrics. */
+    public record Http(
+            String host,
+            int port,
+            Optional<Secret> token,
+            Optional<Secret> readToken,
+            Optional<Tls> tls,
+            boolean remoteApi) {
+        static final Http DEFAULT =
+                new Http("127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty(), true);
 
         public boolean hasToken() {
             return token.isPresent() || readToken.isPresent();

@@ -49,7 +49,7 @@ final class ClockCheck {
         return rows.mayBeShifted() && rows.zoneOffset() != 0
                 ? Check.warn(
                         NAME,
-                        "Before Hive 4.0, on a database that is not in UTC, heartbeats may be hours off. Releases wait until one has been seen live.",
+                        "Before Hive 4.0, on a database that is not in UTC, heartbeats may be hours off. Releases wait until one has been seen to arrive.",
                         SAME_ZONE)
                 : Check.pass(NAME, "The database's clock is within a second of this machine's.");
     }

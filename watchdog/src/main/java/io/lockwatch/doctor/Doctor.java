@@ -45,11 +45,17 @@ public final class Doctor {
         Report report = new Report(null);
         settings.kubernetes()
                 .ifPresentOrElse(
-                        kubernetes -> reach(report, "kubernetes", () -> new Cluster(kubernetes).tryWatching()),
+                        kubernetes -> examineCluster(report, kubernetes),
                         () -> report.add(Check.warn(
                                 "kubernetes",
                                 "No pods are watched, so no death can be proven.",
                                 "Add kubernetes to the configuration.")));
+        if (settings.alerts().isEmpty()) {
+            report.add(Check.warn(
+                    "alerts",
+                    "No receiver is set, so nobody hears of a lock that is kept.",
+                    "Add alerts to the configuration."));
+        }
         settings.kafka().ifPresent(kafka -> reach(report, "kafka", () -> KafkaClients.tryBrokers(kafka)));
         settings.redis()
                 .ifPresent(redis -> reach(report, "redis", () -> {
@@ -58,6 +64,18 @@ public final class Doctor {
                     }
                 }));
         return report;
+    }
+
+    private static void examineCluster(Report report, Settings.Kubernetes settings) {
+        try (Cluster cluster = new Cluster(settings)) {
+            Optional<String> pods = report.require("kubernetes", cluster::tryPods);
+            if (pods.isPresent()) {
+                report.add(Check.pass("kubernetes", pods.get()));
+                report.add(Check.pass("nodes", cluster.tryNodes()));
+            }
+        } catch (MetastoreException e) {
+            report.add(Check.told("nodes", Check.Status.WARN, e.getMessage()));
+        }
     }
 
     private static void reach(Report report, String name, Report.Look<String> look) {

@@ -38,6 +38,7 @@ final class MetastoreExam {
     private Optional<ServerVersion> schemaVersion = Optional.empty();
     private Optional<List<Inspection.LockFreeTable>> lockFree = Optional.empty();
     private HousekeeperChecks.AcidUse acid = HousekeeperChecks.AcidUse.UNKNOWN;
+    private boolean seesCommitsInFlight;
     private FenceState fence = FenceState.without(FenceState.Kind.ABSENT, NO_DATABASE);
 
     MetastoreExam(Settings settings, MetastoreSettings metastore) {
@@ -53,8 +54,8 @@ final class MetastoreExam {
         if (instances.isEmpty() && site.isPresent()) {
             schemaVersion.ifPresent(version -> instances.add(Instance.describedBy(site.get(), version)));
         }
-        rows.ifPresent(read -> report.add(
-                ClockCheck.of(read, metastore.access(), System.currentTimeMillis() - SystemTicker.INSTANCE.millis())));
+        rows.ifPresent(read -> report.add(ClockCheck.of(read, metastore.access(), SystemTicker.epochOffset())));
+        rows.ifPresent(read -> report.add(SettleCheck.of(settings.policy(), metastore, seesCommitsInFlight)));
         examineHousekeeper();
         examineCommits(probe ? probe() : Optional.empty());
         return report;
@@ -86,6 +87,7 @@ final class MetastoreExam {
                             : Check.pass("database", found + "."));
             report.add("capture", () -> checks.capture(database.changeLog()));
             report.add("counters", () -> checks.counters(read.line()));
+            seesCommitsInFlight = database.seesCommitsInFlight();
             fence = database.fence();
             report.add(checks.fence(fence));
             readTables(inspection);
@@ -116,7 +118,7 @@ final class MetastoreExam {
         if (metastore.thrift().isEmpty()) {
             report.add(Check.warn(
                     "thrift",
-                    "With no thrift address, no transaction is aborted and an outage of the metastore counts as silence.",
+                    "With no thrift address, no transaction is aborted, and a metastore that is down or hangs goes unseen.",
                     "Set thrift, or pass --thrift."));
         } else if (metastore.login().isEmpty() && !answering.isEmpty()) {
             try (ConnectedMetastore connected = new ConnectedMetastore(metastore, SystemTicker.INSTANCE)) {

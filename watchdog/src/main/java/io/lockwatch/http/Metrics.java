@@ -97,7 +97,7 @@ public final class Metrics implements MeterBinder {
                         byVerdict,
                         () -> figures.get().zombies().getOrDefault(verdict, 0));
             }
-            if (verdict.action() == Action.RELEASE) {
+            if (verdict.action() == Action.RELEASE || verdict == Verdict.ABANDONED) {
                 releases(registry, source.name(), "done", verdict.wireName());
             }
         }

@@ -5,10 +5,14 @@ import jakarta.ws.rs.core.Response;
 
 /** An RFC 9457 problem document. */
 record Problem(String type, String title, int status, String detail) {
+    static final String MEDIA_TYPE = "application/problem+json";
+
+    Problem(Response.StatusType status, String detail) {
+        this("about:blank", status.getReasonPhrase(), status.getStatusCode(), detail);
+    }
+
     static Response.ResponseBuilder response(Response.StatusType status, String detail) {
-        return Response.status(status)
-                .type("application/problem+json")
-                .entity(new Problem("about:blank", status.getReasonPhrase(), status.getStatusCode(), detail));
+        return Response.status(status).type(MEDIA_TYPE).entity(new Problem(status, detail));
     }
 
     static WebApplicationException of(Response.StatusType status, String detail) {

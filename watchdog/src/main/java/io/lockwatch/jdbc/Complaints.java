@@ -33,7 +33,7 @@ public record Complaints(SQLException error, DatabaseLogin login, boolean fromSe
                 new MetastoreException(
                         MetastoreException.Kind.UNREACHABLE,
                         at() + " is busy: " + firstLine() + ". Look for a long transaction on HIVE_LOCKS.");
-            case BROKEN, OTHER -> other();
+            case NO_SUCH_SYNTAX, BROKEN, OTHER -> other();
         };
     }
 

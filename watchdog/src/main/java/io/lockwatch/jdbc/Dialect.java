@@ -26,6 +26,8 @@ public interface Dialect {
     enum Refusal {
         NO_SUCH_TABLE,
         NOT_GRANTED,
+        /** The server is too old for the statement. */
+        NO_SUCH_SYNTAX,
         /** Something that it is made of has gone, such as a view's definer. */
         BROKEN,
         /** Another transaction is in the way. */

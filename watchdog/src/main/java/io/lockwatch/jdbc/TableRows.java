@@ -66,13 +66,19 @@ public record TableRows(Link link, Dialect dialect) {
 
     TableCheck check(List<Target> targets) throws SQLException {
         try {
-            return ifGranted(() -> checkEach(targets), TableCheck.PLAIN);
+            return checkEach(targets);
         } catch (SQLException e) {
-            // DDL or LOCK TABLES may be what is in the way, but a commit may be queued behind that.
-            if (dialect.classify(e) == Dialect.Refusal.BUSY) {
-                return TableCheck.BEING_WRITTEN;
-            }
-            throw e;
+            return switch (dialect.classify(e)) {
+                // DDL or LOCK TABLES may be what is in the way, but a commit may be queued behind that.
+                case BUSY -> TableCheck.BEING_WRITTEN;
+                case NOT_GRANTED, NO_SUCH_SYNTAX -> TableCheck.UNSEEN;
+                case NO_SUCH_TABLE, BROKEN, OTHER -> {
+                    if (!link.connection().isValid(1)) {
+                        throw e;
+                    }
+                    yield TableCheck.LOOK_FAILED;
+                }
+            };
         }
     }
 

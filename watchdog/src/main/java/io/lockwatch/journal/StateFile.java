@@ -29,11 +29,15 @@ public record StateFile<T>(Path file, Class<T> type) {
     }
 
     public void write(T value) throws IOException {
+        replace(file, JSON.writeValueAsBytes(value));
+    }
+
+    public static void replace(Path file, byte[] content) throws IOException {
         Path directory =
                 Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
         Path draft = Path.of(file + ".draft");
         try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
-            out.write(JSON.writeValueAsBytes(value));
+            out.write(content);
             out.getFD().sync();
         }
         Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);

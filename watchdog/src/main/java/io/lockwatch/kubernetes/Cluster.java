@@ -1,29 +1,28 @@
 package io.lockwatch.kubernetes;
 
-import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.api.model.PodList;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.Watcher;
-import io.fabric8.kubernetes.client.WatcherException;
-import io.fabric8.kubernetes.client.dsl.FilterWatchListDeletable;
-import io.fabric8.kubernetes.client.dsl.PodResource;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.release.MetastoreException;
+import java.io.IOException;
+import java.net.HttpURLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The watched namespaces of one API server. */
-public final class Cluster {
-    static final long PAGE_SIZE = 500;
-    private static final int TIMEOUT_MILLIS = 5_000;
+public final class Cluster implements AutoCloseable {
+    static final int TIMEOUT_MILLIS = 5_000;
+    static final String NODES_FORBIDDEN =
+            "The nodes cannot be read, so a pod on a lost node counts as running, and one that"
+                    + " vanishes casts doubt on its name for good. Grant list and watch on nodes, as the chart's rbac.nodes does.";
 
     private final KubernetesClient client;
     private final List<String> namespaces;
@@ -40,7 +39,8 @@ public final class Cluster {
             config.setConnectionTimeout(TIMEOUT_MILLIS);
             config.setRequestTimeout(TIMEOUT_MILLIS);
             config.setRequestRetryBackoffLimit(0);
-            config.setWatchReconnectInterval(100);
+            // All requests would share one connection, and none would get through once it is silently dropped.
+            config.setHttp2Disable(true);
             client = new KubernetesClientBuilder()
                     .withKubernetesSerialization(PodFields.serialization())
                     .withConfig(config)
@@ -64,44 +64,32 @@ public final class Cluster {
     /** Fills an index once, or marks it as blind. */
     public void listInto(PodIndex index) {
         try {
-            for (FilterWatchListDeletable<Pod, PodList, PodResource> scope : scopes()) {
-                String page = null;
-                do {
-                    PodList pods = scope.list(new ListOptionsBuilder()
-                            .withLimit(PAGE_SIZE)
-                            .withContinue(page)
-                            .build());
-                    pods.getItems().forEach(pod -> index.observe(PodSightings.of(pod)));
-                    page = pods.getMetadata().getContinue();
-                } while (page != null && !page.isEmpty());
-            }
+            podFeeds(index).forEach(feed -> reflector(feed).list());
             index.markComplete();
         } catch (KubernetesClientException e) {
             index.markBlind(explain(e));
+            return;
+        }
+        try {
+            nodeReflector(index).list();
+            index.setNodesComplete(true);
+        } catch (KubernetesClientException optional) {
+            index.setNodesComplete(false);
         }
     }
 
-    /** Lists and watches as the service would, and says what it may see. Nothing can be done with this cluster afterwards. */
-    public String tryWatching() throws MetastoreException {
-        try (client) {
-            for (FilterWatchListDeletable<Pod, PodList, PodResource> scope : scopes()) {
-                String version = scope.list(
-                                new ListOptionsBuilder().withLimit(1L).build())
-                        .getMetadata()
-                        .getResourceVersion();
-                scope.watch(
-                                new ListOptionsBuilder()
-                                        .withResourceVersion(version)
-                                        .build(),
-                                new Deaf())
-                        .close();
-            }
-            return "The pods of " + scopeName() + " can be listed and watched.";
-        } catch (KubernetesClientException e) {
-            throw new MetastoreException(
-                    isRefusal(e) ? MetastoreException.Kind.MISCONFIGURED : MetastoreException.Kind.UNREACHABLE,
-                    explain(e));
+    /** Lists and watches the pods as the service would, and says what it may see. */
+    public String tryPods() throws MetastoreException {
+        for (Feed.OfPods feed : podFeeds(new PodIndex(() -> 0))) {
+            tryOut(reflector(feed), this::explain);
         }
+        return "The pods of " + scopeName() + " can be listed and watched.";
+    }
+
+    /** The same for the nodes. */
+    public String tryNodes() throws MetastoreException {
+        tryOut(nodeReflector(new PodIndex(() -> 0)), error -> isRefusal(error) ? NODES_FORBIDDEN : explain(error));
+        return "The nodes can be listed and watched.";
     }
 
     /** Throws if the namespace may not be read. */
@@ -110,21 +98,25 @@ public final class Cluster {
                 .flatMap(found -> JobLabels.ownerOf(found.getMetadata()));
     }
 
-    void close() {
+    @Override
+    public void close() {
         client.close();
     }
 
-    List<FilterWatchListDeletable<Pod, PodList, PodResource>> scopes() {
-        return namespaces.isEmpty()
-                ? List.of(client.pods().inAnyNamespace())
-                : namespaces.stream()
-                        .<FilterWatchListDeletable<Pod, PodList, PodResource>>map(client.pods()::inNamespace)
-                        .toList();
+    List<Feed.OfPods> podFeeds(PodIndex index) {
+        return (namespaces.isEmpty()
+                        ? Stream.of(Optional.<String>empty())
+                        : namespaces.stream().map(Optional::of))
+                .map(namespace -> new Feed.OfPods(client, namespace, index))
+                .toList();
     }
 
-    /** Throws unless the API server answers. A watch on a dead connection is as quiet as one on a calm cluster. */
-    void ping() {
-        scopes().get(0).list(new ListOptionsBuilder().withLimit(1L).build());
+    Reflector<?> reflector(Feed.OfPods feed) {
+        return new Reflector<>(client, feed);
+    }
+
+    Reflector<?> nodeReflector(PodIndex index) {
+        return new Reflector<>(client, new Feed.OfNodes(client, index));
     }
 
     String explain(Throwable error) {
@@ -138,6 +130,12 @@ public final class Cluster {
             }
             root = cause;
         }
+        if (error instanceof KubernetesClientException answer && answer.getCode() > 0) {
+            return answer.getCode() == HttpURLConnection.HTTP_GONE
+                    ? "The watch on the pods broke off, and they are being listed again."
+                    : server + " answers with status " + answer.getCode()
+                            + ", so the pods are not seen. Check its load and its log.";
+        }
         return server + " cannot be reached (" + root.getClass().getSimpleName()
                 + "), so the pods are not seen. Check the kubeconfig, and that it is up.";
     }
@@ -146,16 +144,19 @@ public final class Cluster {
         return namespaces.isEmpty() ? "all namespaces" : String.join(", ", namespaces);
     }
 
-    private static boolean isRefusal(KubernetesClientException error) {
-        return error.getCode() == 401 || error.getCode() == 403;
+    static boolean isRefusal(Throwable error) {
+        return error instanceof KubernetesClientException answer
+                && (answer.getCode() == 401 || answer.getCode() == 403);
     }
 
-    /** For a watch that only has to open. */
-    private static final class Deaf implements Watcher<Pod> {
-        @Override
-        public void eventReceived(Watcher.Action action, Pod pod) {}
-
-        @Override
-        public void onClose(WatcherException cause) {}
+    private static void tryOut(Reflector<?> reflector, Function<Exception, String> explanation)
+            throws MetastoreException {
+        try {
+            reflector.tryOut();
+        } catch (IOException | KubernetesClientException e) {
+            throw new MetastoreException(
+                    isRefusal(e) ? MetastoreException.Kind.MISCONFIGURED : MetastoreException.Kind.UNREACHABLE,
+                    explanation.apply(e));
+        }
     }
 }

@@ -1,11 +1,15 @@
 package io.lockwatch.kubernetes;
 
 import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodIP;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.lockwatch.core.pods.HostNames;
+import io.netty.util.NetUtil;
+import java.net.InetAddress;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The host names that a process in a pod may report. The rules are the kubelet's. */
@@ -35,7 +39,20 @@ final class PodHostNames {
             names.add(spec.getNodeName());
             names.add(HostNames.firstLabel(spec.getNodeName()));
         }
+        addressesOf(pod).forEach(names::add);
         return names.stream().map(HostNames::key).collect(Collectors.toUnmodifiableSet());
+    }
+
+    /** Trino gives its IP address as a transaction's host, and Java writes one of IPv6 in full. */
+    private static Stream<String> addressesOf(Pod pod) {
+        return Stream.ofNullable(pod.getStatus())
+                .flatMap(status -> Stream.concat(
+                        Stream.ofNullable(status.getPodIP()),
+                        status.getPodIPs().stream().map(PodIP::getIp)))
+                .flatMap(address -> Stream.concat(
+                        Stream.of(address),
+                        Stream.ofNullable(NetUtil.createInetAddressFromIpAddressString(address))
+                                .map(InetAddress::getHostAddress)));
     }
 
     private static String cut(String name) {

@@ -5,34 +5,28 @@ import static java.util.Objects.requireNonNullElse;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
-import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodStatus;
 import io.lockwatch.core.pods.ContainerState;
 import io.lockwatch.core.pods.PodSighting;
 import io.lockwatch.events.PodName;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps of a pod the little that the proof of death needs. */
+/** Extracts the fields of a pod that the proof of death needs. */
 final class PodSightings {
-    private static final String DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container";
-    private static final Set<String> ENGINE_CONTAINERS =
-            Set.of("flink-main-container", "spark-kubernetes-driver", "spark-kubernetes-executor");
+    private static final long DEFAULT_GRACE_SECONDS = 30;
 
-    /** Too common a name to go by without Airflow's labels. */
-    private static final String AIRFLOW_CONTAINER = "base";
-
-    private static final Set<String> AIRFLOW_LABELS =
-            Set.of("dag_id", "kubernetes_pod_operator", "kubernetes_executor");
+    /** Reasons that a kubelet and a virtual kubelet give for the exit of a container that they cannot find. */
+    private static final Set<String> GUESSES = Set.of("ContainerStatusUnknown", "NotFound");
 
     private PodSightings() {}
 
@@ -43,27 +37,42 @@ final class PodSightings {
     static PodSighting of(Pod pod) {
         PodStatus status = requireNonNullElse(pod.getStatus(), new PodStatus());
         long createdAt = time(pod.getMetadata().getCreationTimestamp()).orElse(0L);
+        List<PodSighting.Container> containers = containers(pod, status, createdAt);
+        Set<String> names = Stream.concat(
+                        containers.stream().map(PodSighting.Container::name),
+                        pod.getSpec().getInitContainers().stream().map(Container::getName))
+                .collect(Collectors.toSet());
         return new PodSighting(
                 nameOf(pod),
                 pod.getMetadata().getUid(),
                 createdAt,
+                requireNonNullElse(pod.getSpec().getNodeName(), ""),
+                TimeUnit.SECONDS.toMillis(Math.min(
+                        Integer.MAX_VALUE,
+                        requireNonNullElse(pod.getSpec().getTerminationGracePeriodSeconds(), DEFAULT_GRACE_SECONDS))),
                 PodHostNames.of(pod),
                 Boolean.TRUE.equals(pod.getSpec().getHostNetwork()),
-                "Failed".equals(status.getPhase()) || "Succeeded".equals(status.getPhase()),
-                mainContainers(pod),
-                containers(pod, status, createdAt),
+                phase(status, containers, createdAt),
+                WriterContainers.of(pod, names),
+                containers,
                 JobLabels.of(pod.getMetadata()));
     }
 
-    private static Set<String> mainContainers(Pod pod) {
-        ObjectMeta meta = pod.getMetadata();
-        boolean airflow = !Collections.disjoint(meta.getLabels().keySet(), AIRFLOW_LABELS);
-        return pod.getSpec().getContainers().stream()
-                .map(Container::getName)
-                .filter(name -> ENGINE_CONTAINERS.contains(name)
-                        || (airflow && name.equals(AIRFLOW_CONTAINER))
-                        || name.equals(meta.getAnnotations().get(DEFAULT_CONTAINER)))
-                .collect(Collectors.toUnmodifiableSet());
+    /** Every other reason for a {@code DisruptionTarget} is an intent, or comes with no word from the kubelet. */
+    private static PodSighting.Phase phase(PodStatus status, List<PodSighting.Container> containers, long createdAt) {
+        if (!"Failed".equals(status.getPhase()) && !"Succeeded".equals(status.getPhase())) {
+            return new PodSighting.Phase.Active();
+        }
+        return status.getConditions().stream()
+                .filter(condition -> "DisruptionTarget".equals(condition.getType())
+                        && "True".equals(condition.getStatus())
+                        && "TerminationByKubelet".equals(condition.getReason()))
+                .filter(condition ->
+                        containers.stream().noneMatch(each -> each.state() instanceof ContainerState.Running))
+                .findFirst()
+                .<PodSighting.Phase>map(condition -> new PodSighting.Phase.Evicted(
+                        time(condition.getLastTransitionTime()).orElse(createdAt)))
+                .orElse(new PodSighting.Phase.Ended());
     }
 
     private static List<PodSighting.Container> containers(Pod pod, PodStatus status, long createdAt) {
@@ -106,14 +115,17 @@ final class PodSightings {
 
     private static ContainerState ended(ContainerStateTerminated exit) {
         Optional<Long> finishedAt = time(exit.getFinishedAt());
-        if (finishedAt.isEmpty() || "ContainerStatusUnknown".equals(exit.getReason())) {
+        String reason = requireNonNullElse(exit.getReason(), "");
+        int code = requireNonNullElse(exit.getExitCode(), 0);
+        // No process exits with a negative code, but a virtual kubelet makes one up.
+        if (finishedAt.isEmpty() || GUESSES.contains(reason) || code < 0) {
             return new ContainerState.Lost();
         }
         return new ContainerState.Terminated(
                 time(exit.getStartedAt()).orElse(null),
                 finishedAt.get(),
-                requireNonNullElse(exit.getReason(), ""),
-                requireNonNullElse(exit.getExitCode(), 0),
+                reason,
+                code,
                 requireNonNullElse(exit.getContainerID(), ""));
     }
 

@@ -1,94 +1,87 @@
 package io.lockwatch.kubernetes;
 
-import io.fabric8.kubernetes.api.model.Pod;
-import io.fabric8.kubernetes.client.KubernetesClientException;
-import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.lockwatch.core.pods.PodIndex;
-import io.lockwatch.threads.Chore;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.threads.Worker;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import org.slf4j.LoggerFactory;
 
-/** Keeps informers running, and the index marked as blind whenever they may have missed something. */
-public final class PodWatch implements Chore {
-    private static final Duration ROUND = Duration.ofSeconds(1);
-    private static final int ROUNDS_PER_PING = 5;
-    private static final long SYNC_SECONDS = 60;
+/** Keeps the index up to date with the pods and the nodes, and marked as blind whenever it may have missed a pod. */
+public final class PodWatch {
+    private static final Duration REFRESH_PATIENCE = Duration.ofSeconds(4);
 
-    private record Watch(SharedIndexInformer<Pod> informer, IndexingStore store) {}
+    /** The releases of one burst share a refresh. */
+    private static final long FRESH_MILLIS = 2_000;
 
     private final Cluster cluster;
     private final PodIndex index;
-    private final List<Watch> watches = new ArrayList<>();
-    private long rounds;
-    private boolean wasBroken;
+    private final Ticker ticker;
+    private final Map<String, ResourceWatch> podWatches = new LinkedHashMap<>();
+    private final Map<String, String> problems = new LinkedHashMap<>();
+    private final ResourceWatch nodeWatch;
+    private volatile long refreshedAt = Long.MIN_VALUE;
+    private boolean nodesForbidden;
 
-    public PodWatch(Cluster cluster, PodIndex index) {
+    public PodWatch(Cluster cluster, PodIndex index, Ticker ticker) {
         this.cluster = cluster;
         this.index = index;
-    }
-
-    @Override
-    public Duration round() throws InterruptedException {
-        try {
-            if (watches.isEmpty()) {
-                start();
-            } else {
-                check();
-            }
-        } catch (KubernetesClientException | ExecutionException | TimeoutException e) {
-            goBlind(cluster.explain(e));
+        this.ticker = ticker;
+        for (Feed.OfPods feed : cluster.podFeeds(index)) {
+            String scope = feed.path();
+            problems.put(scope, "The pods have not been listed yet.");
+            podWatches.put(
+                    scope,
+                    new ResourceWatch(
+                            cluster.reflector(feed), Duration.ofSeconds(1), error -> podsChecked(scope, error)));
         }
-        return ROUND;
+        nodeWatch = new ResourceWatch(cluster.nodeReflector(index), Duration.ofSeconds(30), this::nodesChecked);
+        index.refreshBy(this::refresh);
     }
 
-    @Override
-    public void finish() {
-        stopInformers();
-        cluster.close();
+    /** After the first round of each, the index is complete or says why not. */
+    public List<Worker> workers() {
+        List<Worker> workers = new ArrayList<>();
+        podWatches.forEach((scope, watch) -> workers.add(new Worker(scope, watch, List.of())));
+        workers.add(new Worker("nodes", nodeWatch, List.of()));
+        return workers;
     }
 
-    private void start() throws InterruptedException, ExecutionException, TimeoutException {
-        List<CompletableFuture<Void>> syncs = new ArrayList<>();
-        cluster.scopes().forEach(scope -> {
-            IndexingStore store = new IndexingStore(index);
-            SharedIndexInformer<Pod> informer =
-                    scope.withLimit(Cluster.PAGE_SIZE).runnableInformer(0).itemStore(store);
-            watches.add(new Watch(informer, store));
-            syncs.add(informer.start().toCompletableFuture());
-        });
-        CompletableFuture.allOf(syncs.toArray(CompletableFuture[]::new)).get(SYNC_SECONDS, TimeUnit.SECONDS);
-        index.retainOnly(pod -> watches.stream().anyMatch(watch -> watch.store().has(pod)));
-        index.markComplete();
-        wasBroken = false;
-    }
-
-    private void check() {
-        boolean broken = !watches.stream().allMatch(watch -> watch.informer().isWatching());
-        if (broken || ++rounds % ROUNDS_PER_PING == 0) {
-            cluster.ping();
+    private boolean refresh() {
+        if (refreshedAt >= ticker.millis() - FRESH_MILLIS) {
+            return true;
         }
-        // The API server ends every watch after some minutes; one that is back within a round has missed nothing.
-        if (broken && wasBroken) {
-            goBlind("The watch on the pods broke off, and they are being listed again.");
+        List<CompletableFuture<Boolean>> answers = podWatches.values().stream()
+                .map(watch -> watch.refresh()
+                        .copy()
+                        .completeOnTimeout(false, REFRESH_PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
+                .toList();
+        boolean fresh = answers.stream().allMatch(CompletableFuture::join);
+        if (fresh) {
+            refreshedAt = ticker.millis();
         }
-        wasBroken = broken;
+        return fresh;
     }
 
-    private void goBlind(String reason) {
-        index.markBlind(reason);
-        stopInformers();
+    private synchronized void podsChecked(String scope, Optional<Exception> error) {
+        problems.compute(scope, (key, known) -> error.map(cluster::explain).orElse(null));
+        problems.values().stream().findFirst().ifPresentOrElse(index::markBlind, index::markComplete);
     }
 
-    private void stopInformers() {
-        for (Watch watch : watches) {
-            watch.store().retire();
-            watch.informer().stop();
+    /** Nodes are optional, so without them nothing is blind. */
+    private void nodesChecked(Optional<Exception> error) {
+        index.setNodesComplete(error.isEmpty());
+        index.reap();
+        boolean forbidden = error.filter(Cluster::isRefusal).isPresent();
+        if (forbidden && !nodesForbidden) {
+            LoggerFactory.getLogger(PodWatch.class).warn(Cluster.NODES_FORBIDDEN);
         }
-        watches.clear();
+        nodesForbidden = forbidden;
     }
 }

@@ -15,6 +15,7 @@ import io.lockwatch.jdbc.JudgedRows;
 import io.lockwatch.jdbc.Link;
 import io.lockwatch.jdbc.Session;
 import io.lockwatch.jdbc.TableRows;
+import io.lockwatch.sql.rows.Refusal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -85,6 +86,7 @@ public enum MySqlDialect implements Dialect {
                     MysqlErrorNumbers.ER_NO_SUCH_USER,
                     MysqlErrorNumbers.ER_VIEW_INVALID,
                     MysqlErrorNumbers.ER_PROCACCESS_DENIED_ERROR -> Refusal.BROKEN;
+            case MysqlErrorNumbers.ER_PARSE_ERROR -> Refusal.NO_SUCH_SYNTAX;
             case MysqlErrorNumbers.ER_LOCK_NOWAIT,
                     MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT,
                     MysqlErrorNumbers.ER_LOCK_DEADLOCK,

@@ -98,7 +98,7 @@ final class Auditing implements Chore {
             boolean sees = database.seesCommitsInFlight();
             if (seesCommitsInFlight && !sees) {
                 LOG.warn(
-                        "{}: a release cannot wait for a commit in flight. That takes SELECT on TABLE_PARAMS, TBLS and DBS, and on MySQL 8.0.22.",
+                        "{}: lockwatch cannot look for a commit in flight, so settle is 30 s by default. Looking takes SELECT on TABLE_PARAMS, TBLS and DBS, and on MySQL 8.0.22.",
                         source);
             }
             seesCommitsInFlight = sees;

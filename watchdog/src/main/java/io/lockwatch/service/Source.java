@@ -81,13 +81,13 @@ public final class Source {
         Supplier<Role> leased = () -> lease.map(Lease::role).orElse(Role.LEADER);
         // When Redis comes back, the lease may be won a moment before the pause has been heard of.
         Supplier<Role> role = () -> shared.pause().isCurrent() ? leased.get() : Role.UNSURE;
-        ThriftProbe thrift = new ThriftProbe(settings.thrift());
+        ThriftProbe thrift = new ThriftProbe(settings.thrift(), ticker);
         Connected database = Sources.forWatching(settings, ticker);
 
         board = new Board(
                 shared.settings().rulesFor(settings),
                 Judge.SettleFrom.SIGHTING,
-                new Surroundings(shared.pods(), role, thrift::isDown, shared.pause()::isPaused),
+                new Surroundings(shared.pods(), role, thrift, shared.pause()::isPaused),
                 ticker);
         Owners owners = new Owners(shared.pods(), shared.namespaceOwner(), database::ownerOf);
         watcher = new Watcher(board, database, shared.journal(), owners, settings.pollInterval(), ticker);

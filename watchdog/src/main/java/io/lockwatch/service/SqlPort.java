@@ -12,7 +12,7 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Opens the SQL endpoint on the terms of the HTTP port, which {@link Preflight} has checked. */
+/** Opens the SQL endpoint with the tokens and the certificate of the HTTP port. */
 final class SqlPort {
     private SqlPort() {}
 
@@ -25,8 +25,8 @@ final class SqlPort {
                     new SqlReadings(watchdog),
                     Version.number());
         } catch (IOException e) {
-            throw new ConfigException("lockwatch cannot listen on " + http.host() + ":" + sql.port() + ": "
-                    + e.getMessage() + ". Change sql.port.");
+            throw new ConfigException("lockwatch cannot listen on " + sql.host().orElse(http.host()) + ":" + sql.port()
+                    + ": " + e.getMessage() + ". Change sql.host or sql.port.");
         }
     }
 
@@ -34,8 +34,13 @@ final class SqlPort {
         if (sql.port() == http.port()) {
             throw new ConfigException("sql.port and http.port are both " + sql.port() + ". Change one.");
         }
+        InetSocketAddress address = new InetSocketAddress(sql.host().orElse(http.host()), sql.port());
+        if (!address.isUnresolved() && !address.getAddress().isLoopbackAddress() && !http.hasToken()) {
+            throw new ConfigException("sql.host " + address.getHostString()
+                    + " is open to the network. Set http.read-token, or use 127.0.0.1.");
+        }
         return new Access(
-                new InetSocketAddress(http.host(), sql.port()),
+                address,
                 Stream.of(http.token(), http.readToken())
                         .flatMap(Optional::stream)
                         .map(Secret::reveal)

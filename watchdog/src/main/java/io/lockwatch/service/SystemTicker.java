@@ -11,4 +11,9 @@ public enum SystemTicker implements Ticker {
     public long millis() {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
+
+    /** What turns a tick into this machine's epoch milliseconds. */
+    public static long epochOffset() {
+        return System.currentTimeMillis() - INSTANCE.millis();
+    }
 }

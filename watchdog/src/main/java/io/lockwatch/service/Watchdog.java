@@ -22,6 +22,7 @@ import io.lockwatch.kubernetes.PodWatch;
 import io.lockwatch.messaging.ChangeChannel;
 import io.lockwatch.redis.RedisConnection;
 import io.lockwatch.redis.SharedPause;
+import io.lockwatch.redis.SharedPods;
 import io.lockwatch.threads.Worker;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -54,6 +55,7 @@ public final class Watchdog {
     private final History history;
     private final LostCommits lostCommits;
     private final Optional<RedisConnection> redis;
+    private final Optional<Cluster> cluster;
     private final Pause pause;
     private final List<Source> sources = new ArrayList<>();
     private final List<Follower> followers = new ArrayList<>();
@@ -65,7 +67,7 @@ public final class Watchdog {
     Watchdog(Settings settings) throws IOException {
         this.settings = settings;
         redis = settings.redis().map(RedisConnection::new);
-        Optional<Cluster> cluster = settings.kubernetes().map(Cluster::new);
+        cluster = settings.kubernetes().map(Cluster::new);
         files = new FileJournal(settings.stateDir(), settings.journalRetention(), InstantSource.system());
         ownership = claim(settings.stateDir());
         journal = new LoggedJournal(files);
@@ -76,7 +78,9 @@ public final class Watchdog {
         PodIndex index = new PodIndex(SystemTicker.INSTANCE);
         Optional<NamespaceOwners> owners = cluster.map(open -> new NamespaceOwners(open, SystemTicker.INSTANCE));
         owners.ifPresent(NamespaceOwners::warmUp);
-        cluster.ifPresent(open -> workers.add(new Worker("pods", new PodWatch(open, index), List.of())));
+        if (cluster.isPresent()) {
+            watchPods(cluster.get(), index);
+        }
         workers.add(new Worker("pause", pause, List.of()));
         Source.Shared shared = new Source.Shared(
                 settings,
@@ -154,6 +158,7 @@ public final class Watchdog {
         awaitDeliveries();
         Worker.stopAll(deliverers);
         redis.ifPresent(RedisConnection::close);
+        cluster.ifPresent(Cluster::close);
     }
 
     /** Two services on one directory would each deliver the other's events. */
@@ -165,6 +170,17 @@ public final class Watchdog {
             throw new IOException("another lockwatch is using it");
         }
         return file;
+    }
+
+    private void watchPods(Cluster open, PodIndex index) throws IOException {
+        PodMemory memory = new PodMemory(
+                settings.stateDir(),
+                index,
+                settings.kubernetes().orElseThrow().namespaces(),
+                redis.map(SharedPods::new));
+        memory.restore();
+        workers.addAll(new PodWatch(open, index, SystemTicker.INSTANCE).workers());
+        workers.add(new Worker("pod-memory", memory, List.of()));
     }
 
     private void addFollowers() throws IOException {

@@ -34,7 +34,8 @@ class ConfigFileTest {
 
         assertThat(settings.mode()).isEqualTo(Mode.OBSERVE);
         assertThat(settings.http())
-                .isEqualTo(new Settings.Http("127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty()));
+                .isEqualTo(new Settings.Http(
+                        "127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty(), true));
         assertThat(settings.policy()).isEqualTo(Policy.DEFAULT);
         assertThat(settings.kubernetes()).isEmpty();
         assertThat(settings.metastores().get(0).database()).hasToString("lockwatch at db:3306/hive");
@@ -79,8 +80,10 @@ class ConfigFileTest {
                                 Duration.ofSeconds(10),
                                 Duration.ofSeconds(3),
                                 Duration.ofSeconds(1),
+                                Duration.ofSeconds(1),
                                 Duration.ofHours(1),
                                 Optional.empty(),
+                                false,
                                 0,
                                 Duration.ofSeconds(15),
                                 Duration.ofSeconds(8)),
@@ -171,6 +174,21 @@ class ConfigFileTest {
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining(message)
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "'long-hold: 1h', false, 30",
+        "'abandon-after: 30m', true, 30",
+        "'abandon-after: Never', false, 30",
+        "'settle: 2s', false, 2"
+    })
+    void onlyWhatIsWrittenGivesUpASafeDefault(String key, boolean releasesAbandoned, long unseenSettle)
+            throws IOException {
+        Policy policy = read(MINIMAL + "policy: {" + key + "}").policy();
+
+        assertThat(policy.releasesAbandoned()).isEqualTo(releasesAbandoned);
+        assertThat(policy.unseenSettle()).hasSeconds(unseenSettle);
     }
 
     @Test

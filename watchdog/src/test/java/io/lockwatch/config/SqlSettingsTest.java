@@ -21,9 +21,10 @@ class SqlSettingsTest {
     @Test
     void isOffUnlessItHasASection() throws IOException {
         assertThat(read("")).isEmpty();
-        assertThat(read("sql: {port: 10000}")).contains(new SqlSettings(10_000, false, Duration.ofSeconds(30), 256));
-        assertThat(read("sql: {port: 1, plaintext: true, query-time: 2m, engine-memory: 64}"))
-                .contains(new SqlSettings(1, true, Duration.ofMinutes(2), 64));
+        assertThat(read("sql: {port: 10000}"))
+                .contains(new SqlSettings(Optional.empty(), 10_000, false, Duration.ofSeconds(30), 256));
+        assertThat(read("sql: {host: '::1', port: 1, plaintext: true, query-time: 2m, engine-memory: 64}"))
+                .contains(new SqlSettings(Optional.of("::1"), 1, true, Duration.ofMinutes(2), 64));
     }
 
     @ParameterizedTest

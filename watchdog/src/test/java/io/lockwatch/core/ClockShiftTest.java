@@ -10,6 +10,9 @@ import io.lockwatch.core.release.Access;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.Liveness;
+import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.util.List;
@@ -62,14 +65,35 @@ class ClockShiftTest {
     }
 
     @Test
-    void releasesWhatIsAbandonedWithTheOffsetEitherWay() {
-        world.put(Row.lock(1, world.now() - ZONE - 20 * MINUTE));
+    void releasesOnlyWhatIsAbandonedInEveryTimeZone() {
+        world.zoneOffset = 0;
+        world.put(Row.lock(1, world.now() - 26 * HOUR - 20 * MINUTE));
+
         replica.runFor(9 * MINUTE);
         assertThat(world.locks).containsOnlyKeys(1L);
 
         replica.runFor(3 * MINUTE);
-
         assertThat(world.locks).isEmpty();
+    }
+
+    @Test
+    void onADatabaseInUtcTakesNoEarlierRunsExitForTheDeathOfALiveLock() {
+        world.zoneOffset = 0;
+        world.put(Row.lock(1, world.now() - 5 * HOUR));
+        replica.pods.observe(Sightings.pod(
+                new PodName("data", "writer"),
+                "uid",
+                Sightings.running(world.now() - HOUR),
+                Sightings.killed(world.now() - 6 * HOUR, world.now() - HOUR)));
+
+        replica.runFor(MINUTE);
+        assertThat(replica.lock(1).withheld()).isEqualTo(Withheld.CLOCK_SHIFT);
+        assertThat(replica.journal).anyMatch(Event::callsForAPerson);
+
+        world.put(Row.lock(2, world.now() - 5 * HOUR).waiting());
+        replica.runFor(2 * SECOND);
+        assertThat(replica.lock(1).holder().liveness()).isEqualTo(Liveness.ALIVE);
+        assertThat(replica.story()).endsWith("zombie.cleared");
     }
 
     @ParameterizedTest
@@ -115,19 +139,27 @@ class ClockShiftTest {
     }
 
     @Test
-    void throughThriftAloneTakesNoOldExitForTheDeathOfALockThatMayBeFresh() {
-        world.zoneOffset = 0;
+    void throughThriftAloneLearnsTheDatabasesOffsetBeforeItBelievesAnExit() {
+        world.mayBeShifted = false;
+        long offset = -40 * SECOND;
         Replica alone = new Replica(
                 world, new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of(), List.of(), Access.THRIFT));
-        world.put(Row.lock(1, world.now() - 30 * MINUTE));
-        world.put(Row.lock(2, world.now() - MINUTE).on("other").from("recent"));
-        alone.pods.observe(Sightings.pod("writer", Sightings.killed(world.now() - HOUR, world.now() - 20 * MINUTE)));
-        alone.pods.observe(Sightings.pod("recent", Sightings.killed(world.now() - HOUR, world.now())));
+        world.put(Row.lock(1, world.now() + offset));
+        world.put(Row.lock(2, world.now() - 10 * SECOND + offset).on("other").from("dead"));
+        alone.pods.observe(Sightings.pod(
+                new PodName("data", "writer"),
+                "uid",
+                Sightings.running(world.now() - 20 * SECOND),
+                Sightings.killed(world.now() - HOUR, world.now() - 20 * SECOND)));
+        alone.pods.observe(Sightings.pod("dead", Sightings.killed(world.now() - HOUR, world.now())));
 
         alone.runFor(5 * SECOND);
+        assertThat(List.of(alone.lock(1).withheld(), alone.lock(2).withheld())).containsOnly(Withheld.CLOCK_SHIFT);
 
-        assertThat(world.locks).containsOnlyKeys(1L);
-        assertThat(alone.lock(1).withheld()).isEqualTo(Withheld.CLOCK_SHIFT);
+        world.put(Row.lock(3, world.now() + offset).on("third").from("elsewhere"));
+        alone.runFor(2 * SECOND);
+        assertThat(world.locks).containsOnlyKeys(1L, 3L);
+        assertThat(alone.lock(1).holder().liveness()).isEqualTo(Liveness.ALIVE);
     }
 
     @Test

@@ -10,9 +10,7 @@ import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
-import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,13 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class ManualReleaseTest {
     private final World world = new World();
     private final long longAgo = world.now() - HOUR;
-    private final Policy noBudget = new Policy(
-            Duration.ofMinutes(5),
-            Duration.ofSeconds(90),
-            Duration.ofSeconds(2),
-            Duration.ofMinutes(10),
-            Optional.of(Duration.ofMinutes(30)),
-            0);
+    private final Policy noBudget = Policies.abandoning(Policy.DEFAULT.abandonAfter(), 0);
     private final Replica replica = new Replica(world, new Rules("prod", Mode.OBSERVE, noBudget, List.of("*")));
 
     @Test

@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Verdict;
@@ -19,7 +18,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The rules that rest on a lock's table: overdue behind the fence, and commit-in-flight without it. */
 class OverdueTest {
-    private static final Rules LISTED = new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of(), List.of("sales.*"));
+    private static final Rules LISTED =
+            new Rules("prod", Mode.ENFORCE, Policies.ABANDONING, List.of(), List.of("sales.*"));
 
     private final World world = new World();
 
@@ -110,7 +110,7 @@ class OverdueTest {
     void personsReleaseLooksForACommitInFlightByItself() {
         world.put(Row.lock(1, world.now() - 60 * MINUTE));
         world.tables = () -> TableCheck.BEING_WRITTEN;
-        Replica replica = new Replica(world, new Rules("prod", Mode.OBSERVE, Policy.DEFAULT, List.of()));
+        Replica replica = new Replica(world, new Rules("prod", Mode.OBSERVE, Policies.ABANDONING, List.of()));
 
         assertThat(replica.release(1, false)).isInstanceOf(ReleaseResult.Refused.class);
         assertThat(world.locks).containsKey(1L);

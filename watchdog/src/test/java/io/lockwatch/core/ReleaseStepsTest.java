@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
@@ -142,7 +141,7 @@ class ReleaseStepsTest {
 
     @Test
     void nextProcessDoesNotReportTheSameZombieAgain() {
-        Rules observe = new Rules("prod", Mode.OBSERVE, Policy.DEFAULT, List.of());
+        Rules observe = new Rules("prod", Mode.OBSERVE, Policies.ABANDONING, List.of());
         Replica first = new Replica(world, observe);
         first.runFor(0);
         Replica next = new Replica(world, observe, first.journal);

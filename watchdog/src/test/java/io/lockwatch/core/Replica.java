@@ -7,6 +7,8 @@ import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.board.Surroundings;
 import io.lockwatch.core.pods.PodIndex;
+import io.lockwatch.core.pods.PodSighting;
+import io.lockwatch.core.release.Access;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Judge;
@@ -23,6 +25,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -30,7 +33,11 @@ import java.util.function.Predicate;
 
 /** One lockwatch process in a {@link World}. */
 public final class Replica {
-    public static final Rules ENFORCE = new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of());
+    /** Enforcing, with nothing written under {@code policy}. */
+    public static final Rules DEFAULTS =
+            new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of(), List.of(), Access.BOTH);
+
+    public static final Rules ENFORCE = new Rules("prod", Mode.ENFORCE, Policies.ABANDONING, List.of());
 
     public final PodIndex pods;
     public final Board board;
@@ -41,6 +48,7 @@ public final class Replica {
     public Predicate<EventType> journalFails = type -> false;
 
     private final World world;
+    private final Rules rules;
 
     public Replica(World world, Rules rules) {
         this(world, rules, List.of());
@@ -49,14 +57,12 @@ public final class Replica {
     /** A process that starts on an earlier one's journal. */
     public Replica(World world, Rules rules, List<Event> earlier) {
         this.world = world;
+        this.rules = rules;
         journal = new ArrayList<>(earlier);
         pods = new PodIndex(world);
         pods.markComplete();
         board = new Board(
-                rules,
-                Judge.SettleFrom.SIGHTING,
-                new Surroundings(pods, () -> role, () -> world.thriftDown, () -> paused),
-                world);
+                rules, Judge.SettleFrom.SIGHTING, new Surroundings(pods, () -> role, world, () -> paused), world);
         watcher = new Watcher(
                 board,
                 world,
@@ -78,6 +84,16 @@ public final class Replica {
             world.pass(wait);
         }
         world.pass(Math.max(0, end - world.millis()));
+    }
+
+    /** The process that takes this one's place: it has the journal and the stored pods, and lists those that exist. */
+    public Replica restarted(Collection<PodSighting> existing) {
+        Replica next = new Replica(world, rules, journal);
+        next.pods.markBlind("Starting.");
+        pods.records().forEach(next.pods::restore);
+        existing.forEach(next.pods::observe);
+        next.pods.markComplete();
+        return next;
     }
 
     public Lock lock(long id) {

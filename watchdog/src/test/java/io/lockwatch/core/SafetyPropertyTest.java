@@ -1,5 +1,6 @@
 package io.lockwatch.core;
 
+import static io.lockwatch.core.World.MINUTE;
 import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,18 +34,12 @@ import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.statistics.Statistics;
 
 /**
- * Two replicas that both believe they lead watch writers that lock, beat, pause, die, restart and vanish. Changes reach
- * them late, twice or never. Each delete is checked against what really happened, which the core cannot see.
+ * Two replicas that both believe they lead watch writers that lock, beat, pause, die, restart and vanish, on a node that
+ * is cut off now and then. Changes reach them late, twice or never, and they restart at any moment. Each delete is
+ * checked against what really happened, which the core cannot see.
  */
 class SafetyPropertyTest {
-    private static final Policy POLICY = new Policy(
-            Duration.ofSeconds(20),
-            Duration.ofSeconds(10),
-            Duration.ofSeconds(2),
-            Duration.ofSeconds(30),
-            Optional.of(Duration.ofSeconds(40)),
-            1_000);
-    private static final Rules RULES = new Rules("prod", Mode.ENFORCE, POLICY, List.of());
+    private static final Policy ABANDONING = Policies.abandoning(Optional.of(Duration.ofMinutes(6)), 1_000);
 
     /** One life of a container. It is hidden once its pod is deleted while it runs. */
     private static final class Life {
@@ -52,6 +47,7 @@ class SafetyPropertyTest {
         private long startedAt;
         private long exitedAt = Long.MAX_VALUE;
         private boolean hidden;
+        private long hiddenAt;
 
         boolean runs() {
             return exitedAt == Long.MAX_VALUE;
@@ -66,23 +62,37 @@ class SafetyPropertyTest {
     private final List<ChangeBatch> sent = new ArrayList<>();
     private final List<Replica> replicas = new ArrayList<>();
     private final Set<Verdict> released = EnumSet.noneOf(Verdict.class);
+    private boolean cutOff;
+    private long connectedAt;
     private Random random;
     private Replica acting;
 
-    @Property(tries = 200, seed = "20261225", shrinking = ShrinkingMode.OFF)
-    void noLockIsReleasedWithoutEvidence(@ForAll long seed) {
-        Set<Verdict> seen = new SafetyPropertyTest().play(seed);
+    @Property(tries = 120, seed = "20261225", shrinking = ShrinkingMode.OFF)
+    void underDefaultPolicyNoLockOfALivingHolderIsEverReleased(@ForAll long seed) {
+        Set<Verdict> seen = new SafetyPropertyTest().play(seed, Policy.DEFAULT);
 
-        for (Verdict verdict : List.of(Verdict.DEAD, Verdict.STALE_WAITER, Verdict.ABANDONED)) {
+        assertThat(seen).isSubsetOf(Verdict.DEAD, Verdict.STALE_WAITER);
+        requireOften(seen, Verdict.DEAD, Verdict.STALE_WAITER);
+    }
+
+    @Property(tries = 40, seed = "20261225", shrinking = ShrinkingMode.OFF)
+    void withAbandonAfterWrittenNoLockOfAHolderThatIsShownToRunIsReleased(@ForAll long seed) {
+        requireOften(new SafetyPropertyTest().play(seed, ABANDONING), Verdict.DEAD, Verdict.ABANDONED);
+    }
+
+    private static void requireOften(Set<Verdict> seen, Verdict... verdicts) {
+        for (Verdict verdict : verdicts) {
             Statistics.label(verdict + " released")
                     .collect(seen.contains(verdict))
                     .coverage(runs -> runs.check(true).percentage(share -> share > 20));
         }
     }
 
-    private Set<Verdict> play(long seed) {
+    private Set<Verdict> play(long seed, Policy policy) {
         random = new Random(seed);
-        replicas.addAll(List.of(new Replica(world, RULES), new Replica(world, RULES)));
+        Rules rules = new Rules("prod", Mode.ENFORCE, policy, List.of());
+        replicas.addAll(List.of(new Replica(world, rules), new Replica(world, rules)));
+        showNode();
         world.onDelete = this::checkEvidence;
         world.beforeDelete = () -> pick(List.<Runnable>of(this::heartbeat, this::acquire, () -> {}))
                 .run();
@@ -104,9 +114,14 @@ class SafetyPropertyTest {
                 this::step,
                 () -> world.pass(random.nextInt(1_500)),
                 () -> world.pass(random.nextInt(1_500)),
-                () -> world.pass(random.nextInt(15_000)));
+                () -> world.pass(random.nextInt(15_000)),
+                () -> world.pass(random.nextInt(10) == 0 ? random.nextInt(3_600_000) : 0),
+                this::killAndRestartAtOnce,
+                this::cutOffOrReconnectNode);
         for (int move = 0; move < 400; move++) {
+            world.pass(1);
             pick(moves).run();
+            killWhatIsLeft();
         }
         return released;
     }
@@ -123,10 +138,10 @@ class SafetyPropertyTest {
         released.add(verdict);
         if (verdict == Verdict.STALE_WAITER) {
             assertThat(row.state()).isEqualTo(LockRow.WAITING);
-            assertThat(silence).isGreaterThanOrEqualTo(10 * SECOND);
+            assertThat(silence).isGreaterThanOrEqualTo(90 * SECOND);
         } else if (verdict == Verdict.ABANDONED) {
-            assertThat(silence).isGreaterThanOrEqualTo(40 * SECOND);
-            assertThat(owner.runs() && !owner.hidden)
+            assertThat(silence).isGreaterThanOrEqualTo(6 * MINUTE);
+            assertThat(owner.runs() && !owner.hidden && !cutOff)
                     .as("the holder is shown as running")
                     .isFalse();
         } else {
@@ -137,7 +152,10 @@ class SafetyPropertyTest {
 
     /** Two namespaces share each host name. */
     private void startOrRestart() {
-        PodName pod = new PodName(pick(List.of("a", "b")), pick(List.of("x", "y", "z")));
+        start(new PodName(pick(List.of("a", "b")), pick(List.of("x", "y", "z"))));
+    }
+
+    private void start(PodName pod) {
         PodSighting before = shown.get(pod);
         if (before != null && current.get(pod).runs()) {
             return;
@@ -154,15 +172,57 @@ class SafetyPropertyTest {
     }
 
     private void exit() {
+        anyOf(lives, life -> life.runs() && !life.hidden).ifPresent(this::end);
+    }
+
+    private void end(Life life) {
+        life.exitedAt = world.now();
+        PodSighting pod = shown.get(life.pod);
+        show(Sightings.pod(
+                life.pod,
+                pod.uid(),
+                Sightings.killed(life.startedAt, life.exitedAt),
+                pod.containers().get(0).lastState()));
+    }
+
+    /** The new run locks at once too, which is sooner than any JVM can. */
+    private void killAndRestartAtOnce() {
         anyOf(lives, life -> life.runs() && !life.hidden).ifPresent(life -> {
-            life.exitedAt = world.now();
-            PodSighting pod = shown.get(life.pod);
-            show(Sightings.pod(
-                    life.pod,
-                    pod.uid(),
-                    Sightings.killed(life.startedAt, life.exitedAt),
-                    pod.containers().get(0).lastState()));
+            lockAs(life);
+            world.pass(random.nextInt(1_100));
+            step();
+            end(life);
+            start(life.pod);
+            world.pass(1 + random.nextInt(300));
+            lockAs(current.get(life.pod));
         });
+    }
+
+    private void cutOffOrReconnectNode() {
+        if (random.nextInt(4) == 0) {
+            cutOff = !cutOff;
+            connectedAt = world.now();
+            showNode();
+        }
+    }
+
+    private void showNode() {
+        for (Replica replica : replicas) {
+            replica.pods.observeNode(
+                    Sightings.NODE, Optional.of("is unreachable").filter(unused -> cutOff));
+            replica.pods.setNodesComplete(true);
+        }
+    }
+
+    /** A kubelet that hears of a deletion kills the pod within its grace period. */
+    private void killWhatIsLeft() {
+        for (Life life : lives) {
+            long killedAt = Math.max(life.hiddenAt, connectedAt) + 30 * SECOND;
+            if (life.hidden && life.runs() && !cutOff && killedAt <= world.now()) {
+                life.exitedAt = killedAt;
+            }
+        }
+        replicas.forEach(replica -> replica.pods.reap());
     }
 
     private void deletePod() {
@@ -170,16 +230,19 @@ class SafetyPropertyTest {
                 .ifPresent(pod -> {
                     shown.remove(pod);
                     current.get(pod).hidden = current.get(pod).runs();
+                    current.get(pod).hiddenAt = world.now();
                     replicas.forEach(replica -> replica.pods.remove(pod));
                 });
     }
 
     private void lock() {
-        anyOf(lives, Life::runs).ifPresent(life -> {
-            long id = owners.size() + 1L;
-            owners.put(id, life);
-            write(id, random.nextInt(3) == 0);
-        });
+        anyOf(lives, Life::runs).ifPresent(this::lockAs);
+    }
+
+    private void lockAs(Life life) {
+        long id = owners.size() + 1L;
+        owners.put(id, life);
+        write(id, random.nextInt(3) == 0);
     }
 
     private void heartbeat() {
@@ -212,19 +275,10 @@ class SafetyPropertyTest {
         });
     }
 
-    /**
-     * A new process knows only the pods that are shown. It is not started while a deleted pod's writer runs or settles:
-     * that is the documented assumption that no unwatched writer shares a watched pod's host name.
-     */
     private void restartReplica() {
-        Predicate<Life> unseen = life -> life.hidden
-                || (!life.runs()
-                        && life.exitedAt > world.now() - 2 * SECOND
-                        && (current.get(life.pod) != life || !shown.containsKey(life.pod)));
-        if (random.nextInt(5) == 0 && lives.stream().noneMatch(unseen)) {
-            Replica next = new Replica(world, RULES, replicas.remove(0).journal);
-            shown.values().forEach(next.pods::observe);
-            replicas.add(next);
+        if (random.nextInt(5) == 0) {
+            replicas.add(replicas.remove(0).restarted(shown.values()));
+            showNode();
         }
     }
 

@@ -11,6 +11,8 @@ import java.util.Set;
 public final class Sightings {
     public static final ContainerState IDLE = new ContainerState.Idle();
 
+    public static final String NODE = "node-1";
+
     private Sightings() {}
 
     public static ContainerState running(long startedAt) {
@@ -26,13 +28,25 @@ public final class Sightings {
     }
 
     public static PodSighting pod(PodName name, String uid, ContainerState state, ContainerState lastState) {
+        return pod(name, uid, state, lastState, new PodSighting.Phase.Active(), false);
+    }
+
+    public static PodSighting pod(
+            PodName name,
+            String uid,
+            ContainerState state,
+            ContainerState lastState,
+            PodSighting.Phase phase,
+            boolean onHostNetwork) {
         return new PodSighting(
                 name,
                 uid,
                 0,
+                NODE,
+                30_000,
                 Set.of(name.name()),
-                false,
-                false,
+                onHostNetwork,
+                phase,
                 Set.of(),
                 List.of(new PodSighting.Container("main", state, lastState)),
                 PodLabels.NONE);

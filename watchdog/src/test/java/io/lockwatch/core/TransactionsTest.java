@@ -10,7 +10,6 @@ import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Access;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.events.Withheld;
 import java.util.List;
@@ -22,7 +21,7 @@ class TransactionsTest {
 
     @Test
     void abortsAnAbandonedTransactionAfterItsIntentAndDeletesNoLock() {
-        Replica replica = replica(Mode.ENFORCE, Access.BOTH);
+        Replica replica = watchingForAnHour(Mode.ENFORCE, Access.BOTH);
         world.open(7, world.now() - HOUR, TxnRow.ORDINARY);
         world.put(Row.lock(1, 0).txn(7));
         world.beforeDelete = () -> assertThat(replica.story()).endsWith("release.intended");
@@ -37,7 +36,7 @@ class TransactionsTest {
 
     @Test
     void keepsATransactionWhoseHeartbeatComesAtTheLastMoment() {
-        Replica replica = replica(Mode.ENFORCE, Access.BOTH);
+        Replica replica = watchingForAnHour(Mode.ENFORCE, Access.BOTH);
         world.open(7, world.now() - HOUR, TxnRow.ORDINARY);
         world.beforeDelete = () -> world.open(7, world.now(), TxnRow.ORDINARY);
 
@@ -49,7 +48,7 @@ class TransactionsTest {
 
     @Test
     void abortsNoneForReplicationEvenByForce() {
-        Replica replica = replica(Mode.ENFORCE, Access.BOTH);
+        Replica replica = watchingForAnHour(Mode.ENFORCE, Access.BOTH);
         world.open(7, world.now() - HOUR, TxnRow.REPLICATION);
         world.put(Row.lock(1, 0).txn(7));
 
@@ -59,7 +58,7 @@ class TransactionsTest {
 
     @Test
     void abortsNoneInObserveModeUntilAPersonAsks() {
-        Replica replica = replica(Mode.OBSERVE, Access.BOTH);
+        Replica replica = watchingForAnHour(Mode.OBSERVE, Access.BOTH);
         world.open(7, world.now() - HOUR, TxnRow.ORDINARY);
         world.put(Row.lock(1, 0).txn(7));
         replica.runFor(SECOND);
@@ -71,7 +70,7 @@ class TransactionsTest {
 
     @Test
     void sharesTheBudgetWithLocks() {
-        Replica replica = replica(Mode.ENFORCE, Access.BOTH);
+        Replica replica = watchingForAnHour(Mode.ENFORCE, Access.BOTH);
         for (long id = 1; id <= 6; id++) {
             world.open(id, world.now() - HOUR, TxnRow.ORDINARY);
             world.put(Row.lock(id, world.now() - HOUR).on("db" + id));
@@ -84,7 +83,7 @@ class TransactionsTest {
 
     @Test
     void waitsForACommitInFlightUnderATransaction() {
-        Replica replica = replica(Mode.ENFORCE, Access.BOTH);
+        Replica replica = watchingForAnHour(Mode.ENFORCE, Access.BOTH);
         world.open(7, world.now() - HOUR, TxnRow.ORDINARY);
         world.put(Row.lock(1, 0).txn(7));
         world.tables = () -> TableCheck.BEING_WRITTEN;
@@ -96,9 +95,10 @@ class TransactionsTest {
 
     @Test
     void thriftAloneReleasesOnlyTheDeadAndNothingThatMayBeForReplication() {
-        Replica replica = replica(Mode.ENFORCE, Access.THRIFT);
-        world.put(Row.lock(1, world.now() - HOUR).from("laptop"));
-        world.put(Row.lock(2, world.now() - HOUR).from("laptop").on("other").waiting());
+        Replica replica = watchingForAnHour(Mode.ENFORCE, Access.THRIFT);
+        world.put(Row.lock(1, world.now()).from("laptop"));
+        world.put(Row.lock(2, world.now()).from("laptop").on("other").waiting());
+        replica.runFor(HOUR);
         world.put(Row.lock(3, world.now()).on("third"));
         world.open(7, world.now(), TxnRow.UNTOLD);
         world.open(8, world.now(), TxnRow.UNTOLD);
@@ -113,7 +113,10 @@ class TransactionsTest {
                 .containsOnly(Withheld.NOT_ATOMIC);
     }
 
-    private Replica replica(Mode mode, Access access) {
-        return new Replica(world, new Rules("prod", mode, Policy.DEFAULT, List.of(), List.of(), access));
+    private Replica watchingForAnHour(Mode mode, Access access) {
+        Replica replica =
+                new Replica(world, new Rules("prod", mode, Policies.ABANDONING, List.of(), List.of(), access));
+        replica.runFor(HOUR);
+        return replica;
     }
 }

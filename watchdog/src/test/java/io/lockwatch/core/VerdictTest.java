@@ -110,9 +110,7 @@ class VerdictTest {
 
     @Test
     void neverAbandonsWhenToldNever() {
-        Policy usual = Policy.DEFAULT;
-        Policy never = new Policy(
-                usual.silence(), usual.waiterSilence(), usual.settle(), usual.longHold(), Optional.empty(), 10);
+        Policy never = Policies.abandoning(Optional.empty(), 10);
         Replica patient = new Replica(world, new Rules("prod", Mode.ENFORCE, never, List.of()));
         world.put(Row.lock(1, start - 400 * HOUR));
 

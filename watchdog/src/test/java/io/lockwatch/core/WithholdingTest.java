@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
-import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Withheld;
 import java.util.List;
@@ -32,7 +31,7 @@ class WithholdingTest {
 
     @Test
     void observeModeReportsOnceAndChangesNothing() {
-        replica = new Replica(world, new Rules("prod", Mode.OBSERVE, Policy.DEFAULT, List.of()));
+        replica = new Replica(world, new Rules("prod", Mode.OBSERVE, Policies.ABANDONING, List.of()));
 
         assertWithheld(Withheld.OBSERVE_MODE);
         assertThat(replica.story()).containsExactly("zombie.detected", "release.withheld");
@@ -47,7 +46,7 @@ class WithholdingTest {
         "finance.pay, finance,"
     })
     void keepsLockThatTouchesAProtectedTable(String pattern, String db, String table) {
-        replica = new Replica(world, new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of(pattern)));
+        replica = new Replica(world, new Rules("prod", Mode.ENFORCE, Policies.ABANDONING, List.of(pattern)));
         world.put(Row.lock(1, longAgo), Row.lock(1, longAgo).part(2).on(db, table));
         world.put(Row.lock(2, longAgo).on("finance_old", "orders"));
 
@@ -143,6 +142,8 @@ class WithholdingTest {
 
     @Test
     void neverDeletesATransactionsLock() {
+        world.locks.clear();
+        replica.runFor(HOUR);
         world.open(7, longAgo, 0);
         world.put(Row.lock(1, 0).txn(7));
 

@@ -15,6 +15,7 @@ import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.MetastoreException.Kind;
+import io.lockwatch.core.release.MetastoreProbe;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.Event;
@@ -29,7 +30,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** A model of all that is around the core, with a clock that a test moves. The adapters are tested on real servers. */
-public final class World implements Metastore, Ticker {
+public final class World implements Metastore, MetastoreProbe, Ticker {
     public static final long SECOND = 1_000;
     public static final long MINUTE = 60 * SECOND;
     public static final long HOUR = 60 * MINUTE;
@@ -42,7 +43,12 @@ public final class World implements Metastore, Ticker {
     public KeyTracker keys = new KeyTracker();
     public String announcement = "";
     public boolean databaseDown;
+    public boolean hasThrift = true;
     public boolean thriftDown;
+
+    /** The tick until which one of several metastores hangs. */
+    public long hangsUntil = Long.MIN_VALUE;
+
     public boolean readOnly;
     public HiveLine line = HiveLine.V4;
     public boolean mayBeShifted;
@@ -64,6 +70,21 @@ public final class World implements Metastore, Ticker {
     @Override
     public long millis() {
         return ticks;
+    }
+
+    @Override
+    public boolean hasAddress() {
+        return hasThrift;
+    }
+
+    @Override
+    public boolean isDown() {
+        return thriftDown;
+    }
+
+    @Override
+    public boolean isSteady(long millis) {
+        return hangsUntil <= ticks - millis;
     }
 
     /** The database's time. */

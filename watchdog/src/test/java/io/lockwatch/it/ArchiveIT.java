@@ -42,7 +42,7 @@ class ArchiveIT {
                 .contains("1 is abandoned");
         try (RunningLockwatch lockwatch = new RunningLockwatch(
                 LAB.workspace(),
-                "mode: enforce\n" + tables.yaml("capture: poll"),
+                Stack.ENFORCE + tables.yaml("capture: poll"),
                 command -> command.command().set(0, link))) {
             lockwatch.awaitEvent(EventType.RELEASE_DONE, "1");
         }

@@ -29,7 +29,7 @@ class DashboardIT {
     void showsChainsLiveAndReleasesAndPausesByKeyboardAlone() throws IOException {
         String namespace = Stack.newNamespace(Map.of("lockwatch.io/owner", "team-orders"));
         try (RunningLockwatch lockwatch =
-                        Stack.run("mode: enforce\n" + tables.yaml() + Stack.watchingPods(LAB.kubernetes(), namespace));
+                        Stack.run(Stack.ENFORCE + tables.yaml() + Stack.watchingPods(LAB.kubernetes(), namespace));
                 Browser browser = new Browser(1200, 900, false)) {
             logIn(browser, lockwatch);
             browser.awaitText("#blocked", "Nothing is blocked");

@@ -181,7 +181,11 @@ class DoctorIT {
         } finally {
             hive.sql("SET GLOBAL binlog_format = ROW, read_only = OFF");
         }
-        checkup().passes("grants", "capture", "database").shows("thrift", WARN).shows("housekeeper", COULD_NOT_CHECK);
+        checkup()
+                .passes("grants", "capture", "database")
+                .shows("thrift", WARN)
+                .shows("settle", WARN, "30s", "list every metastore under thrift")
+                .shows("housekeeper", COULD_NOT_CHECK);
     }
 
     @Test
@@ -210,7 +214,8 @@ class DoctorIT {
                                 LAB.kubernetes().kubeconfig(ApiServer.WATCHER),
                                 LAB.kafka().bootstrap(),
                                 LAB.redis().url()))
-                .passes("kubernetes", "kafka", "redis");
+                .passes("kubernetes", "nodes", "kafka", "redis")
+                .shows("alerts", WARN);
 
         Stack.Result result = Stack.lockwatch(
                 "doctor",

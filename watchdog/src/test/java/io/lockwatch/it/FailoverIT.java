@@ -32,8 +32,8 @@ class FailoverIT {
     @Test
     void sigtermHandsOverAndANewReplicaInheritsHistoryIncidentsAndBudget() {
         try (StandIn pager = StandIn.pagerDuty()) {
-            String yaml = yaml("1h")
-                    + "policy: {unproven-per-minute: 2}\nalerts: {receivers: {oncall: {pagerduty: {routing-key: %s, url: '%s'}}}}\n"
+            String yaml = yaml("1h").replace("policy: {", "policy: {unproven-per-minute: 2, ")
+                    + "alerts: {receivers: {oncall: {pagerduty: {routing-key: %s, url: '%s'}}}}\n"
                             .formatted("k".repeat(32), pager.url());
             try (RunningLockwatch first = Stack.run(yaml)) {
                 tables.insert(Row.lock(1, minutesAgo(10)));
@@ -118,7 +118,8 @@ class FailoverIT {
     @Test
     void metastoresSpreadAndAWipedRedisForgetsNoPause() {
         try (RedisServer redis = new RedisServer(LAB.workspace())) {
-            String yaml = "mode: enforce\nredis: {url: '%s'}\nmetastores:\n".formatted(redis.url())
+            String yaml = Stack.ENFORCE
+                    + "redis: {url: '%s'}\nmetastores:\n".formatted(redis.url())
                     + Stream.of("a", "b", "c")
                             .map(source -> new Tables().entry(source, "capture: poll"))
                             .collect(Collectors.joining())
@@ -144,7 +145,8 @@ class FailoverIT {
     }
 
     private String yaml(String lease) {
-        return "mode: enforce\nkafka: {bootstrap: '%s', topic-prefix: %s}\nredis: {url: '%s', lease: %s}\nmetastores:\n"
+        return Stack.ENFORCE
+                + "kafka: {bootstrap: '%s', topic-prefix: %s}\nredis: {url: '%s', lease: %s}\nmetastores:\n"
                         .formatted(LAB.kafka().bootstrap(), name, LAB.redis().url(), lease)
                 + tables.entry(name, "capture: poll", "poll-interval: 200ms");
     }

@@ -29,7 +29,7 @@ class FaultsIT {
     void killBetweenIntentAndOutcomeIsSettledAtTheNextStart() throws SQLException {
         Tables tables = new Tables();
         try (RunningLockwatch lockwatch =
-                        Stack.run("mode: enforce\nlog-format: json\n" + tables.yaml("capture: poll"));
+                        Stack.run(Stack.ENFORCE + "log-format: json\n" + tables.yaml("capture: poll"));
                 Connection blocker = tables.mysql.connect()) {
             lockwatch.post("/api/v1/pause", Map.of());
             tables.insert(Row.lock(1, minutesAgo(60)));
@@ -64,7 +64,7 @@ class FaultsIT {
                             .formatted(Ports.free(), tables.name, Tables.PASSWORD));
             tables.insert(
                     Row.lock(1, minutesAgo(60)), Row.lock(2, minutesAgo(10)).on("a", "b"));
-            try (RunningLockwatch lockwatch = Stack.run("mode: enforce\n" + tables.yaml("capture: poll"))) {
+            try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE + tables.yaml("capture: poll"))) {
                 assertThat(lockwatch
                                 .awaitEvent(EventType.RELEASE_WITHHELD, "1")
                                 .data()
@@ -121,7 +121,8 @@ class FaultsIT {
         Tables tables = new Tables();
         String namespace = Stack.newNamespace();
         tables.insert(Row.lock(1, minutesAgo(60)));
-        try (RunningLockwatch lockwatch = Stack.run("mode: enforce\nkubernetes: {kubeconfig: '%s', namespaces: [%s]}\n"
+        try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE
+                + "kubernetes: {kubeconfig: '%s', namespaces: [%s]}\n"
                         .formatted(LAB.kubernetes().kubeconfig(ApiServer.NOBODY), namespace)
                 + tables.yaml("capture: poll"))) {
             assertThat(lockwatch

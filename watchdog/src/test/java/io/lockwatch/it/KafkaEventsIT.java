@@ -40,7 +40,8 @@ class KafkaEventsIT {
 
     @Test
     void everyEventArrivesInOrderAcrossAnOutageAndTheDocumentedConsumerReadsThem() throws IOException {
-        String yaml = "mode: enforce\nkafka: {bootstrap: '%s', topic-prefix: %s}\n".formatted(kafka.bootstrap(), prefix)
+        String yaml = Stack.ENFORCE
+                + "kafka: {bootstrap: '%s', topic-prefix: %s}\n".formatted(kafka.bootstrap(), prefix)
                 + tables.yaml("capture: poll");
         try (RunningLockwatch lockwatch = Stack.run(yaml)) {
             tables.insert(Row.lock(1, minutesAgo(60)));

@@ -126,9 +126,13 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
 
     /** With trinodb/trino 11798. */
     @Test
-    void abortsSilentTransactionsButNoneThatIsFreshProtectedOrForReplication() {
-        long fresh = hive.openTransaction("hs2");
-        long replication = hive.openTransaction("hs2");
+    void abortsADeadClientsTransactionsButNoneThatIsAnothersProtectedOrForReplication() {
+        Instant started = Instant.now().minusSeconds(60);
+        LabPod pod = LAB.kubernetes()
+                .createPod(new PodName(namespace, "hs2"), List.of("main"), manifest -> {})
+                .report(ContainerReport.running("main", started));
+        long fresh = hive.openTransaction("other");
+        long replication = hive.openTransaction(release == HiveRelease.V2_3_9 ? "other" : "hs2");
         long guarded = hive.openTransaction("hs2");
         long bare = hive.openTransaction("hs2");
         long locking = hive.openTransaction("hs2");
@@ -137,17 +141,16 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
         lockwatch.awaitLock("the last lock", shown -> shown.id().equals(Long.toString(lock)));
         if (release != HiveRelease.V2_3_9) {
             hive.sql("UPDATE \"TXNS\" SET \"TXN_TYPE\" = 1 WHERE \"TXN_ID\" = " + replication);
-            hive.silenceTransactions(replication);
         }
 
-        hive.silenceTransactions(guarded, bare, locking);
+        pod.report(ContainerReport.oomKilled("main", started, Instant.now()));
 
         assertThat(lockwatch
                         .awaitEvent(EventType.RELEASE_DONE, Long.toString(lock))
                         .data()
                         .transaction()
                         .verdict())
-                .isEqualTo(Verdict.ABANDONED);
+                .isEqualTo(Verdict.DEAD);
         assertThat(lockwatch
                         .awaitEvent(EventType.RELEASE_WITHHELD, Long.toString(kept))
                         .data()
@@ -216,7 +219,7 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
     @Test
     void seesTheSameRowsThroughThriftAlone() throws MetastoreException {
         hive.lock("listed", "laptop", 0);
-        hive.lock("listed", "hs2", hive.openTransaction("hs2"));
+        hive.lock("listed", "lister", hive.openTransaction("lister"));
         MetastoreSettings alone = MetastoreSettings.of(
                 Optional.empty(), MetastoreSettings.thriftAddresses(hive.metastore.uri()), ThriftSecurity.PLAIN);
         try (JdbcMetastore tables = hive.open();

@@ -44,8 +44,7 @@ class OperatorIT {
     @BeforeAll
     static void start() {
         tables = new Tables();
-        lockwatch =
-                Stack.run("mode: enforce\n" + tables.yaml("protect: [kept]", "capture: poll", "poll-interval: 100ms"));
+        lockwatch = Stack.run(Stack.ENFORCE + tables.yaml("protect: [kept]", "capture: poll", "poll-interval: 100ms"));
     }
 
     @AfterAll

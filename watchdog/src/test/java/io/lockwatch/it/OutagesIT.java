@@ -32,7 +32,7 @@ class OutagesIT {
         try (MySql mysql = new MySql(LAB.workspace(), "--skip-log-bin")) {
             Tables tables = new Tables(mysql);
             mysql.close();
-            try (RunningLockwatch lockwatch = Stack.run("mode: enforce\n" + tables.yaml())) {
+            try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE + tables.yaml())) {
                 assertThat(lockwatch.source().at("/problems/0").asText()).contains("cannot be reached");
 
                 mysql.restart();
@@ -61,7 +61,7 @@ class OutagesIT {
             current.insert(Row.lock(1, minutesAgo(60)), Row.lock(3, minutesAgo(0)));
             hive3.insert(Row.lock(2, minutesAgo(60)));
             mysql.execute("SET GLOBAL read_only = ON");
-            try (RunningLockwatch lockwatch = Stack.run("mode: enforce\n" + current.yaml() + hive3.entry("old"))) {
+            try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE + current.yaml() + hive3.entry("old"))) {
                 assertThat(lockwatch
                                 .awaitEvent(EventType.RELEASE_WITHHELD, "1")
                                 .data()
@@ -90,8 +90,7 @@ class OutagesIT {
                 .createPod(new PodName(namespace, "writer"), List.of("main"), manifest -> {})
                 .report(ContainerReport.running("main", started));
         tables.insert(Row.lock(1, minutesAgo(60)));
-        try (RunningLockwatch lockwatch =
-                Stack.run("mode: enforce\n" + tables.yaml() + Stack.watchingPods(kubernetes))) {
+        try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE + tables.yaml() + Stack.watchingPods(kubernetes))) {
             kubernetes.server().signal("STOP");
             try {
                 Await.until("it is blind", () -> sight(lockwatch).contains("blind"));
@@ -124,7 +123,7 @@ class OutagesIT {
         int thriftPort = Ports.free();
         tables.insert(Row.lock(1, minutesAgo(60)));
         try (RunningLockwatch lockwatch =
-                Stack.run("mode: enforce\n" + tables.yaml("thrift: 'thrift://127.0.0.1:" + thriftPort + "'"))) {
+                Stack.run(Stack.ENFORCE + tables.yaml("thrift: 'thrift://127.0.0.1:" + thriftPort + "'"))) {
             assertThat(lockwatch
                             .awaitEvent(EventType.RELEASE_WITHHELD, "1")
                             .data()

@@ -145,7 +145,8 @@ class PagingIT {
     void deliverySurvivesKill9AndAHungReceiverDelaysNothing() throws IOException {
         pagerDuty.setDown(true);
         try (ServerSocket hung = new ServerSocket(0, 50, InetAddress.getLoopbackAddress());
-                RunningLockwatch lockwatch = Stack.run("mode: enforce\n" + tables.yaml()
+                RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE
+                        + tables.yaml()
                         + alerts(
                                 "a: {slack: {webhook: 'http://127.0.0.1:" + hung.getLocalPort() + "/hunter2'}}, "
                                         + receivers(),
@@ -185,7 +186,7 @@ class PagingIT {
     @Test
     void newReceiverHearsWhatIsOpenAndABrokenJournalIsPaged() throws IOException {
         tables.insert(Row.lock(1, minutesAgo(10)), Row.lock(2, minutesAgo(60)).on("hr", "pay"));
-        try (RunningLockwatch lockwatch = Stack.run("mode: enforce\n" + tables.yaml())) {
+        try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE + tables.yaml())) {
             lockwatch.awaitEvent(EventType.ZOMBIE_CLEARED, "2");
             Files.writeString(lockwatch.configFile(), alerts(receivers(), ""), StandardOpenOption.APPEND);
             lockwatch.restart();

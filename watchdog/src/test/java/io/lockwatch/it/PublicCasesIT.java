@@ -12,20 +12,19 @@ import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
-import io.lockwatch.events.Withheld;
 import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
-import io.lockwatch.lab.process.Await;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** Incidents from public reports, rebuilt with made-up names, under the default policy. */
+/** Incidents from public reports, rebuilt with made-up names, under the default policy but for {@code settle}. */
 class PublicCasesIT {
     private static Tables tables;
     private static String namespace;
@@ -35,7 +34,8 @@ class PublicCasesIT {
     static void start() {
         tables = new Tables();
         namespace = Stack.newNamespace();
-        lockwatch = Stack.run("mode: enforce\n" + tables.yaml() + Stack.watchingPods(LAB.kubernetes(), namespace));
+        lockwatch = Stack.run("mode: enforce\npolicy: {settle: 2s}\n" + tables.yaml()
+                + Stack.watchingPods(LAB.kubernetes(), namespace));
     }
 
     @AfterAll
@@ -45,15 +45,16 @@ class PublicCasesIT {
 
     /** apache/iceberg 2301. */
     @Test
-    void releasesAbandonedLockOnATableThatWasNeverCreated() {
+    void pagesForAnAbandonedLockOnATableThatWasNeverCreatedAndReleasesItWhenForced() {
         tables.insert(
                 Row.lock(10, minutesAgo(60)).on("sales", "never"),
                 Row.lock(11, minutesAgo(0)).on("sales", "never").waiting());
 
-        Lock released = judged(EventType.RELEASE_DONE, 10);
+        Lock paged = judged(EventType.ZOMBIE_DETECTED, 10);
+        lockwatch.post("/api/v1/sources/prod/locks/10/release", Map.of("reason", "its job is deleted", "force", true));
 
-        assertThat(released.verdict()).isEqualTo(Verdict.ABANDONED);
-        assertThat(released.blocking()).containsExactly("11");
+        assertThat(tuple(paged.verdict(), paged.action())).isEqualTo(tuple(Verdict.ABANDONED, Action.PAGE));
+        assertThat(paged.blocking()).containsExactly("11");
         assertThat(tables.ids()).contains(11L).doesNotContain(10L);
     }
 
@@ -94,7 +95,7 @@ class PublicCasesIT {
 
     /** apache/iceberg-python 3121. */
     @Test
-    void releasesOnlyTheOldLockOfAHostThatNeverSendsHeartbeats() {
+    void pagesOnlyForTheOldLockOfAHostThatNeverSendsHeartbeats() {
         tables.insert(
                 Row.lock(40, minutesAgo(5_000))
                         .on("sales", "old")
@@ -102,10 +103,10 @@ class PublicCasesIT {
                         .agent("Unknown"),
                 Row.lock(41, minutesAgo(0)).on("sales", "new").from("notebook").agent("Unknown"));
 
-        judged(EventType.RELEASE_DONE, 40);
+        assertThat(judged(EventType.ZOMBIE_DETECTED, 40).action()).isEqualTo(Action.PAGE);
 
         assertThat(shown(41).verdict()).isEqualTo(Verdict.HEALTHY);
-        assertThat(tables.ids()).contains(41L).doesNotContain(40L);
+        assertThat(tables.ids()).contains(40L, 41L);
     }
 
     /** apache/hudi 3186. */
@@ -135,15 +136,10 @@ class PublicCasesIT {
         Lock fresh = shown(51);
         Lock silent = shown(50);
 
-        assertThat(tuple(silent.verdict(), silent.withheld()))
-                .isEqualTo(tuple(Verdict.ABANDONED, Withheld.NEEDS_THRIFT));
+        assertThat(tuple(silent.verdict(), silent.action())).isEqualTo(tuple(Verdict.STALLED, Action.PAGE));
         assertThat(tuple(fresh.verdict(), fresh.blockedBy(), fresh.acquiredAt()))
                 .isEqualTo(tuple(Verdict.HEALTHY, "50", null));
-        Await.until(
-                "it is reported",
-                () -> lockwatch.events().stream()
-                        .anyMatch(event -> event.is(EventType.RELEASE_WITHHELD)
-                                && event.data().transaction() != null));
+        assertThat(judged(EventType.ZOMBIE_DETECTED, 50).why()).endsWith("may have been an outage.");
         assertThat(tables.ids()).contains(50L, 51L);
     }
 

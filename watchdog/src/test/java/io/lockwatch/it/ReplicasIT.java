@@ -86,7 +86,8 @@ class ReplicasIT {
     }
 
     private String yaml(KafkaBroker kafka, RedisServer redis) {
-        return "mode: enforce\nkafka: {bootstrap: '%s', topic-prefix: %s}\nredis: {url: '%s', lease: 3s}\nmetastores:\n"
+        return Stack.ENFORCE
+                + "kafka: {bootstrap: '%s', topic-prefix: %s}\nredis: {url: '%s', lease: 3s}\nmetastores:\n"
                         .formatted(kafka.bootstrap(), prefix, redis.url())
                 + tables.entry(prefix, "protect: [finance.*]");
     }

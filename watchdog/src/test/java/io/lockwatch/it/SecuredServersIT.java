@@ -72,9 +72,9 @@ class SecuredServersIT {
             Tables tables = new Tables();
             tables.insert(Row.lock(1, minutesAgo(60)));
 
-            try (RunningLockwatch lockwatch = Stack.run(
-                    "mode: enforce\nredis: {url: ['%s', '%s'], cluster: true}\n".formatted(one.url(), two.url())
-                            + tables.yaml("capture: poll"))) {
+            try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE
+                    + "redis: {url: ['%s', '%s'], cluster: true}\n".formatted(one.url(), two.url())
+                    + tables.yaml("capture: poll"))) {
                 lockwatch.awaitEvent(EventType.RELEASE_DONE, "1");
                 assertThat(one.send("KEYS lockwatch:*") + two.send("KEYS lockwatch:*"))
                         .contains("lease:prod", "budget:prod", "pause");
@@ -88,6 +88,7 @@ class SecuredServersIT {
                         .formatted(tls.store(), SelfSigned.PASSWORD);
         return """
                 mode: enforce
+                policy: {abandon-after: 30m}
                 redis:
                   url: rediss://127.0.0.1:%d
                   password: '%s'

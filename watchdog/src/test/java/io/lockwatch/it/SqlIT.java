@@ -72,7 +72,8 @@ class SqlIT {
         LAB.metastore();
         String reader = Stack.unique("sql_reader");
         LAB.mysql().createWatchdogUser("hive", reader, Tables.PASSWORD);
-        lockwatch = Stack.run("mode: enforce\nsql: {port: %d}\nmetastores:\n".formatted(PORT)
+        lockwatch = Stack.run(Stack.ENFORCE
+                + "sql: {port: %d}\nmetastores:\n".formatted(PORT)
                 + bulk.entry("bulk", "capture: poll", "poll-interval: 200ms")
                 + bulk.entry("blind", "capture: poll").replace(Tables.PASSWORD, "hunter2-wrong")
                 + "  hms: {url: '%s', user: %s, password: %s, capture: poll, poll-interval: 200ms, protect: ['*']}"

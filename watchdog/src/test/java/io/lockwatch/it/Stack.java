@@ -16,6 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 public final class Stack {
     public static final Lab LAB = new Lab(System.out::println);
 
+    /** For a test that needs something released: an old lock goes with no pod, and a dead one with no look at its table. */
+    public static final String ENFORCE = "mode: enforce\npolicy: {abandon-after: 30m, settle: 2s}\n";
+
     private static final AtomicInteger SERIAL = new AtomicInteger();
 
     /** How a one-shot command ended. */

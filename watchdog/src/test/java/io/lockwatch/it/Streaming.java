@@ -29,6 +29,7 @@ import io.lockwatch.mysql.MySqlMetastore;
 import io.lockwatch.service.SystemTicker;
 import io.lockwatch.threads.Chore;
 import io.lockwatch.threads.Worker;
+import io.lockwatch.thrift.ThriftProbe;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,7 +57,11 @@ final class Streaming implements AutoCloseable {
         board = new Board(
                 rules,
                 Judge.SettleFrom.SIGHTING,
-                new Surroundings(Pods.NOT_WATCHED, () -> Role.LEADER, () -> false, () -> false),
+                new Surroundings(
+                        Pods.NOT_WATCHED,
+                        () -> Role.LEADER,
+                        new ThriftProbe(List.of(), SystemTicker.INSTANCE),
+                        () -> false),
                 ticker);
         watcher = new Watcher(
                 board,

@@ -68,11 +68,19 @@ class ThriftAloneIT {
         String dead = Long.toString(hive.lock("orders", "writer", 0));
         long abandoned = hive.silenced(hive.lock("old", "laptop", 0));
         String yaml =
-                "mode: enforce\npolicy: {settle: 200ms}\nmetastores: {prod: {thrift: ['thrift://127.0.0.1:%d', '%s']}}\n"
+                "mode: enforce\npolicy: {settle: 200ms, abandon-after: 30m}\nmetastores: {prod: {thrift: ['thrift://127.0.0.1:%d', '%s']}}\n"
                         .formatted(Ports.free(), hive.metastore.uri());
 
         try (RunningLockwatch lockwatch = Stack.run(yaml + Stack.watchingPods(LAB.kubernetes(), namespace))) {
             pod.report(ContainerReport.oomKilled("main", started, Instant.now()));
+
+            assertThat(lockwatch
+                            .awaitEvent(EventType.RELEASE_WITHHELD, dead)
+                            .data()
+                            .lock()
+                            .withheld())
+                    .isEqualTo(Withheld.CLOCK_SHIFT);
+            hive.lock("orders", "waiter", 0);
 
             lockwatch.awaitEvent(EventType.RELEASE_DONE, dead);
             lockwatch.awaitEvent(EventType.RELEASE_DONE, inTxn);

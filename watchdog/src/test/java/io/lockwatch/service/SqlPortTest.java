@@ -18,7 +18,8 @@ class SqlPortTest {
             8080,
             Optional.of(new Secret("writes")),
             Optional.of(new Secret("reads")),
-            Optional.of(new Settings.Tls(Path.of("missing.pem"), Path.of("missing.key"))));
+            Optional.of(new Settings.Tls(Path.of("missing.pem"), Path.of("missing.key"))),
+            true);
 
     @Test
     void takesBothTokensAndShowsNeither() {
@@ -40,6 +41,6 @@ class SqlPortTest {
     }
 
     private static Access access(int port, boolean plaintext) {
-        return SqlPort.access(new SqlSettings(port, plaintext, Duration.ofSeconds(1), 64), HTTP);
+        return SqlPort.access(new SqlSettings(Optional.empty(), port, plaintext, Duration.ofSeconds(1), 64), HTTP);
     }
 }

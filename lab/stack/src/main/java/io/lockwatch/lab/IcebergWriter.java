@@ -116,8 +116,13 @@ public final class IcebergWriter implements AutoCloseable {
         jvm.await("misses its lock", () -> jvm.log().contains("heartbeat failed"));
     }
 
-    public void finishAppend() {
+    /** Lets a held commit go on, and does not wait for it. */
+    public void goOn() {
         commands.println("go on");
+    }
+
+    public void finishAppend() {
+        goOn();
         awaitCommit();
     }
 

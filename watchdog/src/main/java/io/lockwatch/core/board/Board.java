@@ -18,6 +18,7 @@ import io.lockwatch.core.release.ProtectedTables;
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Withheld;
 import java.util.Collection;
@@ -49,6 +50,7 @@ public final class Board {
     private final Ticker ticker;
     private final Surroundings surroundings;
     private final DatabaseClock clock;
+    private final Policy policy;
     private final Judge judge;
     private final Budget budget;
     private final Assessor assessor;
@@ -70,6 +72,7 @@ public final class Board {
         this.surroundings = surroundings;
         clock = new DatabaseClock(ticker);
         shifts = new Shifts(rules.access() != Access.THRIFT);
+        policy = rules.policy();
         judge = new Judge(rules.policy(), settleFrom);
         budget = new Budget(rules.policy().unprovenPerMinute(), ticker);
         Gate gate = new Gate(rules.mode(), new ProtectedTables(rules.protect()), budget, rules.access());
@@ -92,6 +95,10 @@ public final class Board {
 
     public Surroundings surroundings() {
         return surroundings;
+    }
+
+    public Policy policy() {
+        return policy;
     }
 
     public Budget budget() {
@@ -184,7 +191,9 @@ public final class Board {
     /** Judges a subject, and plans its next review. Empty if it is gone. */
     public synchronized Optional<Assessment> review(Subject subject) {
         agenda.cancel(subject);
-        Optional<Assessment> found = table.claim(subject).map(assessor::assess);
+        Optional<Claim> claim = table.claim(subject);
+        claim.ifPresent(assessor::tellPods);
+        Optional<Assessment> found = claim.map(assessor::assess);
         if (found.isPresent()) {
             track(subject, found.get());
         } else {
@@ -258,10 +267,7 @@ public final class Board {
             plan(subject, SHIFT_RECHECK, false);
         }
         if (assessment.turnsOnTables()) {
-            plan(
-                    subject,
-                    assessment.withheld() == Withheld.COMMIT_IN_FLIGHT ? IN_FLIGHT_RECHECK : FENCE_RECHECK,
-                    false);
+            plan(subject, assessment.awaitsLateCall() ? IN_FLIGHT_RECHECK : FENCE_RECHECK, false);
         }
         if (assessment.queued()) {
             plan(subject, QUEUED_RECHECK, false);

@@ -3,6 +3,7 @@ package io.lockwatch.core.board;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.release.Conditions;
+import io.lockwatch.core.release.MetastoreProbe;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
@@ -19,22 +20,26 @@ import java.util.function.Supplier;
 public final class Surroundings {
     private final Pods pods;
     private final Supplier<Role> role;
-    private final BooleanSupplier thriftDown;
+    private final MetastoreProbe probe;
     private final BooleanSupplier paused;
     private volatile Optional<String> databaseProblem = Optional.empty();
     private volatile Optional<String> journalProblem = Optional.empty();
     private volatile boolean readOnly;
 
     /** The suppliers answer from memory. */
-    public Surroundings(Pods pods, Supplier<Role> role, BooleanSupplier thriftDown, BooleanSupplier paused) {
+    public Surroundings(Pods pods, Supplier<Role> role, MetastoreProbe probe, BooleanSupplier paused) {
         this.paused = paused;
         this.pods = pods;
         this.role = role;
-        this.thriftDown = thriftDown;
+        this.probe = probe;
     }
 
-    Pods pods() {
+    public Pods pods() {
         return pods;
+    }
+
+    public MetastoreProbe probe() {
+        return probe;
     }
 
     void databaseRead(Snapshot snapshot) {
@@ -75,12 +80,12 @@ public final class Surroundings {
                 && journalProblem.isEmpty()
                 && !readOnly
                 && pods.blindness().isEmpty()
-                && !thriftDown.getAsBoolean();
+                && !probe.isDown();
     }
 
     /** Whether a writer that tried to send a heartbeat would fail. */
     public boolean refusesHeartbeats() {
-        return readOnly || thriftDown.getAsBoolean();
+        return readOnly || probe.isDown();
     }
 
     public Conditions conditions() {
@@ -109,7 +114,7 @@ public final class Surroundings {
         journalProblem.ifPresent(reason -> obstacles.put(Withheld.JOURNAL_FAILED, reason));
         addIf(readOnly, Withheld.READ_REPLICA, obstacles);
 
-        addIf(thriftDown.getAsBoolean(), Withheld.METASTORE_DOWN, obstacles);
+        addIf(probe.isDown(), Withheld.METASTORE_DOWN, obstacles);
         return obstacles;
     }
 

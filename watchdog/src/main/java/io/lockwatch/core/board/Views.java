@@ -94,7 +94,7 @@ final class Views {
                 waiters.stream().limit(BLOCKING_LIMIT).map(String::valueOf).toList(),
                 waiters.size(),
                 assessment.verdict(),
-                assessment.verdict().action(),
+                assessment.action(),
                 assessment.withheld(),
                 why(assessment));
     }
@@ -115,7 +115,7 @@ final class Views {
                 List.of(),
                 latest.waiters(),
                 assessment.verdict(),
-                assessment.verdict().action(),
+                assessment.action(),
                 assessment.withheld(),
                 why(assessment),
                 new RedissonLock(
@@ -135,7 +135,7 @@ final class Views {
                 instant(txn.heartbeat()),
                 claim.locks().stream().map(lock -> Long.toString(lock.id())).toList(),
                 assessment.verdict(),
-                assessment.verdict().action(),
+                assessment.action(),
                 assessment.withheld(),
                 why(assessment));
     }
@@ -151,8 +151,7 @@ final class Views {
     private Holder holder(String host, String user, @Nullable String agent, Assessment assessment) {
         Evidence evidence = assessment.situation().evidence();
         PodName pod = evidence.pod();
-        Instant exitedAt =
-                evidence instanceof Evidence.Dead dead ? instant(dead.exit().finishedAt()) : null;
+        Instant exitedAt = evidence instanceof Evidence.Dead dead ? instant(dead.finishedAt()) : null;
         return new Holder(
                 host,
                 user,

@@ -1,5 +1,6 @@
 package io.lockwatch.core.locks;
 
+import io.lockwatch.core.pods.HostNames;
 import io.lockwatch.events.LockState;
 import io.lockwatch.events.LockType;
 import io.lockwatch.events.RedissonLock;
@@ -35,6 +36,11 @@ public sealed interface Claim {
 
     default List<Target> targets() {
         return locks().stream().flatMap(lock -> lock.targets().stream()).toList();
+    }
+
+    /** Only under a granted lock can a commit be on its way. */
+    default boolean holdsALock() {
+        return locks().stream().anyMatch(lock -> lock.state() == LockState.ACQUIRED);
     }
 
     /** How many locks it is listed as. */
@@ -156,9 +162,13 @@ public sealed interface Claim {
             return Subject.transaction(txn.id());
         }
 
+        /** Trino opens a transaction under its IP address, and takes the locks under its host name. */
         @Override
         public String host() {
-            return txn.host();
+            List<String> named = HostNames.isAddress(txn.host())
+                    ? locks.stream().map(lock -> lock.first().host()).distinct().toList()
+                    : List.of();
+            return named.size() == 1 && !named.get(0).isBlank() ? named.get(0) : txn.host();
         }
 
         @Override

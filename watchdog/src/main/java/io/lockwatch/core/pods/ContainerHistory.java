@@ -8,7 +8,6 @@ import io.lockwatch.core.pods.ContainerState.Terminated;
 import io.lockwatch.core.pods.Run.Exited;
 import io.lockwatch.core.pods.Run.Ongoing;
 import io.lockwatch.core.pods.Run.Unproven;
-import io.lockwatch.events.PodName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,31 +19,31 @@ final class ContainerHistory {
     /** Bounds a crash loop. Only runs that a restart has since replaced are forgotten. */
     private static final int LIMIT = 32;
 
-    private final PodName pod;
-    private final String name;
+    private final PodContainer container;
     private final long podCreatedAt;
     private final List<Run> past = new ArrayList<>();
     private @Nullable Ongoing ongoing;
     private @Nullable Unproven lost;
 
-    ContainerHistory(PodName pod, String name, long podCreatedAt) {
-        this.pod = pod;
-        this.name = name;
+    ContainerHistory(PodContainer container, long podCreatedAt) {
+        this.container = container;
         this.podCreatedAt = podCreatedAt;
     }
 
-    void observe(ContainerState state, ContainerState lastState, long now) {
+    /** A new exit is noted with {@code now} as its {@link Exited#seenAt}, and with that {@link Exited#lockedUntil}. */
+    void observe(PodSighting.Container status, long now, long lockedUntil) {
         Ongoing before = ongoing;
-        boolean goesOn =
-                before != null && state instanceof Running running && running.startedAt() == before.startedAt();
+        boolean goesOn = before != null
+                && status.state() instanceof Running running
+                && running.startedAt() == before.startedAt();
         if (before != null && !goesOn) {
             // Taken back below if its exit is in this status.
             past.add(Unproven.of(before, Unproven.OPEN, "is no longer shown, and no exit was reported"));
             ongoing = null;
         }
         lost = null;
-        note(lastState, now);
-        note(state, now);
+        note(status.lastState(), now, lockedUntil);
+        note(status.state(), now, lockedUntil);
         while (past.size() > LIMIT) {
             past.remove(0);
         }
@@ -54,26 +53,25 @@ final class ContainerHistory {
         return Stream.concat(past.stream(), Stream.<Run>of(ongoing, lost).filter(Objects::nonNull));
     }
 
-    private void note(ContainerState state, long now) {
+    private void note(ContainerState state, long now, long lockedUntil) {
         if (state instanceof Lost) {
-            lost = new Unproven(pod, name, podCreatedAt, Unproven.OPEN, "was lost by its kubelet, which saw no exit");
-        } else if (state instanceof Running running && ongoing == null) {
-            ongoing = new Ongoing(pod, name, running.startedAt(), now);
-            started(running.startedAt());
+            lost = new Unproven(
+                    container, podCreatedAt, Unproven.OPEN, "was lost by its kubelet, which saw no exit", null, false);
         } else if (state instanceof Running running) {
+            ongoing = requireNonNullElse(ongoing, new Ongoing(container, running.startedAt(), now));
             started(running.startedAt());
         } else if (state instanceof Terminated exit) {
-            noteExit(exit, now);
+            noteExit(exit, now, lockedUntil);
         }
     }
 
-    private void noteExit(Terminated exit, long now) {
+    private void noteExit(Terminated exit, long now, long lockedUntil) {
         Run run = past.stream()
                 .filter(known -> known instanceof Exited exited && exited.exit().equals(exit))
                 .findFirst()
                 .orElse(null);
         if (run == null) {
-            run = new Exited(pod, name, requireNonNullElse(exit.startedAt(), lastOpenStart()), exit, now);
+            run = new Exited(container, requireNonNullElse(exit.startedAt(), lastOpenStart()), exit, now, lockedUntil);
             past.add(run);
         }
         started(run.startedAt());
@@ -81,7 +79,7 @@ final class ContainerHistory {
 
     private long lastOpenStart() {
         return past.stream()
-                .filter(run -> run instanceof Unproven unproven && unproven.endedBy() == Unproven.OPEN)
+                .filter(run -> run instanceof Unproven unproven && unproven.isOpen())
                 .mapToLong(Run::startedAt)
                 .max()
                 .orElse(podCreatedAt);
@@ -90,11 +88,10 @@ final class ContainerHistory {
     /** A report of a run ends the doubt about that run, and a kubelet starts none while an earlier one lives. */
     private void started(long startedAt) {
         past.removeIf(run -> run instanceof Unproven && run.startedAt() == startedAt);
-        past.replaceAll(run -> run instanceof Unproven unproven && run.startedAt() < startedAt
-                ? Unproven.of(run, Math.min(unproven.endedBy(), startedAt), unproven.doubt())
-                : run);
+        past.replaceAll(run ->
+                run instanceof Unproven unproven && run.startedAt() < startedAt ? unproven.endingBy(startedAt) : run);
         if (lost != null) {
-            lost = Unproven.of(lost, startedAt, lost.doubt());
+            lost = lost.endingBy(startedAt);
         }
     }
 }

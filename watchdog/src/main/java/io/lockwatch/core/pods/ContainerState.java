@@ -13,6 +13,6 @@ public sealed interface ContainerState {
     record Terminated(@Nullable Long startedAt, long finishedAt, String reason, int exitCode, String id)
             implements ContainerState {}
 
-    /** The kubelet lost track of it, and only guesses that it has ended. */
+    /** The kubelet, or a virtual kubelet, lost track of it, and only guesses that it has ended. */
     record Lost() implements ContainerState {}
 }

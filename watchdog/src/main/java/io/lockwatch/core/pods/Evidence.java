@@ -21,10 +21,12 @@ public sealed interface Evidence {
     /**
      * Every candidate was seen to exit. Times are on the database's clock.
      *
+     * @param ending a clause such as "was OOMKilled"
+     * @param finishedAt when its kubelet says that it did
      * @param seenAt when lockwatch saw the last of them exit
      * @param exitedBy when, at the latest, that one had exited
      */
-    record Dead(PodName pod, String container, ContainerState.Terminated exit, long seenAt, long exitedBy)
+    record Dead(PodName pod, String container, String ending, long finishedAt, long seenAt, long exitedBy)
             implements Evidence {
         @Override
         public Liveness liveness() {
@@ -33,8 +35,7 @@ public sealed interface Evidence {
 
         /** A sentence without its full stop. */
         public String describe() {
-            return "Container " + container + " of pod " + pod
-                    + (exit.reason().equals("OOMKilled") ? " was OOMKilled" : " exited with code " + exit.exitCode());
+            return "Container " + container + " of pod " + pod + " " + ending;
         }
     }
 

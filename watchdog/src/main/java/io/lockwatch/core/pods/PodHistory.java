@@ -1,17 +1,24 @@
 package io.lockwatch.core.pods;
 
+import io.lockwatch.core.pods.PodSighting.Phase;
+import io.lockwatch.core.pods.Run.Evicted;
 import io.lockwatch.core.pods.Run.Exited;
 import io.lockwatch.core.pods.Run.Ongoing;
 import io.lockwatch.core.pods.Run.Unproven;
+import io.lockwatch.core.time.Ticker;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** All that was seen of one pod, by UID. */
 final class PodHistory {
     private final Map<String, ContainerHistory> containers = new LinkedHashMap<>();
     private PodSighting latest;
+    private Set<String> hostNames = Set.of();
+    private long evictionSeenAt = Ticker.NEVER;
     private List<Run> runs = List.of();
 
     PodHistory(PodSighting first) {
@@ -22,16 +29,24 @@ final class PodHistory {
         return latest;
     }
 
-    void observe(PodSighting pod, long now) {
+    /** All that it has had: a pod that ends may lose its address before its lock is judged. */
+    Set<String> hostNames() {
+        return hostNames;
+    }
+
+    void observe(PodSighting pod, long now, long lockedUntil) {
         latest = pod;
-        for (PodSighting.Container container : pod.containers()) {
-            containers
-                    .computeIfAbsent(container.name(), name -> new ContainerHistory(pod.name(), name, pod.createdAt()))
-                    .observe(container.state(), container.lastState(), now);
+        hostNames = Stream.concat(hostNames.stream(), pod.hostNames().stream()).collect(Collectors.toUnmodifiableSet());
+        evictionSeenAt = pod.phase() instanceof Phase.Evicted ? Math.min(evictionSeenAt, now) : Ticker.NEVER;
+        for (PodSighting.Container status : pod.containers()) {
+            if (!(status.state() instanceof ContainerState.Idle && status.lastState() instanceof ContainerState.Idle)
+                    || containers.containsKey(status.name())) {
+                containers.computeIfAbsent(status.name(), this::newHistory).observe(status, now, lockedUntil);
+            }
         }
         runs = containers.values().stream()
                 .flatMap(ContainerHistory::runs)
-                .filter(run -> latest.mayHoldLocks(run.container()))
+                .filter(run -> pod.mayHoldLocks(run.container().name()))
                 .map(this::inThisPod)
                 .toList();
     }
@@ -41,16 +56,21 @@ final class PodHistory {
         return runs;
     }
 
-    /** What is left once the pod is deleted. A deletion stops no process on a node that is cut off. */
-    Stream<Run> remains() {
-        return runs.stream()
-                .map(run -> run instanceof Ongoing
-                        ? Unproven.of(run, Unproven.OPEN, "was still shown as running when the pod was deleted")
-                        : run);
+    /** Made at a container's first start, since a pod has no node until it is scheduled. */
+    private ContainerHistory newHistory(String container) {
+        return new ContainerHistory(
+                new PodContainer(latest.name(), latest.uid(), container, latest.node(), latest.gracePeriod()),
+                latest.createdAt());
     }
 
     private Run inThisPod(Run run) {
-        if (run instanceof Ongoing && latest.ended()) {
+        if (run instanceof Unproven unproven
+                && unproven.isOpen()
+                && latest.phase() instanceof Phase.Evicted eviction
+                && !latest.onHostNetwork()) {
+            return new Evicted(run.container(), run.startedAt(), eviction.at(), evictionSeenAt);
+        }
+        if (run instanceof Ongoing && !(latest.phase() instanceof Phase.Active)) {
             return Unproven.of(run, Unproven.OPEN, "reported no exit, though the pod's phase says that it has ended");
         }
         if (run instanceof Exited exited && latest.onHostNetwork()) {

@@ -6,25 +6,32 @@ import io.lockwatch.events.PodName;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
-/** The watched pods and their recent exits, by host name. It is blind until it is told that it is complete. */
+/** The watched pods and nodes, and what has become of earlier pods. It is blind until it is told that it is complete. */
 public final class PodIndex implements Pods {
     private static final int DEPARTED_LABELS = 20_000;
 
+    /** The pod that sent an older heartbeat may have been forgotten since. */
+    private static final long FRESH_HEARTBEAT = 30_000;
+
     private final Ticker ticker;
-    private final Map<PodName, PodLabels> labelsOfDeparted = new LinkedHashMap<>();
     private final Map<PodName, PodHistory> present = new HashMap<>();
-    private final Map<String, Set<PodHistory>> presentByHost = new HashMap<>();
-    private final DepartedPods departed = new DepartedPods(presentByHost::containsKey);
+    private final Map<PodName, PodLabels> labelsOfDeparted = new LinkedHashMap<>();
+    private final HostHistory hosts = new HostHistory();
+    private final Nodes nodes = new Nodes();
     private final List<Consumer<Set<String>>> listeners = new ArrayList<>();
     private volatile Optional<String> blindness = Optional.of("The pods have not been listed yet.");
+    private volatile BooleanSupplier refresher = () -> true;
+    private long completeSince;
+    private long changes;
 
     public PodIndex(Ticker ticker) {
         this.ticker = ticker;
@@ -35,6 +42,11 @@ public final class PodIndex implements Pods {
         listeners.add(listener);
     }
 
+    /** Names who answers {@link #refresh}. An index that has only just been filled needs nobody. */
+    public void refreshBy(BooleanSupplier newRefresher) {
+        refresher = newRefresher;
+    }
+
     public synchronized void observe(PodSighting pod) {
         PodHistory known = present.get(pod.name());
         if (known != null && known.latest().equals(pod)) {
@@ -43,27 +55,28 @@ public final class PodIndex implements Pods {
         if (known != null && !known.latest().uid().equals(pod.uid())) {
             remove(pod.name());
         }
+        long lockedUntil = blindness.isPresent()
+                ? 0
+                : pod.hostNames().stream()
+                        .mapToLong(hosts.lockers()::lastHeartbeat)
+                        .max()
+                        .orElse(0);
         PodHistory history = present.computeIfAbsent(pod.name(), name -> new PodHistory(pod));
-        unlist(history);
-        history.observe(pod, ticker.millis());
-        pod.hostNames()
-                .forEach(host -> presentByHost
-                        .computeIfAbsent(host, key -> new LinkedHashSet<>())
-                        .add(history));
-        announce(pod.hostNames());
+        history.observe(pod, ticker.millis(), lockedUntil);
+        hosts.update(history);
+        changed(history.hostNames());
     }
 
     public synchronized void remove(PodName name) {
         PodHistory history = present.remove(name);
         if (history != null) {
-            unlist(history);
             labelsOfDeparted.remove(name);
             labelsOfDeparted.put(name, history.latest().labels());
             if (labelsOfDeparted.size() > DEPARTED_LABELS) {
                 labelsOfDeparted.remove(labelsOfDeparted.keySet().iterator().next());
             }
-            history.latest().hostNames().forEach(host -> departed.add(host, history.remains(), ticker.millis()));
-            announce(history.latest().hostNames());
+            hosts.remove(history, ticker.millis());
+            changed(history.hostNames());
         }
     }
 
@@ -73,13 +86,90 @@ public final class PodIndex implements Pods {
     }
 
     public synchronized void markComplete() {
-        blindness = Optional.empty();
-        announce(Set.of());
+        if (blindness.isPresent()) {
+            blindness = Optional.empty();
+            completeSince = ticker.millis();
+            announce(Set.of());
+        }
     }
 
     public synchronized void markBlind(String reason) {
         blindness = Optional.of(reason);
         announce(Set.of());
+    }
+
+    /** The trouble is a clause such as "is unreachable", and empty for a node that is ready. */
+    public synchronized void observeNode(String node, Optional<String> trouble) {
+        if (nodes.observe(node, trouble, ticker.millis())) {
+            announceNodes(node::equals);
+        }
+    }
+
+    public synchronized void retainOnlyNodes(Predicate<String> exists) {
+        nodes.retainOnly(exists);
+        announceNodes(exists.negate());
+    }
+
+    /** Nodes bear on the evidence only while all of them are known. */
+    public synchronized void setNodesComplete(boolean complete) {
+        if (nodes.setComplete(complete, ticker.millis())) {
+            announceNodes(node -> true);
+        }
+    }
+
+    /** Ends the doubts about deleted pods that their kubelets have had the time to kill. Call it every few seconds. */
+    public synchronized void reap() {
+        Set<String> reaped = blindness.isPresent() ? Set.of() : hosts.reap(nodes, ticker.millis());
+        if (!reaped.isEmpty()) {
+            changed(reaped);
+        }
+    }
+
+    /** Grows whenever {@link #records} has news. */
+    public synchronized long changes() {
+        return changes;
+    }
+
+    public synchronized List<HostRecord> records() {
+        return hosts.records(ticker.millis());
+    }
+
+    /** Adds what an earlier process or another replica has seen. */
+    public synchronized void restore(HostRecord record) {
+        List<Run> before = hosts.candidatesFor(record.host());
+        hosts.restore(record, ticker.millis());
+        if (!record.strays().isEmpty() || !before.equals(hosts.candidatesFor(record.host()))) {
+            announce(Set.of(record.host()));
+        }
+    }
+
+    @Override
+    public synchronized void hear(Heartbeat heartbeat, DatabaseClock clock) {
+        String host = HostNames.key(heartbeat.host());
+        boolean isNews = hosts.lockers().noteHeartbeat(host, heartbeat.latestAt());
+        boolean watched = blindness.isEmpty()
+                && heartbeat.at() > Math.max(clock.at(completeSince), clock.now() - FRESH_HEARTBEAT);
+        if (watched && !hosts.explains(host, heartbeat.at())) {
+            isNews |= hosts.lockers().noteStray(host, heartbeat.at());
+        }
+        changes += isNews ? 1 : 0;
+    }
+
+    @Override
+    public synchronized Evidence evidence(Heartbeat heartbeat, DatabaseClock clock) {
+        String host = HostNames.key(heartbeat.host());
+        if (host.isEmpty()) {
+            return new Evidence.Unknown(null, "the row names no host");
+        }
+        List<Run> runs = hosts.candidatesFor(host);
+        runs.replaceAll(nodes::asFarAsKnown);
+        Evidence evidence = new ProofOfDeath(heartbeat, clock).weigh(runs);
+        return evidence instanceof Evidence.Dead dead && hosts.lockers().isShared(host, heartbeat.at())
+                ? new Evidence.Unknown(
+                        dead.pod(),
+                        "container " + dead.container() + " of pod " + dead.pod()
+                                + " has ended, but a writer that is not watched has locked under the same host name")
+                : evidence;
     }
 
     @Override
@@ -94,33 +184,23 @@ public final class PodIndex implements Pods {
     }
 
     @Override
-    public synchronized Evidence evidence(String host, long heartbeat, DatabaseClock clock) {
-        String key = HostNames.key(host);
-        if (key.isEmpty()) {
-            return new Evidence.Unknown(null, "the row names no host");
-        }
-        List<Run> runs = new ArrayList<>();
-        presentByHost.getOrDefault(key, Set.of()).forEach(pod -> runs.addAll(pod.runs()));
-        // A node may call itself by a full name that Kubernetes does not know. Its pods can prove no death anyway.
-        for (PodHistory pod : presentByHost.getOrDefault(HostNames.firstLabel(key), Set.of())) {
-            if (pod.latest().onHostNetwork()) {
-                runs.addAll(pod.runs());
-            }
-        }
-        runs.addAll(departed.runsOn(key));
-        return new ProofOfDeath(heartbeat, clock).weigh(runs);
+    public boolean refresh() {
+        return refresher.getAsBoolean();
     }
 
-    private void unlist(PodHistory history) {
-        for (String host : history.latest().hostNames()) {
-            Set<PodHistory> pods = presentByHost.get(host);
-            if (pods != null && pods.remove(history) && pods.isEmpty()) {
-                presentByHost.remove(host);
-            }
-        }
+    private void announceNodes(Predicate<String> concerned) {
+        announce(present.values().stream()
+                .filter(pod -> concerned.test(pod.latest().node()))
+                .flatMap(pod -> pod.hostNames().stream())
+                .collect(Collectors.toSet()));
     }
 
-    private void announce(Set<String> hosts) {
-        listeners.forEach(listener -> listener.accept(hosts));
+    private void changed(Set<String> hostKeys) {
+        changes++;
+        announce(hostKeys);
+    }
+
+    private void announce(Set<String> hostKeys) {
+        listeners.forEach(listener -> listener.accept(hostKeys));
     }
 }

@@ -1,5 +1,7 @@
 package io.lockwatch.core.pods;
 
+import io.lockwatch.core.pods.Run.Ended;
+import io.lockwatch.core.pods.Run.Evicted;
 import io.lockwatch.core.pods.Run.Exited;
 import io.lockwatch.core.pods.Run.Ongoing;
 import io.lockwatch.core.pods.Run.Unproven;
@@ -8,74 +10,120 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
-/** Weighs the runs behind a host name against a heartbeat. Every tolerance leans towards keeping the lock. */
+/**
+ * Weighs the runs behind a host name against a heartbeat. A <i>candidate</i> is a run that could have sent it. Every
+ * tolerance leans towards keeping the lock.
+ */
 final class ProofOfDeath {
     /** How far a node's clock may be from the database's. */
     private static final long SKEW = 1_000;
 
-    /** Pod times are cut to whole seconds. */
+    /** Kubernetes rounds a pod's times down to the second. */
     private static final long CUT = 1_000;
 
-    private final long heartbeat;
+    private final Heartbeat heartbeat;
     private final DatabaseClock clock;
 
-    ProofOfDeath(long heartbeat, DatabaseClock clock) {
+    ProofOfDeath(Heartbeat heartbeat, DatabaseClock clock) {
         this.heartbeat = heartbeat;
         this.clock = clock;
     }
 
-    Evidence weigh(List<Run> runs) {
-        for (Run run : runs) {
-            if (run instanceof Ongoing && isCandidate(run)) {
-                return new Evidence.Alive(run.pod(), run.container());
-            }
-        }
-        List<Exited> exits = new ArrayList<>();
-        for (Run run : runs.stream().filter(this::isCandidate).toList()) {
-            if (run instanceof Unproven unproven) {
-                return unknown(run, unproven.doubt());
-            }
-            if (isStampedInFuture(run)) {
-                return unknown(run, "reported an exit that lay in the future");
-            }
-            exits.add((Exited) run);
-        }
-        return exits.isEmpty()
-                ? new Evidence.Unknown(null, "no watched container with that host name ran at the last heartbeat")
-                : allExited(exits);
+    /** Whether the run's own times allow for a heartbeat at that moment. */
+    static boolean spans(Run run, long time) {
+        return run.startedAt() <= time + SKEW && time - CUT - SKEW <= endOf(run);
     }
 
-    private Evidence allExited(List<Exited> exits) {
-        Optional<Exited> proof = exits.stream()
-                .filter(run -> run.startedAt() <= heartbeat && heartbeat <= clock.at(run.seenAt()))
-                .max(Comparator.comparingLong(run -> run.exit().finishedAt()));
+    Evidence weigh(List<Run> runs) {
+        List<Run> candidates = runs.stream().filter(this::isCandidate).toList();
+        if (candidates.isEmpty()) {
+            return new Evidence.Unknown(null, "no watched container with that host name ran at the last heartbeat");
+        }
+        List<Ended> ends = only(Ended.class, candidates).toList();
+        List<Run> unended = new ArrayList<>();
+        for (Run run : candidates) {
+            List<Exited> predecessors = run instanceof Ended || ends.isEmpty() ? List.of() : predecessorsOf(run, ends);
+            if (run instanceof Ongoing && predecessors.isEmpty()) {
+                return new Evidence.Alive(run.container().pod(), run.container().name());
+            }
+            if (!(run instanceof Ended) && !wasSentByOneOf(predecessors)) {
+                unended.add(run);
+            }
+        }
+        return doubtAmong(unended, ends).orElseGet(() -> allEnded(ends));
+    }
+
+    /**
+     * A container restarts at once, often within the second of its last lock, so by its times the new run could be the
+     * holder. It is not, if the lock is a JVM's, and lockwatch saw it before it saw the old run exit.
+     */
+    private boolean wasSentByOneOf(List<Exited> predecessors) {
+        return heartbeat.fromIceberg()
+                && predecessors.stream().anyMatch(old -> heartbeat.latestAt() <= old.lockedUntil());
+    }
+
+    /** The fitting exits that this run took over from, if the heartbeat came before its first second was out. */
+    private List<Exited> predecessorsOf(Run run, List<Ended> ends) {
+        return heartbeat.latestAt() >= run.startedAt() + CUT || isStampedInFuture(run)
+                ? List.of()
+                : only(Exited.class, ends)
+                        .filter(old -> old.container().hasNameOf(run.container())
+                                && old.exit().finishedAt() <= run.startedAt()
+                                && fits(old))
+                        .toList();
+    }
+
+    /** A pod that its node has reaped stands in the way of no other's exit, but is no proof by itself. */
+    private Optional<Evidence> doubtAmong(List<Run> unended, List<Ended> ends) {
+        boolean hasProof = ends.stream().anyMatch(this::fits);
+        return unended.stream()
+                .filter(run -> !(hasProof && run instanceof Unproven doubt && doubt.reaped()))
+                .findFirst()
+                .map(run -> unknown(
+                        run,
+                        run instanceof Unproven doubt
+                                ? doubt.doubt()
+                                : "restarted within a second of the last heartbeat, so either run may have sent it"))
+                .or(() -> ends.stream()
+                        .filter(this::isStampedInFuture)
+                        .findFirst()
+                        .map(run -> unknown(run, "reported an exit that lay in the future")));
+    }
+
+    private Evidence allEnded(List<Ended> ends) {
+        Optional<Ended> proof = ends.stream().filter(this::fits).max(Comparator.comparingLong(this::finishedAt));
         if (proof.isEmpty()) {
-            Exited run = exits.get(0);
+            Ended run = ends.get(0);
             return unknown(
                     run,
-                    run.startedAt() > heartbeat
+                    run.startedAt() > heartbeat.at()
                             ? "started just after the last heartbeat"
                             : "had been seen to exit before the last heartbeat");
         }
-        long seenAt = clock.at(exits.stream().mapToLong(Exited::seenAt).max().orElseThrow());
-        long finishedAt =
-                exits.stream().mapToLong(run -> run.exit().finishedAt()).max().orElseThrow();
-        Exited run = proof.get();
-        return new Evidence.Dead(run.pod(), run.container(), run.exit(), seenAt, Math.min(seenAt, finishedAt + CUT));
+        long seenAt = clock.at(ends.stream().mapToLong(Ended::seenAt).max().orElseThrow());
+        long endedBy = ends.stream().mapToLong(ProofOfDeath::endedBy).max().orElseThrow();
+        Ended run = proof.get();
+        return new Evidence.Dead(
+                run.container().pod(),
+                run.container().name(),
+                howItEnded(run),
+                finishedAt(run),
+                seenAt,
+                Math.min(seenAt, endedBy));
+    }
+
+    /** It had started by the heartbeat, and had not yet been seen to end. */
+    private boolean fits(Ended run) {
+        return run.startedAt() <= heartbeat.latestAt() && heartbeat.at() <= clock.at(run.seenAt());
     }
 
     /** A run whose node tells the wrong time may have started at any moment. */
     private boolean isCandidate(Run run) {
-        boolean hadStarted = run.startedAt() <= heartbeat + SKEW || isStampedInFuture(run);
-        return hadStarted && heartbeat - CUT - SKEW <= endOf(run);
-    }
-
-    private static long endOf(Run run) {
-        if (run instanceof Exited exited) {
-            return exited.exit().finishedAt();
-        }
-        return run instanceof Unproven unproven ? unproven.endedBy() : Unproven.OPEN;
+        boolean hadStarted = run.startedAt() <= heartbeat.latestAt() + SKEW || isStampedInFuture(run);
+        long end = run instanceof Evicted evicted ? clock.at(evicted.seenAt()) : endOf(run);
+        return hadStarted && heartbeat.at() - CUT - SKEW <= end;
     }
 
     private boolean isStampedInFuture(Run run) {
@@ -85,7 +133,43 @@ final class ProofOfDeath {
         return run instanceof Ongoing ongoing && run.startedAt() > clock.at(ongoing.seenAt()) + SKEW;
     }
 
+    private long finishedAt(Ended run) {
+        return run instanceof Exited exited
+                ? exited.exit().finishedAt()
+                : Math.min(clock.at(run.seenAt()), endedBy(run));
+    }
+
+    private static long endOf(Run run) {
+        if (run instanceof Ended ended) {
+            return endedBy(ended) - CUT;
+        }
+        return run instanceof Unproven unproven ? unproven.endedBy() : Unproven.OPEN;
+    }
+
+    private static long endedBy(Ended run) {
+        return CUT
+                + (run instanceof Evicted evicted
+                        ? evicted.evictedAt() + run.container().gracePeriod()
+                        : ((Exited) run).exit().finishedAt());
+    }
+
+    private static String howItEnded(Ended run) {
+        if (run instanceof Exited exited) {
+            return exited.exit().reason().equals("OOMKilled")
+                    ? "was OOMKilled"
+                    : "exited with code " + exited.exit().exitCode();
+        }
+        return "was evicted by its kubelet";
+    }
+
+    private static <T extends Run> Stream<T> only(Class<T> kind, List<? extends Run> runs) {
+        return runs.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
     private static Evidence unknown(Run run, String doubt) {
-        return new Evidence.Unknown(run.pod(), "container " + run.container() + " of pod " + run.pod() + " " + doubt);
+        PodContainer container = run.container();
+        String where = container.node().isEmpty() ? "" : " on node " + container.node();
+        return new Evidence.Unknown(
+                container.pod(), "container " + container.name() + " of pod " + container.pod() + where + " " + doubt);
     }
 }

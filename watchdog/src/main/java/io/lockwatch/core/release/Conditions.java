@@ -28,9 +28,7 @@ public record Conditions(Set<Withheld> obstacles, boolean podsBlind, Role role) 
         if (role != Role.LEADER) {
             reasons.add(Withheld.NOT_LEADER);
         }
-        if (tables == TableCheck.BEING_WRITTEN) {
-            reasons.add(Withheld.COMMIT_IN_FLIGHT);
-        }
+        tables.obstacle().ifPresent(reasons::add);
         return reasons;
     }
 }

@@ -1,6 +1,7 @@
 package io.lockwatch.core.release;
 
 import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Situation;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Verdict;
@@ -15,10 +16,6 @@ public final class Gate {
     private final Budget budget;
     private final Access access;
 
-    public Gate(Mode mode, ProtectedTables protectedTables, Budget budget) {
-        this(mode, protectedTables, budget, Access.DATABASE);
-    }
-
     public Gate(Mode mode, ProtectedTables protectedTables, Budget budget, Access access) {
         this.mode = mode;
         this.protectedTables = protectedTables;
@@ -27,12 +24,13 @@ public final class Gate {
     }
 
     /** Of several reasons the most lasting is named: the first in {@link Withheld}'s order. */
-    public Optional<Withheld> check(Situation situation, Verdict verdict, Conditions conditions) {
+    public Optional<Withheld> check(Situation situation, Finding finding, Conditions conditions) {
         Claim claim = situation.claim();
+        Verdict verdict = finding.verdict();
         if (verdict != Verdict.SYSTEM && situation.flaw().isPresent()) {
             return Optional.of(Withheld.UNREADABLE_ROW);
         }
-        if (verdict.action() != Action.RELEASE) {
+        if (finding.action() != Action.RELEASE) {
             return Optional.empty();
         }
         if (!canEnd(claim)) {

@@ -1,6 +1,5 @@
 package io.lockwatch.core.release;
 
-import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.KeyLock;
 import io.lockwatch.core.locks.LockRequest;
@@ -42,22 +41,9 @@ public interface Metastore {
     /** Takes the journal's earlier events in order, if a lock's age cannot be read from the store itself. */
     default void recall(Event event) {}
 
-    /** Looks at the tables that a held lock covers. A store that cannot see them knows of no fence and no commit. */
+    /** Looks at the tables that a held lock covers. */
     default TableCheck checkTables(LockRequest lock) throws MetastoreException {
-        return TableCheck.PLAIN;
-    }
-
-    /** A transaction's tables are looked at for a commit in flight only: none is ever overdue. */
-    default TableCheck checkTablesOf(Claim claim) throws MetastoreException {
-        if (claim instanceof Claim.OfLock single) {
-            return checkTables(single.lock());
-        }
-        for (LockRequest lock : claim.locks()) {
-            if (checkTables(lock) == TableCheck.BEING_WRITTEN) {
-                return TableCheck.BEING_WRITTEN;
-            }
-        }
-        return TableCheck.PLAIN;
+        return TableCheck.UNSEEN;
     }
 
     /**

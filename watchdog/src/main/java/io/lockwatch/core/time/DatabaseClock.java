@@ -5,10 +5,15 @@ public final class DatabaseClock {
     /** Smaller corrections are drift and network jitter. */
     private static final long STEP = 1_000;
 
+    /** Even while changes are streamed, the database is read more often than this. */
+    private static final long LONGEST_GAP = 120_000;
+
     private final Ticker ticker;
     private final Outages outages = new Outages();
     private boolean sampled;
     private long offset;
+    private long sampledAt;
+    private long watchedSince;
 
     public DatabaseClock(Ticker ticker) {
         this.ticker = ticker;
@@ -23,8 +28,17 @@ public final class DatabaseClock {
             // The hours that a clock jumps over have not passed for any writer.
             outages.add(sample.answeredAt() - (corrected - offset), sample.answeredAt());
         }
+        if (!sampled || sample.askedAt() - sampledAt > LONGEST_GAP) {
+            watchedSince = sample.askedAt();
+        }
         offset = corrected;
         sampled = true;
+        sampledAt = sample.answeredAt();
+    }
+
+    /** When this process began to read the database, or began again after it was frozen or cut off. */
+    public long watchedSince() {
+        return at(watchedSince);
     }
 
     public long now() {

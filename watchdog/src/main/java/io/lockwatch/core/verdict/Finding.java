@@ -1,12 +1,18 @@
 package io.lockwatch.core.verdict;
 
 import io.lockwatch.core.pods.Evidence;
+import io.lockwatch.events.Action;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.text.Ages;
 
 /** A verdict with its evidence. Lengths of time are in milliseconds. */
 public sealed interface Finding {
     Verdict verdict();
+
+    /** What the verdict calls for. Only for {@code abandoned} does that depend on the case. */
+    default Action action() {
+        return verdict().action();
+    }
 
     /** One or two sentences for whoever is on call. */
     String why();
@@ -33,7 +39,7 @@ public sealed interface Finding {
 
         @Override
         public String why() {
-            long after = proof.exit().finishedAt() - heartbeat;
+            long after = proof.finishedAt() - heartbeat;
             return proof.describe() + (after < 1_000 ? " right" : " " + Ages.of(after)) + " after the last heartbeat.";
         }
     }
@@ -64,7 +70,7 @@ public sealed interface Finding {
         }
     }
 
-    record Abandoned(long silence, Evidence.Unknown holder) implements Finding {
+    record Abandoned(long silence, Evidence.Unknown holder, Action action) implements Finding {
         @Override
         public Verdict verdict() {
             return Verdict.ABANDONED;
@@ -73,7 +79,9 @@ public sealed interface Finding {
         @Override
         public String why() {
             return "No heartbeat for " + Ages.of(silence) + ", and nothing shows the holder alive: " + holder.reason()
-                    + ".";
+                    + (action == Action.RELEASE
+                            ? "."
+                            : ". It may only be suspended, and a release could lose a commit.");
         }
     }
 
@@ -94,6 +102,21 @@ public sealed interface Finding {
                 return silent + ", but nothing proves the holder dead: " + unknown.reason() + ".";
             }
             return silent + ". " + settling((Evidence.Dead) holder);
+        }
+    }
+
+    /** A transaction whose client may have had no metastore to send its heartbeats to. */
+    record SilentUnwatched(long silence, long watched) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.STALLED;
+        }
+
+        @Override
+        public String why() {
+            return "No heartbeat for " + Ages.of(silence) + ", but lockwatch has seen the metastore answer for "
+                    + (watched < 1_000 ? "none" : "only " + Ages.of(watched))
+                    + " of that time. The rest may have been an outage.";
         }
     }
 

@@ -4,6 +4,7 @@ import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.Action;
 import io.lockwatch.events.LockState;
 import java.time.Duration;
 import java.util.stream.LongStream;
@@ -53,7 +54,7 @@ public final class Judge {
             return new Finding.Overdue(situation.now() - claim.heldSince().orElseThrow());
         }
         if (evidence instanceof Evidence.Unknown holder && untilAbandoned(situation) <= 0) {
-            return new Finding.Abandoned(silence, holder);
+            return abandoned(situation, holder);
         }
         if (untilStalled(situation) <= 0) {
             return new Finding.Stalled(silence, evidence);
@@ -64,7 +65,29 @@ public final class Judge {
         return new Finding.Healthy(situation.now() - claim.heartbeat(), evidence);
     }
 
-    public boolean isOverdueIfFenced(Situation situation) {
+    /** Silence is not death, however long it lasts. It frees only what is harmless to free, or what the user has asked for. */
+    private Finding abandoned(Situation situation, Evidence.Unknown holder) {
+        if (untilWatchedLongEnough(situation) > 0) {
+            return new Finding.SilentUnwatched(situation.silence(), situation.watchedSilence());
+        }
+        // An aborted transaction cannot commit, and the fence refuses a stale commit.
+        boolean harmless = situation.claim().subject().isTransaction()
+                || (situation.tables() == TableCheck.FENCED
+                        && situation.hasPollingWaiter().getAsBoolean());
+        return new Finding.Abandoned(
+                situation.silence(), holder, harmless || policy.releasesAbandoned() ? Action.RELEASE : Action.PAGE);
+    }
+
+    /** Whether a fence on its tables would, or soon could, turn this finding into a release. */
+    public boolean turnsOnFence(Situation situation, Finding finding) {
+        return isOverdueIfFenced(situation)
+                || (finding instanceof Finding.Abandoned
+                        && !policy.releasesAbandoned()
+                        && !situation.claim().subject().isTransaction()
+                        && situation.hasWaiter().getAsBoolean());
+    }
+
+    private boolean isOverdueIfFenced(Situation situation) {
         return untilOverdue(situation) <= 0 && situation.hasWaiter().getAsBoolean();
     }
 
@@ -90,6 +113,7 @@ public final class Judge {
                     untilStaleWaiter(situation),
                     untilOverdue(situation),
                     untilAbandoned(situation),
+                    untilWatchedLongEnough(situation),
                     untilStalled(situation),
                     untilLongHold(situation)
                 }
@@ -99,8 +123,10 @@ public final class Judge {
 
     private long untilSettled(Situation situation) {
         if (situation.evidence() instanceof Evidence.Dead proof) {
-            long from = settleFrom == SettleFrom.SIGHTING ? proof.seenAt() : proof.exitedBy();
-            return from + policy.settle().toMillis() - situation.now();
+            long from = settleFrom == SettleFrom.SIGHTING
+                    ? Math.max(proof.seenAt(), situation.watchedSince())
+                    : proof.exitedBy();
+            return from + policy.settleFor(situation.tables()).toMillis() - situation.now();
         }
         return Ticker.NEVER;
     }
@@ -115,6 +141,13 @@ public final class Judge {
         return policy.abandonAfter()
                 .map(after -> after.toMillis() - situation.silence())
                 .orElse(Ticker.NEVER);
+    }
+
+    private long untilWatchedLongEnough(Situation situation) {
+        return policy.abandonAfter()
+                .filter(after -> situation.claim().subject().isTransaction())
+                .map(after -> after.toMillis() - situation.watchedSilence())
+                .orElse(0L);
     }
 
     private long untilStalled(Situation situation) {

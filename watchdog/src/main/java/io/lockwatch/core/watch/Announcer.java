@@ -9,6 +9,7 @@ import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
+import io.lockwatch.events.Judged;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.io.IOException;
@@ -22,10 +23,19 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes an event when something becomes true, and none while it stays so. */
 final class Announcer {
-    private record Announced(Verdict verdict, @Nullable Withheld withheld, EventData description) {
+    private record Announced(@Nullable Withheld withheld, EventData description) {
+        Judged judged() {
+            return description.judged().orElseThrow();
+        }
+
         /** A zombie that reaches the head of its queue is news too: from then on it is what blocks the others. */
         boolean describes(Assessment zombie) {
-            return verdict == zombie.verdict() && description.queuesBehindAnother() == zombie.queued();
+            Judged judged = judged();
+            return judged.verdict() == zombie.verdict()
+                    && judged.action() == zombie.action()
+                    && judged.holder().liveness()
+                            == zombie.situation().evidence().liveness()
+                    && description.queuesBehindAnother() == zombie.queued();
         }
     }
 
@@ -52,9 +62,9 @@ final class Announcer {
         event.data().judged().ifPresent(judged -> {
             if (event.is(EventType.ZOMBIE_DETECTED)) {
                 inheritance.holds().hear(event);
-                zombies.put(Subject.of(judged), new Announced(judged.verdict(), null, event.data()));
+                zombies.put(Subject.of(judged), new Announced(null, event.data()));
             } else if (event.is(EventType.RELEASE_WITHHELD)) {
-                zombies.put(Subject.of(judged), new Announced(judged.verdict(), judged.withheld(), event.data()));
+                zombies.put(Subject.of(judged), new Announced(judged.withheld(), event.data()));
             } else if (event.is(EventType.ZOMBIE_CLEARED)) {
                 zombies.remove(Subject.of(judged));
             }
@@ -67,7 +77,15 @@ final class Announcer {
 
     boolean hasAnnounced(Subject subject, Verdict verdict) {
         Announced known = zombies.get(subject);
-        return known != null && known.verdict() == verdict;
+        return known != null && known.judged().verdict() == verdict;
+    }
+
+    /** How this replica, or else another, last described a zombie whose incident is still open. */
+    Optional<Judged> lastReported(Subject subject) {
+        return Optional.ofNullable(zombies.get(subject))
+                .map(Announced::description)
+                .or(() -> inheritance.closing(subject))
+                .flatMap(EventData::judged);
     }
 
     boolean inherits(Subject subject) {
@@ -84,7 +102,7 @@ final class Announcer {
         Announced known = zombies.get(subject);
         if (known == null || !known.describes(zombie)) {
             inheritance.holds().hear(journal.append(EventType.ZOMBIE_DETECTED, description));
-            known = new Announced(zombie.verdict(), null, description);
+            known = new Announced(null, description);
             zombies.put(subject, known);
         }
         Withheld withheld = withheldRelease(zombie);
@@ -92,7 +110,7 @@ final class Announcer {
             journal.append(
                     EventType.RELEASE_WITHHELD, description.because("Not released: " + withheld.explanation() + "."));
         }
-        zombies.put(subject, new Announced(zombie.verdict(), withheld, description));
+        zombies.put(subject, new Announced(withheld, description));
         if (description.showsStuckZombie()) {
             // The incident is now this replica's own.
             inheritance.forget(subject);
@@ -148,6 +166,6 @@ final class Announcer {
     }
 
     private static @Nullable Withheld withheldRelease(Assessment zombie) {
-        return zombie.verdict().action() == Action.RELEASE ? zombie.withheld() : null;
+        return zombie.action() == Action.RELEASE ? zombie.withheld() : null;
     }
 }

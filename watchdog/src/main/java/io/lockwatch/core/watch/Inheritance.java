@@ -4,9 +4,9 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
-import io.lockwatch.events.Judged;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -27,14 +27,7 @@ public final class Inheritance {
         Optional<Subject> subject = event.data().judged().map(Subject::of);
         if (subject.isPresent() && event.callsForAPerson()) {
             zombies.merge(
-                    subject.get(),
-                    event,
-                    (first, later) -> first.data()
-                                    .judged()
-                                    .map(Judged::verdict)
-                                    .equals(later.data().judged().map(Judged::verdict))
-                            ? first
-                            : later);
+                    subject.get(), event, (first, later) -> stateOf(first).equals(stateOf(later)) ? first : later);
             changed = true;
         } else if (subject.isPresent() && (event.is(EventType.ZOMBIE_CLEARED) || event.is(EventType.RELEASE_DONE))) {
             zombies.remove(subject.get());
@@ -89,5 +82,12 @@ public final class Inheritance {
         return Optional.ofNullable(opening)
                 .filter(open -> current)
                 .map(open -> open.data().inherited(open.time()));
+    }
+
+    private static Optional<List<Object>> stateOf(Event event) {
+        return event.data()
+                .judged()
+                .map(zombie -> List.of(
+                        zombie.verdict(), zombie.action(), zombie.holder().liveness()));
     }
 }

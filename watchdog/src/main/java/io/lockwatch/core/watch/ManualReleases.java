@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNull;
 import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.EventData;
-import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
@@ -27,8 +27,8 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
     /**
      * Releases a lock, or the transaction that it belongs to, or says why not.
      *
-     * @param earlier the journal's last word on the lock. A process that has just started cannot see the exit of a
-     *     deleted pod, so an earlier proof of death stands while the lock has not moved and no candidate runs.
+     * @param earlier the journal's last word on the lock. A process that has just started has seen no heartbeat arrive,
+     *     and so does not know the metastore's clock; the service that wrote that word may have.
      */
     public ReleaseResult release(ReleaseRequest request, Optional<EventData> earlier) {
         Subject subject = Subject.lock(request.lockId());
@@ -42,19 +42,22 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
                         .filter(holder ->
                                 holder.claim().locks().stream().anyMatch(lock -> lock.id() == request.lockId()));
             }
+            boolean podsAreFresh = request.force() || hasFreshPods(found);
             found = withTables(found, request.force());
             if (found.isEmpty()) {
                 return new ReleaseResult.Gone();
             }
             Assessment judged = found.get();
-            Optional<EventData> proof = earlier.filter(data -> provesDead(data.lock(), judged));
-            Optional<String> refusal =
-                    changedHands(judged, request).or(() -> refusal(judged, request.force() || proof.isPresent()));
+            boolean clockIsVouchedFor =
+                    earlier.filter(data -> knewTheClock(data.lock(), judged)).isPresent();
+            Optional<String> refusal = changedHands(judged, request)
+                    .or(() -> refusal(judged))
+                    .or(() -> request.force() ? Optional.empty() : needsForce(judged, clockIsVouchedFor, podsAreFresh));
             return refusal.isPresent()
                     ? new ReleaseResult.Refused(refusal.get())
                     : carryOut(
                             judged,
-                            proof.orElseGet(() -> owners.addTo(board.describe(judged)))
+                            owners.addTo(board.describe(judged))
                                     .because(request.reason())
                                     .askedBy(request.caller()));
         } catch (MetastoreException e) {
@@ -85,12 +88,14 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
         return found;
     }
 
+    private boolean hasFreshPods(Optional<Assessment> found) {
+        return found.filter(lock -> lock.verdict() == Verdict.ABANDONED && lock.needsTableCheck())
+                        .isEmpty()
+                || board.surroundings().pods().refresh();
+    }
+
     private Optional<Assessment> withTables(Optional<Assessment> found, boolean force) throws MetastoreException {
-        return found.isEmpty() || force
-                ? found
-                : board.review(
-                        found.get().claim().subject(),
-                        metastore.checkTablesOf(found.get().claim()));
+        return found.isEmpty() || force ? found : new LateCalls(board, metastore).review(found.get());
     }
 
     private Optional<String> changedHands(Assessment lock, ReleaseRequest request) {
@@ -105,7 +110,8 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
                         + " has it now. To release it all the same, name that holder.");
     }
 
-    private Optional<String> refusal(Assessment lock, boolean force) {
+    /** What not even force overrides. */
+    private Optional<String> refusal(Assessment lock) {
 
         if (lock.verdict() == Verdict.SYSTEM) {
             return Optional.of(lock.finding().why());
@@ -122,33 +128,32 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
         if (lock.conditions().obstacles().contains(Withheld.READ_REPLICA)) {
             return Optional.of("Nothing can be released: " + Withheld.READ_REPLICA.explanation() + ".");
         }
-        if (force) {
-            return Optional.empty();
-        }
-        String advice = " If you are sure that its writer has stopped, force the release.";
-        if (lock.verdict().action() != Action.RELEASE) {
+        return Optional.empty();
+    }
+
+    private static Optional<String> needsForce(Assessment lock, boolean clockIsVouchedFor, boolean podsAreFresh) {
+        String advice = lock.situation().evidence() instanceof Evidence.Alive
+                ? " End that container, as by 'kubectl delete pod' without --force: lockwatch then sees the exit."
+                : " If you are sure that its writer has stopped, force the release.";
+        if (lock.action() != Action.RELEASE) {
             return Optional.of(
                     "It is " + lock.verdict().wireName() + ". " + lock.finding().why() + advice);
         }
-        return doubt(lock, lock.verdict())
-                .map(doubt -> "It looks " + lock.verdict().wireName() + ", but " + doubt.explanation() + "." + advice);
+        return (podsAreFresh ? lock.conditions() : lock.conditions().and(Withheld.BLIND))
+                .against(lock.verdict(), lock.situation().tables()).stream()
+                        .filter(doubt -> doubt.castsDoubt() && !(doubt == Withheld.CLOCK_SHIFT && clockIsVouchedFor))
+                        .findFirst()
+                        .map(doubt -> "It looks " + lock.verdict().wireName() + ", but " + doubt.explanation() + "."
+                                + advice);
     }
 
-    private boolean provesDead(@Nullable Lock earlier, Assessment now) {
+    /** Only the first reason to withhold is named, so one that ranks before {@code clock-shift} may hide it. */
+    private static boolean knewTheClock(@Nullable Lock earlier, Assessment now) {
         return earlier != null
-                && earlier.verdict() == Verdict.DEAD
+                && earlier.verdict() == now.verdict()
+                && earlier.action() == Action.RELEASE
                 && Instant.ofEpochMilli(now.claim().heartbeat()).equals(earlier.lastHeartbeat())
-                && now.claim().locks().stream()
-                        .anyMatch(lock ->
-                                Long.toString(lock.id()).equals(earlier.id()) && lock.state() == earlier.state())
-                && now.situation().evidence().liveness() == Liveness.UNKNOWN
-                && doubt(now, Verdict.DEAD).isEmpty();
-    }
-
-    private Optional<Withheld> doubt(Assessment lock, Verdict verdict) {
-        return lock.conditions().against(verdict, lock.situation().tables()).stream()
-                .filter(Withheld::castsDoubt)
-                .findFirst();
+                && (earlier.withheld() == null || earlier.withheld().compareTo(Withheld.CLOCK_SHIFT) > 0);
     }
 
     private ReleaseResult carryOut(Assessment judged, EventData description) throws MetastoreException, IOException {

@@ -9,8 +9,10 @@ import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.EventData;
+import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,10 +24,13 @@ final class Reviewer {
     /** A waiter that times out asks again at once. The moment in between does not end a long hold. */
     private static final long BETWEEN_WAITERS = 5_000;
 
+    private static final long POD_RETRY = 1_000;
+
     private final Map<Subject, Long> clearAt = new HashMap<>();
     private final Ticker ticker;
     private final Board board;
     private final Metastore metastore;
+    private final LateCalls lateCalls;
     private final Announcer announcer;
     private final Releaser releaser;
     private final Owners owners;
@@ -39,6 +44,7 @@ final class Reviewer {
         this.announcer = announcer;
         this.releaser = releaser;
         backoff = new Backoff(ticker);
+        lateCalls = new LateCalls(board, metastore);
     }
 
     void review(Subject subject) throws MetastoreException, IOException {
@@ -74,15 +80,16 @@ final class Reviewer {
 
     private Optional<Assessment> reviewWithTables(Subject subject) throws MetastoreException {
         Optional<Assessment> found = board.review(subject);
-        return found.isPresent() && found.get().needsTableCheck()
-                ? board.review(subject, metastore.checkTablesOf(found.get().claim()))
-                : found;
+        return found.filter(Assessment::needsTableCheck).isPresent() ? lateCalls.review(found.get()) : found;
     }
 
     private void clear(Subject subject, Optional<Assessment> found) throws IOException {
         backoff.forget(subject);
         // A follower may lack the evidence on which the leader still keeps the same incident open.
         if (isStale() || (found.isPresent() && board.surroundings().conditions().role() == Role.FOLLOWER)) {
+            return;
+        }
+        if (found.filter(this::isStillSilent).isPresent()) {
             return;
         }
         if (found.isPresent()
@@ -94,8 +101,30 @@ final class Reviewer {
                 return;
             }
         }
-        announcer.clear(subject, found.map(healthy -> healthy.finding().why()).orElse("It is gone."), leads());
+        announcer.clear(
+                subject, found.map(healthy -> healthy.finding().why()).orElseGet(() -> howItWent(subject)), leads());
         clearAt.remove(subject);
+    }
+
+    /** Evidence can be lost or withdrawn, and the table is stuck all the same. Only a new heartbeat ends such an incident. */
+    private boolean isStillSilent(Assessment calm) {
+        return announcer
+                .lastReported(calm.claim().subject())
+                .filter(zombie -> zombie.verdict() != Verdict.LONG_HOLD && zombie.verdict() != Verdict.OVERDUE)
+                .filter(zombie -> !calm.clockIsKnown()
+                        || Instant.ofEpochMilli(calm.claim().heartbeat()).equals(zombie.lastHeartbeat()))
+                .isPresent();
+    }
+
+    private String howItWent(Subject subject) {
+        boolean mayLive = announcer
+                .lastReported(subject)
+                .filter(zombie -> zombie instanceof Lock lock && lock.redisson() == null && lock.txn() == null)
+                .filter(zombie -> zombie.verdict() == Verdict.STALLED || zombie.verdict() == Verdict.ABANDONED)
+                .isPresent();
+        return mayLive
+                ? "It is gone. If the metastore's housekeeper timed it out, its holder may still wake and overwrite later commits."
+                : "It is gone.";
     }
 
     /** On a database replica that lags, a lock may only seem to be silent, or gone. */
@@ -109,7 +138,7 @@ final class Reviewer {
 
     private boolean callsForAction(Subject subject, Optional<Assessment> found) {
         // A holder that has just died is about to be called dead: nobody needs to hear first that it is silent.
-        return found.filter(zombie -> zombie.verdict().isZombie() && !zombie.isSettling())
+        return found.filter(zombie -> zombie.verdict().isZombie() && !zombie.isSettling() && !zombie.isBrieflyDelayed())
                         // On stale rows a live holder looks silent. A withheld release at least says why it is in
                         // doubt.
                         .filter(zombie -> zombie.withheld() != null || !isStale())
@@ -123,6 +152,12 @@ final class Reviewer {
         EventData description = owners.addTo(board.describe(zombie));
         announcer.report(zombie, description);
         if (!zombie.isReleasable()) {
+            return;
+        }
+        // This verdict rests on there being no pod, and a watch whose connection has died would show none either.
+        if (zombie.verdict() == Verdict.ABANDONED
+                && !board.surroundings().pods().refresh()) {
+            board.reviewIn(subject, POD_RETRY);
             return;
         }
         // Finding the owner and writing the report took time, in which a pause, a pod or a commit may have come,

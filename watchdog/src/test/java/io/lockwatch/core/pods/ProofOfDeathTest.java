@@ -55,8 +55,8 @@ class ProofOfDeathTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"-11001, DEAD", "-11000, ALIVE"})
-    void restartIsACandidateFromASecondBeforeItsStart(long heartbeat, Liveness expected) {
+    @CsvSource({"-11001, DEAD", "-11000, UNKNOWN", "-9001, UNKNOWN", "-9000, ALIVE"})
+    void restartThatWasNotSeenLiveLeavesItsOwnSecondsInDoubt(long heartbeat, Liveness expected) {
         see(POD, running(now - 10 * SECOND), killed(now - MINUTE, now - 10 * SECOND));
 
         assertThat(liveness(now + heartbeat)).isEqualTo(expected);
@@ -140,6 +140,7 @@ class ProofOfDeathTest {
     private Liveness liveness(long heartbeat) {
         DatabaseClock clock = new DatabaseClock(world);
         clock.adjust(new ClockSample(world.now(), world.millis(), world.millis()));
-        return index.evidence("Writer", heartbeat, clock).liveness();
+        return index.evidence(new Heartbeat("Writer", heartbeat, heartbeat, true), clock)
+                .liveness();
     }
 }

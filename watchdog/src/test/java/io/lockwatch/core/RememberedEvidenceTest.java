@@ -1,0 +1,104 @@
+package io.lockwatch.core;
+
+import static io.lockwatch.core.Sightings.IDLE;
+import static io.lockwatch.core.Sightings.killed;
+import static io.lockwatch.core.Sightings.running;
+import static io.lockwatch.core.World.HOUR;
+import static io.lockwatch.core.World.MINUTE;
+import static io.lockwatch.core.World.SECOND;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.core.board.Rules;
+import io.lockwatch.core.pods.PodSighting;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.events.PodName;
+import io.lockwatch.events.Verdict;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** lockwatch restarts in observe mode, while a lock is stuck. */
+class RememberedEvidenceTest {
+    private static final PodName POD = new PodName("data", "writer");
+    private static final Rules OBSERVE = new Rules("prod", Mode.OBSERVE, Policy.DEFAULT, List.of());
+
+    private final World world = new World();
+    private final Replica first = new Replica(world, OBSERVE);
+    private final long started = world.now() - HOUR;
+    private final PodSighting runs = Sightings.pod(POD, "uid", running(started), IDLE);
+
+    @BeforeEach
+    void lock() {
+        first.pods.observe(runs);
+        world.put(Row.lock(1, world.now()));
+        first.runFor(0);
+    }
+
+    @Test
+    void aDeletedPodsExitIsStillAProofAnHourAndTwoRestartsLater() {
+        dieAndBeDeleted();
+        first.runFor(HOUR);
+
+        Replica second = first.restarted(List.of());
+        second.runFor(MINUTE);
+        Replica third = second.restarted(List.of());
+        third.runFor(MINUTE);
+
+        assertThat(third.lock(1).verdict()).isEqualTo(Verdict.DEAD);
+        assertThat(third.story()).containsExactly("zombie.detected", "release.withheld");
+    }
+
+    @Test
+    void aRestartInPlaceIsStillAProof() {
+        PodSighting restarted = Sightings.pod(POD, "uid", running(world.now()), killed(started, world.now()));
+        first.pods.observe(restarted);
+
+        Replica second = first.restarted(List.of(restarted));
+        second.runFor(3 * SECOND);
+
+        assertThat(second.lock(1).verdict()).isEqualTo(Verdict.DEAD);
+    }
+
+    @Test
+    void aPodThatWentMeanwhileMayRunOnSoANamesakesExitProvesNothing() {
+        Replica second = first.restarted(List.of(Sightings.pod(POD, "namesake", killed(started, world.now()), IDLE)));
+
+        second.runFor(6 * MINUTE);
+
+        assertThat(second.lock(1).why()).contains("is gone with no exit seen");
+    }
+
+    @Test
+    void aPodThatIsStillThereLeavesNoDoubt() {
+        Replica second = first.restarted(List.of(runs));
+        second.runFor(SECOND);
+        second.pods.observe(Sightings.pod(POD, "uid", killed(started, world.now()), IDLE));
+        second.pods.remove(POD);
+        // Another replica, which has not heard of the exit yet.
+        first.pods.records().forEach(second.pods::restore);
+
+        second.runFor(2 * SECOND);
+
+        assertThat(second.lock(1).verdict()).isEqualTo(Verdict.DEAD);
+    }
+
+    @Test
+    void anIncidentOutlivesLostEvidenceAndEndsOnlyWithAHeartbeat() {
+        dieAndBeDeleted();
+        first.runFor(3 * SECOND);
+
+        Replica forgetful = new Replica(world, OBSERVE, first.journal);
+        forgetful.runFor(MINUTE);
+        assertThat(forgetful.story()).doesNotContain("zombie.cleared");
+
+        world.put(Row.lock(1, world.now()));
+        forgetful.runFor(SECOND);
+        assertThat(forgetful.story()).endsWith("zombie.cleared");
+    }
+
+    private void dieAndBeDeleted() {
+        first.pods.observe(Sightings.pod(POD, "uid", killed(started, world.now()), IDLE));
+        first.pods.remove(POD);
+    }
+}
