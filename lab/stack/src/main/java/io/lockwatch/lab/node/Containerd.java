@@ -47,8 +47,6 @@ final class Containerd {
                         PrivateNamespaces.KUBERNETES_SERVICE));
         Path config = workspace.write(folder.resolve("config.toml"), """
                 version = 2
-                # On a tmpfs. The kubelet evicts nothing unless it can measure this file system, and a disk's device may be hidden.
-                root = "/var/lib/containerd"
                 [plugins."io.containerd.internal.v1.opt"]
                 path = "%1$s/opt"
                 [plugins."io.containerd.grpc.v1.cri"]

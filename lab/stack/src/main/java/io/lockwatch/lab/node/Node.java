@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockwatch.events.PodName;
 import io.lockwatch.lab.ApiServer;
 import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Ports;
 import io.lockwatch.lab.process.PrivateNamespaces;
@@ -41,7 +42,6 @@ public final class Node {
             featureGates: {KubeletInUserNamespace: true}
             cgroupsPerQOS: false
             enforceNodeAllocatable: []
-            localStorageCapacityIsolation: false
             makeIPTablesUtilChains: false
             failSwapOn: false
             resolvConf: ""
@@ -150,12 +150,17 @@ public final class Node {
 
     /** Runs kubectl as the administrator, and returns its output. Fails unless it succeeds. */
     public String kubectl(String... arguments) {
+        return startKubectl(arguments).awaitSuccess();
+    }
+
+    /** For a command that does not end by itself, such as a watch. */
+    public Child startKubectl(String... arguments) {
         ProcessBuilder command = new ProcessBuilder(
                 workspace.require(Program.KUBECTL).toString(),
                 "--kubeconfig=" + kubeconfig,
                 "--cache-dir=" + kubeletConfig.resolveSibling("kubectl"));
         command.command().addAll(List.of(arguments));
-        return workspace.start("kubectl", command).awaitSuccess();
+        return workspace.start("kubectl", command);
     }
 
     public Started kubelet() {

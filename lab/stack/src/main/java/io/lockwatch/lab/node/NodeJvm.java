@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** Starts a JVM in which {@link Node} can run: installs the node's programs, then enters its namespaces. */
 public final class NodeJvm {
@@ -19,37 +20,26 @@ public final class NodeJvm {
      * JVM, in which those tests are disabled, unless {@code LOCKWATCH_REQUIRE_NODE} is set.
      */
     public static void main(String[] arguments) {
-        Optional<String> obstacle = obstacle();
-        try {
-            if (obstacle.isEmpty()) {
-                System.exit(run(List.of(arguments), NodePrograms::installForTests));
-            } else if (System.getenv("LOCKWATCH_REQUIRE_NODE") != null) {
-                throw new LabException(
-                        "LOCKWATCH_REQUIRE_NODE is set, but the Kubernetes node cannot run: " + obstacle.get() + ".");
-            }
-            System.err.println("lockwatch: the tests on a real Kubernetes node are left out: " + obstacle.get() + ".");
-            ProcessBuilder plain = new ProcessBuilder(PrivateNamespaces.java()).inheritIO();
-            plain.command().addAll(List.of(arguments));
-            System.exit(
-                    LabException.call("Cannot start java", () -> plain.start().waitFor()));
-        } catch (LabException e) {
-            System.err.println("lockwatch: " + e.getMessage());
+        Optional<String> obstacle = prepare(NodePrograms::installForTests);
+        if (obstacle.isEmpty()) {
+            System.exit(run(List.of(arguments)));
+        } else if (System.getenv("LOCKWATCH_REQUIRE_NODE") != null) {
+            System.err.println(
+                    "lockwatch: LOCKWATCH_REQUIRE_NODE is set, but the Kubernetes node cannot run. " + obstacle.get());
             System.exit(1);
         }
+        System.err.println("lockwatch: the tests on a real Kubernetes node are left out. " + obstacle.get());
+        ProcessBuilder plain = new ProcessBuilder(PrivateNamespaces.java()).inheritIO();
+        plain.command().addAll(List.of(arguments));
+        System.exit(LabException.call("Cannot start java", () -> plain.start().waitFor()));
     }
 
-    /** Why this user cannot have a node on this machine, if that is so. */
-    public static Optional<String> obstacle() {
-        return PrivateNamespaces.obstacle().or(() -> {
-            try (Workspace workspace = newWorkspace()) {
-                return workspace.debian().canUnpack()
-                        ? Optional.empty()
-                        : Optional.of("it needs Debian's packages, and apt-get is not on PATH");
-            }
-        });
+    /** Installs what the node needs. If this user cannot have a node on this machine, it says why, in one line. */
+    public static Optional<String> prepare() {
+        return prepare(NodePrograms::install);
     }
 
-    /** Runs the calling program once more, inside the namespaces. Returns its exit status. */
+    /** Runs the calling program once more inside the namespaces, after {@link #prepare}. Returns its exit status. */
     public static int rerun(Class<?> main, List<String> arguments) {
         List<String> command = new ArrayList<>(List.of(
                 "-XX:+UseSerialGC",
@@ -59,14 +49,32 @@ public final class NodeJvm {
                 System.getProperty("java.class.path"),
                 main.getName()));
         command.addAll(arguments);
-        return run(command, workspace -> {});
+        return run(command);
     }
 
-    private static int run(List<String> arguments, Consumer<Workspace> installMore) {
+    private static Optional<String> prepare(Consumer<Workspace> installation) {
+        return PrivateNamespaces.obstacle().or(() -> {
+            try (Workspace workspace = newWorkspace()) {
+                if (!workspace.debian().canUnpack()) {
+                    return Optional.of("It needs Debian's packages, and apt-get is not on PATH.");
+                }
+                Optional<Path> hidden = Stream.of(workspace.home(), workspace.cache())
+                        .filter(PrivateNamespaces::hides)
+                        .findFirst();
+                if (hidden.isPresent()) {
+                    return Optional.of("It cannot see " + hidden.get() + ", since it mounts its own folder there.");
+                }
+                installation.accept(workspace);
+                return Optional.empty();
+            } catch (LabException e) {
+                return String.valueOf(e.getMessage()).lines().findFirst();
+            }
+        });
+    }
+
+    private static int run(List<String> arguments) {
         Path busybox;
         try (Workspace workspace = newWorkspace()) {
-            NodePrograms.install(workspace);
-            installMore.accept(workspace);
             busybox = NodePrograms.busybox(workspace);
         }
         return LabException.call(

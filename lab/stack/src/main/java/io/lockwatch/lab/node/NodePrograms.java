@@ -30,6 +30,7 @@ public final class NodePrograms {
     }
 
     static void installForTests(Workspace workspace) {
+        install(workspace);
         workspace.require(Program.HELM);
         workspace.debian().unpacked(IMAGE_BUILDER);
     }

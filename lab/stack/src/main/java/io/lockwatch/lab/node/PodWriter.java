@@ -37,7 +37,8 @@ public final class PodWriter implements AutoCloseable {
         node = lab.node();
         pod = node.pod(name);
         this.container = container;
-        Path folder = lab.workspace().newFolder("pod-writer");
+        // Not in the workspace, whose cleaning opens each file and would hang on a pipe. It goes with the namespaces.
+        Path folder = LabException.call("Cannot make a folder", () -> Files.createTempDirectory("pod-writer-"));
         Path pipe = folder.resolve("commands");
         output = lab.workspace().write(folder.resolve("output.log"), "");
         lab.workspace()
@@ -77,8 +78,9 @@ public final class PodWriter implements AutoCloseable {
         return pod;
     }
 
-    /** Makes the pod, after the caller has had its say on the manifest. */
+    /** Makes the pod, after the caller has had its say on the manifest, and once no other has its name. */
     public PodWriter start(Consumer<ObjectNode> edit) {
+        pod.awaitGone();
         node.run(pod.name(), spec, edit);
         return this;
     }

@@ -20,6 +20,7 @@ public final class PrivateNamespaces {
     public static final String KUBERNETES_SERVICE = "10.96.0.1";
 
     private static final String MARKER = "LOCKWATCH_LAB_NAMESPACES";
+    private static final List<String> OWN_FOLDERS = List.of("/run", "/var/lib", "/var/log");
     private static final List<String> OTHER_NAMESPACES =
             List.of("unshare", "--net", "--mount", "--uts", "--ipc", "--pid", "--fork", "--kill-child", "--mount-proc");
 
@@ -30,7 +31,8 @@ public final class PrivateNamespaces {
             """;
 
     /** This shell stays as process 1, and so collects the orphans. Its $0 is busybox. */
-    private static final String FURNISH = """
+    private static final String FURNISH =
+            """
             set -e
             "$0" hostname %1$s
             "$0" ip link set lo up
@@ -43,14 +45,14 @@ public final class PrivateNamespaces {
             while read -r _ place type _; do
               case $type in cgroup*) mount -o remount,bind,ro "$place" ;; esac
             done </proc/mounts
-            for folder in /run /var/lib /var/log; do mount -t tmpfs lab "$folder"; done
+            for folder in %5$s; do mount -t tmpfs lab "$folder"; done
             # A disk of the kubelet's own, small enough for a test to fill.
             mkdir /var/lib/kubelet
             mount -t tmpfs -o size=1g kubelet /var/lib/kubelet
             printf '127.0.0.1 localhost\\n%3$s %1$s\\n' >/run/hosts
             mount --bind /run/hosts /etc/hosts
             "$@"
-            """.formatted(HOST_NAME, BRIDGE, BRIDGE_ADDRESS, KUBERNETES_SERVICE);
+            """.formatted(HOST_NAME, BRIDGE, BRIDGE_ADDRESS, KUBERNETES_SERVICE, String.join(" ", OWN_FOLDERS));
 
     private PrivateNamespaces() {}
 
@@ -58,13 +60,18 @@ public final class PrivateNamespaces {
         return System.getenv(MARKER) != null;
     }
 
+    /** Whether that file of the machine cannot be seen from inside. */
+    public static boolean hides(Path file) {
+        return OWN_FOLDERS.stream().anyMatch(file::startsWith);
+    }
+
     /** Why this user cannot make them on this machine, if that is so. */
     public static Optional<String> obstacle() {
         if (!"Linux".equals(System.getProperty("os.name"))) {
-            return Optional.of("it needs Linux");
+            return Optional.of("It needs Linux.");
         }
         if (!"root".equals(System.getProperty("user.name"))) {
-            return Optional.of("it needs root");
+            return Optional.of("It needs root.");
         }
         List<String> trial = new ArrayList<>(List.of("unshare", "--map-root-user"));
         trial.addAll(OTHER_NAMESPACES);
@@ -76,10 +83,10 @@ public final class PrivateNamespaces {
                 String complaint = new String(process.getInputStream().readAllBytes(), UTF_8);
                 return process.waitFor() == 0
                         ? Optional.empty()
-                        : Optional.of("it needs namespaces of its own ("
-                                + complaint.lines().findFirst().orElse("unshare failed") + ")");
+                        : Optional.of("It needs namespaces of its own ("
+                                + complaint.lines().findFirst().orElse("unshare failed") + ").");
             } catch (IOException e) {
-                return Optional.of("it needs unshare, from util-linux");
+                return Optional.of("It needs unshare, from util-linux.");
             }
         });
     }
