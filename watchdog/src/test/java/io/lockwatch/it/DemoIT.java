@@ -4,6 +4,7 @@ import static io.lockwatch.it.Stack.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.node.NodeJvm;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.Child;
 import java.io.IOException;
@@ -11,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -24,6 +26,7 @@ class DemoIT {
             demo.await("has finished", () -> demo.log().contains("The stack runs until Ctrl-C"));
             assertThat(demo.log())
                     .contains(
+                            "The real Kubernetes node is left out",
                             "was OOMKilled",
                             "as stalled",
                             "| Owner: team-orders",
@@ -41,11 +44,14 @@ class DemoIT {
     }
 
     @Test
-    void leavesNothingRunningAfterKill9() {
+    void usesTheRealNodeWhereItCanAndLeavesNothingRunningAfterKill9() {
+        Optional<String> obstacle = NodeJvm.prepare();
         try (Child demo = LAB.workspace().start("demo", RunningLockwatch.command(LAB.workspace(), "demo"))) {
-            demo.await("has started MySQL", () -> demo.log().contains("MySQL is up"));
+            demo.await("has frozen its second writer", () -> demo.log().contains("frozen with SIGSTOP"));
+            assertThat(demo.log())
+                    .contains(obstacle.orElse("The Kubernetes node is up"), "as dead: Container flink-main-container");
             List<ProcessHandle> servers = demo.process().descendants().toList();
-            assertThat(servers).hasSizeGreaterThanOrEqualTo(3);
+            assertThat(servers).hasSizeGreaterThanOrEqualTo(8);
 
             demo.close();
 
@@ -76,6 +82,7 @@ class DemoIT {
         Stack.Result demo = Stack.lockwatch(emptyMachine, "demo");
 
         assertThat(demo.status()).isEqualTo(1);
+        assertThat(demo.out()).containsOnlyOnce("The real Kubernetes node is left out");
         assertThat(demo.err()).hasLineCount(1).contains("mysqld is not on PATH", "micromamba");
     }
 

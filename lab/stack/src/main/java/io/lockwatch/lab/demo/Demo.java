@@ -5,9 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.node.NodeJvm;
 import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.PrivateNamespaces;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
@@ -17,7 +20,8 @@ public final class Demo {
     private static final String USAGE = """
             Usage: lockwatch demo [--keep]
             Starts a real stack on loopback, kills a real writer under its lock and shows the release.
-              --keep   Leaves the stack running until Ctrl-C.""";
+            As root on Debian, the writer's pod runs on a real Kubernetes node, in namespaces of its own.
+              --keep   Leaves the stack running until Ctrl-C, within your reach and so without that node.""";
 
     private Demo() {}
 
@@ -26,11 +30,25 @@ public final class Demo {
         if (flags.contains("--help") || flags.contains("-h")) {
             System.out.println(USAGE);
         } else if (flags.isEmpty() || flags.equals(List.of("--keep"))) {
-            System.exit(play(!flags.isEmpty()));
+            System.exit(playOnNodeIfPossible(!flags.isEmpty()));
         } else {
             System.err.println("lockwatch: demo takes no argument but --keep.");
             System.exit(2);
         }
+    }
+
+    private static int playOnNodeIfPossible(boolean keep) {
+        if (!PrivateNamespaces.isInside()) {
+            Optional<String> obstacle = keep
+                    ? Optional.of("With --keep you could not reach the servers inside its network.")
+                    : NodeJvm.prepare();
+            if (obstacle.isEmpty()) {
+                return NodeJvm.rerun(Demo.class, List.of());
+            }
+            System.out.println(
+                    "The real Kubernetes node is left out, and the lab writes the pods' statuses. " + obstacle.get());
+        }
+        return play(keep);
     }
 
     private static int play(boolean keep) {

@@ -8,17 +8,15 @@ import io.lockwatch.events.LockState;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.lab.ApiServer;
-import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.Lab;
-import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.PrivateNamespaces;
 import io.lockwatch.lab.standin.StandIn;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -28,17 +26,13 @@ import java.util.concurrent.CompletableFuture;
 public final class Story {
     private static final String TABLE = "sales.orders";
     private static final String NAMESPACE = "data";
-    private static final String CONTAINER = "flink-main-container";
     private static final String DOOMED = "orders-taskmanager-1-1";
-    private static final String SURVIVOR = "orders-taskmanager-1-2";
-    private static final String SLEEPER = "orders-taskmanager-1-3";
+    private static final String SLEEPER = "orders-taskmanager-1-2";
     private static final Duration HEARTBEAT = Duration.ofSeconds(2);
     private static final Duration ABANDON_AFTER = Duration.ofSeconds(8);
 
     private final Lab lab;
     private final Narrator narrator;
-    private final Instant podsStartedAt = Instant.now();
-    private final Map<String, LabPod> pods = new HashMap<>();
     private final StandIn slack = StandIn.slack();
     private final RunningLockwatch lockwatch;
     private final IcebergWriter survivor;
@@ -56,8 +50,13 @@ public final class Story {
         lockwatch.awaitStreaming();
         require(lockwatch.source().path("leader").asBoolean(), "lockwatch does not hold the lease.");
         narrator.say("lockwatch holds the lease in Redis, and hears the binlog through Debezium and Kafka");
-        lab.kubernetes().createNamespace(NAMESPACE, Map.of("lockwatch.io/owner", "team-orders"));
-        survivor = writerInPod(SURVIVOR);
+        Map<String, String> owner = Map.of("lockwatch.io/owner", "team-orders");
+        if (PrivateNamespaces.isInside()) {
+            lab.node().createNamespace(NAMESPACE, owner);
+        } else {
+            lab.kubernetes().createNamespace(NAMESPACE, owner);
+        }
+        survivor = new IcebergWriter(lab.workspace(), lab.metastore(), "orders-backfill", HEARTBEAT);
         survivor.createTable(TABLE);
         survivor.beginAppend(TABLE, "first");
         survivor.awaitCommit();
@@ -76,17 +75,14 @@ public final class Story {
     /** Returns the measured times, as lines. */
     public List<String> deadWriter() {
         narrator.chapter("1. A writer dies while it holds the lock");
-        IcebergWriter doomed = writerInPod(DOOMED);
+        Holder doomed = Holder.start(lab, new PodName(NAMESPACE, DOOMED), HEARTBEAT);
         Lock zombie = takeLock(doomed, DOOMED, "doomed");
-        doomed.kill();
-        Instant diedAt = Instant.now();
-        narrator.say("It is killed with SIGKILL. Its lock stays in HIVE_LOCKS");
         queueBehind(zombie, "second");
 
-        requireNonNull(pods.get(DOOMED)).report(ContainerReport.oomKilled(CONTAINER, podsStartedAt, diedAt));
-        long reportedAt = System.nanoTime();
-        narrator.say("The pod of the first writer reports OOMKilled");
-        Duration released = timeUntilGone(zombie, reportedAt);
+        doomed.kill();
+        long diedAt = System.nanoTime();
+        narrator.say("The first writer is killed with SIGKILL, as by the OOM killer. Its lock stays in HIVE_LOCKS");
+        Duration released = timeUntilGone(zombie, diedAt);
         Lock judged = requireNonNull(
                 lockwatch.awaitEvent(EventType.RELEASE_DONE, zombie.id()).data().lock());
         require(
@@ -94,10 +90,10 @@ public final class Story {
                 "The lock was released as " + judged.verdict().wireName() + ", not as dead.");
         narrator.say("lockwatch has released lock " + zombie.id() + " as dead: " + judged.why());
         survivor.awaitCommit();
-        Duration committed = Duration.ofNanos(System.nanoTime() - reportedAt);
+        Duration committed = Duration.ofNanos(System.nanoTime() - diedAt);
         narrator.say("The second writer commits");
         return List.of(
-                "From the reported exit until the lock was gone:  " + Narrator.seconds(released)
+                "From the writer's death until the lock was gone: " + Narrator.seconds(released)
                         + " (2 s of it is the settle time)",
                 "... and until the waiting writer had committed:  " + Narrator.seconds(committed));
     }
@@ -106,8 +102,8 @@ public final class Story {
     public String pausedWriter(Runnable check) {
         narrator.chapter("2. A writer only pauses while it holds the lock");
         narrator.say("For the demo, silence is 5 s and abandon-after " + ABANDON_AFTER.toSeconds()
-                + " s; the defaults are 5 and 30 minutes");
-        IcebergWriter sleeper = writerInPod(SLEEPER);
+                + " s. By default a page comes after 5 minutes, and silence frees no lock");
+        Holder sleeper = Holder.start(lab, new PodName(NAMESPACE, SLEEPER), HEARTBEAT);
         Lock held = takeLock(sleeper, SLEEPER, "paused");
         sleeper.freeze();
         Instant frozenAt = Instant.now();
@@ -132,8 +128,7 @@ public final class Story {
         Duration kept = Duration.between(frozenAt, Instant.now());
         narrator.say("abandon-after has passed too, and the lock is kept");
 
-        sleeper.thaw();
-        sleeper.finishAppend();
+        sleeper.resumeAndCommit();
         narrator.say("The paused writer resumes and commits");
         survivor.awaitCommit();
         List<String> commits = survivor.commitsOf(TABLE);
@@ -149,13 +144,17 @@ public final class Story {
     }
 
     private String startServers() {
-        List<Runnable> starters = List.of(lab::metastore, lab::kafka, lab::kubernetes, lab::redis);
+        List<Runnable> starters = List.of(
+                lab::metastore, lab::kafka, PrivateNamespaces.isInside() ? lab::node : lab::kubernetes, lab::redis);
         CompletableFuture.allOf(starters.stream()
                         .map(starter -> CompletableFuture.runAsync(starter, task -> new Thread(task).start()))
                         .toArray(CompletableFuture[]::new))
                 .join();
         String password = UUID.randomUUID().toString();
         lab.mysql().createWatchdogUser("hive", "lockwatch", password);
+        // With these it can look for a commit in flight. Without, settle would be 30 s.
+        List.of("TABLE_PARAMS", "TBLS", "DBS")
+                .forEach(table -> lab.mysql().execute("GRANT SELECT ON hive." + table + " TO lockwatch"));
         return """
                 mode: enforce
                 metastores:
@@ -176,22 +175,8 @@ public final class Story {
                         ABANDON_AFTER.toSeconds());
     }
 
-    private IcebergWriter writerInPod(String name) {
-        pods.put(
-                name,
-                lab.kubernetes()
-                        .createPod(
-                                new PodName(NAMESPACE, name),
-                                List.of(CONTAINER),
-                                manifest -> manifest.withObject("/metadata/labels")
-                                        .put("type", "flink-native-kubernetes")
-                                        .put("app", "orders"))
-                        .report(ContainerReport.running(CONTAINER, podsStartedAt)));
-        return new IcebergWriter(lab.workspace(), lab.metastore(), name, HEARTBEAT);
-    }
-
-    private Lock takeLock(IcebergWriter writer, String pod, String label) {
-        writer.beginAppendAndHoldLock(TABLE, label);
+    private Lock takeLock(Holder writer, String pod, String label) {
+        writer.holdLock(TABLE, label);
         Lock lock = lockwatch.awaitLock(
                 "the lock of " + pod, seen -> seen.holder().host().equals(pod) && seen.state() == LockState.ACQUIRED);
         narrator.say("A writer in pod " + pod + " takes lock " + lock.id() + " on " + TABLE);
