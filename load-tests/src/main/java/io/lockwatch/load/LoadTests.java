@@ -1,21 +1,28 @@
 package io.lockwatch.load;
 
 import io.lockwatch.lab.Lab;
+import io.lockwatch.lab.node.NodeJvm;
+import io.lockwatch.lab.process.PrivateNamespaces;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** The entry point. Progress goes to stderr, and the figures to stdout as JSON. It exits with 1 if a check fails. */
 public final class LoadTests {
     private LoadTests() {}
 
     public static void main(String[] arguments) {
+        if (arguments[0].equals("deaths") && !PrivateNamespaces.isInside()) {
+            System.exit(deathsOnNode(List.of(arguments)));
+        }
         Report report =
                 new Report(Path.of(System.getProperty("lockwatch.home"), "load-tests/target/results", arguments[0]));
         try (Lab lab = new Lab(Report::progress)) {
             switch (arguments[0]) {
                 case "benchmark" ->
                     new Benchmark(lab, report).run(List.of(arguments).subList(1, arguments.length));
+                case "deaths" -> new DeathsRun(lab, report).run((int) number(arguments, 1, 20));
                 case "fence" -> new FenceRun(lab.workspace(), report).run();
                 case "waits" -> new WaitsRun(lab, report).run();
                 case "spark" -> new SparkRun(lab, report).run();
@@ -30,6 +37,19 @@ public final class LoadTests {
         }
         System.out.println(report.json());
         System.exit(report.hasFailures() ? 1 : 0);
+    }
+
+    private static int deathsOnNode(List<String> arguments) {
+        if (!String.join(" ", arguments).matches("deaths( [1-9]\\d{0,2})?")) {
+            System.err.println("Usage: load-tests/run deaths [COUNT], with a COUNT from 1 to 999.");
+            return 2;
+        }
+        Optional<String> obstacle = NodeJvm.prepare();
+        if (obstacle.isPresent()) {
+            System.err.println("This run needs the real Kubernetes node. " + obstacle.get());
+            return 2;
+        }
+        return NodeJvm.rerun(LoadTests.class, arguments);
     }
 
     private static long number(String[] arguments, int position, long fallback) {

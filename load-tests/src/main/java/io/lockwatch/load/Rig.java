@@ -31,6 +31,10 @@ final class Rig implements AutoCloseable {
     Rig(Lab lab) {
         this.lab = lab;
         mysql = new MySql(lab.workspace());
+        admitLockwatch(mysql);
+    }
+
+    static void admitLockwatch(MySql mysql) {
         mysql.createWatchdogUser("hive", "lockwatch", PASSWORD);
         Stream.of("TABLE_PARAMS", "TBLS", "DBS")
                 .forEach(table -> mysql.execute("GRANT SELECT ON hive." + table + " TO lockwatch"));
@@ -78,10 +82,13 @@ final class Rig implements AutoCloseable {
                 .formatted(name, mysql.url("hive"), PASSWORD);
     }
 
-    /** In enforce mode, with the default policy and the launcher's defaults. Returns once changes are streamed. */
+    /**
+     * In enforce mode, with the default policy and the launcher's defaults. Returns once changes are streamed. Most runs
+     * have no metastore to ask over thrift, so {@code settle} is set to what it is by default with one.
+     */
     RunningLockwatch watch(String moreYaml) {
-        RunningLockwatch lockwatch =
-                new RunningLockwatch(lab.workspace(), "mode: enforce\nmetastores:\n" + source("prod") + moreYaml);
+        RunningLockwatch lockwatch = new RunningLockwatch(
+                lab.workspace(), "mode: enforce\npolicy: {settle: 2s}\nmetastores:\n" + source("prod") + moreYaml);
         lockwatch.awaitStreaming();
         return lockwatch;
     }

@@ -10,6 +10,7 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
@@ -49,8 +50,13 @@ final class Stopwatch implements AutoCloseable {
 
     /** Of those that are gone. */
     Sample seconds() {
-        return new Sample(goneAt.entrySet().stream()
-                .map(gone -> (gone.getValue() - requireNonNull(diedAt.get(gone.getKey()))) / 1e9)
+        return seconds(goneAt.keySet());
+    }
+
+    /** These must be gone. */
+    Sample seconds(Collection<Long> locks) {
+        return new Sample(locks.stream()
+                .map(lock -> (requireNonNull(goneAt.get(lock)) - requireNonNull(diedAt.get(lock))) / 1e9)
                 .toList());
     }
 
