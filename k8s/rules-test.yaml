@@ -24,3 +24,14 @@ tests:
         exp_alerts:
           - exp_labels: {source: streamed, severity: warning}
             exp_annotations: {summary: Lost commits on streamed would go unseen., runbook: "docs/runbook.md#audit-gap"}
+  - name: a lost commit fires for hours, until it is acknowledged
+    interval: 1m
+    input_series:
+      - {series: 'lockwatch_commits_unacknowledged{source="prod"}', values: 0 1x180 0x10}
+    alert_rule_test:
+      - eval_time: 3h
+        alertname: LockwatchCommitsLost
+        exp_alerts:
+          - exp_labels: {source: prod, severity: critical}
+            exp_annotations: {summary: prod has lost a commit., runbook: "docs/runbook.md#lost-commit"}
+      - {eval_time: 3h5m, alertname: LockwatchCommitsLost}

@@ -11,6 +11,7 @@ config:
       password: ${DB_PASSWORD}
       thrift: thrift://metastore:9083
 
-# Before you enforce, remove this, so that the journal outlives the pod.
+# Remove this if the cluster has a storage class. The chart refuses enforce mode with it, since the journal and the pause
+# would go with the pod.
 journal:
   persistent: false

@@ -8,7 +8,8 @@ image:
 # More than one needs config.kafka and config.redis.
 replicas: 1
 
-# lockwatch's own configuration. The chart sets state-dir, http.host, http.port, http.token and kubernetes.namespaces.
+# lockwatch's own configuration. The chart sets state-dir, kubernetes.namespaces, sql.host, and http's host, port, token
+# and remote-api.
 # Write a secret as ${NAME}, and put NAME into the Secret.
 config:
   mode: observe
@@ -25,6 +26,8 @@ rbac:
   create: true
   # Lets lockwatch read the lockwatch.io/owner of the watched namespaces.
   namespaceOwners: false
+  # Lets lockwatch see that a pod's node is dead. It takes a ClusterRole even if namespaces are named. lockwatch works without it.
+  nodes: true
 
 serviceAccount:
   create: true
@@ -33,7 +36,7 @@ serviceAccount:
 journal:
   size: 2Gi
   storageClass: "" # the cluster's default
-  # Without a claim, the journal and the pause go with the pod.
+  # Without a claim, the journal and the pause go with the pod, so enforce mode is refused.
   persistent: true
 
 # The heap is 512 MiB unless javaOptions says otherwise.
@@ -50,9 +53,10 @@ podAnnotations: {}
 nodeSelector: {}
 tolerations: []
 
+# Other pods get only health and metrics, until networkPolicy.from names peers or config.http.tls is set.
 networkPolicy:
-  enabled: false
-  # The peers that may reach the HTTP and SQL ports. None means the pods of this namespace.
+  enabled: true
+  # The peers that may use the API and the SQL port. All others then lose metrics too, so name your Prometheus as well.
   from: []
   # Rules for the database, the metastore, the API server, DNS and the receivers. None leaves egress open.
   egress: []

@@ -23,7 +23,8 @@ groups:
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.source }} has a zombie, and writers wait.", runbook: "docs/runbook.md#zombie"}
       - alert: LockwatchCommitsLost
-        expr: sum by (source) (increase(lockwatch_commits_lost_total[1h])) > 0
+        # It fires until a person acknowledges the loss.
+        expr: max by (source) (lockwatch_commits_unacknowledged) > 0
         labels: {severity: critical}
         annotations: {summary: "{{ $labels.source }} has lost a commit.", runbook: "docs/runbook.md#lost-commit"}
       - alert: LockwatchJournalFailing

@@ -7,8 +7,11 @@ spec:
     matchLabels: {{- include "lockwatch.selector" . | nindent 6 }}
   policyTypes: [Ingress{{ if .Values.networkPolicy.egress }}, Egress{{ end }}]
   ingress:
-    - ports: [{port: http}{{ if .Values.config.sql }}, {port: sql}{{ end }}]
-      from: {{ .Values.networkPolicy.from | default (list (dict "podSelector" dict)) | toJson }}
+    {{- /* Health and metrics share the API's port. With no peers named it admits all, and lockwatch itself guards the API. */}}
+    - ports: [{port: http}{{ if include "lockwatch.sqlOpen" . }}, {port: sql}{{ end }}]
+      {{- with .Values.networkPolicy.from }}
+      from: {{ toJson . }}
+      {{- end }}
   {{- with .Values.networkPolicy.egress }}
   egress: {{ toJson . }}
   {{- end }}

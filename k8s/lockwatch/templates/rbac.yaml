@@ -39,4 +39,25 @@ roleRef: {apiGroup: rbac.authorization.k8s.io, kind: {{ $kind }}, name: {{ $name
 subjects:
   - {kind: ServiceAccount, name: {{ include "lockwatch.account" $ }}, namespace: {{ $.Release.Namespace | quote }}}
 {{- end }}
+{{- if .Values.rbac.nodes }}
+{{- /* Nodes belong to no namespace, so only a ClusterRole can grant them. */}}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: {{ $name }}:nodes
+  labels: {{- include "lockwatch.labels" . | nindent 4 }}
+rules:
+  # A pod on a dead node is still shown as running.
+  - {apiGroups: [""], resources: [nodes], verbs: [list, watch]}
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: {{ $name }}:nodes
+  labels: {{- include "lockwatch.labels" . | nindent 4 }}
+roleRef: {apiGroup: rbac.authorization.k8s.io, kind: ClusterRole, name: "{{ $name }}:nodes"}
+subjects:
+  - {kind: ServiceAccount, name: {{ include "lockwatch.account" . }}, namespace: {{ .Release.Namespace | quote }}}
+{{- end }}
 {{- end }}

@@ -5,6 +5,6 @@ spec:
   selector: {{- include "lockwatch.selector" . | nindent 4 }}
   ports:
     - {name: http, port: 8080, targetPort: http}
-    {{- with .Values.config.sql }}
-    - {name: sql, port: {{ .port }}, targetPort: sql}
+    {{- if include "lockwatch.sqlOpen" . }}
+    - {name: sql, port: {{ .Values.config.sql.port }}, targetPort: sql}
     {{- end }}

@@ -48,8 +48,8 @@ spec:
             - {name: LOCKWATCH_JAVA_OPTS, value: {{ .Values.javaOptions | quote }}}
           ports:
             - {name: http, containerPort: 8080}
-            {{- with .Values.config.sql }}
-            - {name: sql, containerPort: {{ .port }}}
+            {{- if include "lockwatch.sqlOpen" . }}
+            - {name: sql, containerPort: {{ .Values.config.sql.port }}}
             {{- end }}
           {{- $scheme := include "lockwatch.scheme" . }}
           startupProbe:

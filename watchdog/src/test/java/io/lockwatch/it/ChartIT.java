@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.core.Row;
+import io.lockwatch.events.EventJson;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
@@ -12,6 +13,7 @@ import io.lockwatch.lab.ApiServer;
 import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.DebianPrograms;
 import io.lockwatch.lab.process.Ports;
 import io.lockwatch.lab.process.Program;
@@ -23,7 +25,7 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -31,9 +33,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.yaml.snakeyaml.Yaml;
 
-/** The chart, with real helm on the real API server. There is no kubelet, so the test starts what its pod would. */
+/** The chart, with real helm on the real API server. It needs no node: {@link ImageNodeIT} runs the pod. */
 class ChartIT {
     private static final Path CHART = LAB.workspace().home().resolve("k8s/lockwatch");
     private static final String EXAMPLE = CHART.resolve("values-example.yaml").toString();
@@ -46,14 +50,17 @@ class ChartIT {
         Tables tables = new Tables();
         String watched = Stack.newNamespace();
         install(Stack.file(
-                "namespaces: [%s]\nconfig: {mode: enforce, metastores: {prod: {url: '%s', user: %s, thrift: null}}}"
+                "namespaces: [%s]\njournal: {persistent: true}\nconfig: {mode: enforce, policy: {settle: 1s}, metastores: {prod: {url: '%s', user: %s, thrift: null}}}"
                         .formatted(watched, tables.url(), tables.name)));
         assertThat(List.of(
                         may("list", "pods", watched),
                         may("list", "pods", home),
                         may("delete", "pods", watched),
-                        may("get", "secrets", watched)))
-                .containsExactly(true, false, false, false);
+                        may("get", "secrets", watched),
+                        may("list", "nodes", ""),
+                        may("watch", "nodes", ""),
+                        may("patch", "nodes", "")))
+                .containsExactly(true, false, false, false, true, true, false);
 
         Map<String, Object> config = renderedWithoutAddressAndVolume();
         Map<String, String> environment = Map.of(
@@ -103,7 +110,8 @@ class ChartIT {
                 .containsExactly(true, false);
 
         install(Stack.file("""
-                {replicas: 2, networkPolicy: {enabled: true}, grafanaDashboard: {enabled: true}, rbac: {namespaceOwners: true},
+                {replicas: 2, networkPolicy: {from: [{podSelector: {}}]}, grafanaDashboard: {enabled: true},
+                 rbac: {namespaceOwners: true, nodes: false},
                  config: {kafka: {bootstrap: 'kafka:9092'}, redis: {url: 'redis://redis'}}}"""));
 
         JsonNode spec = kubernetes
@@ -111,6 +119,7 @@ class ChartIT {
                 .path("spec");
         assertThat(spec.path("replicas").asInt()).isEqualTo(2);
         assertThat(may("get", "namespaces", "")).isTrue();
+        Await.until("the right to nodes is gone", () -> !may("list", "nodes", ""));
         // This is refused unless the pod meets the standard.
         kubernetes.send(
                 "POST",
@@ -128,19 +137,46 @@ class ChartIT {
                 Map.of("metadata", Map.of("name", "trial"), "spec", spec.at("/template/spec")));
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            replicas=1                                             | false | false | 0
+            config.http.tls.key=k                                  | true  | true  | 0
+            config.http.tls.key=k,config.sql.plaintext=true        | true  | false | 0
+            config.http.tls.key=k,config.http.remote-api=false     | false | false | 0
+            networkPolicy.from[0].podSelector.matchLabels.app=hue  | true  | true  | 1
+            """)
+    void opensAPortOnlyToNamedPeersOrWithTls(String settings, boolean apiOpen, boolean sqlOpen, int peers) {
+        Map<String, JsonNode> objects = objectsOf("config.sql.port=10000," + settings);
+        JsonNode config = asJson(new Yaml()
+                .load(objects.get("ConfigMap").at("/data/lockwatch.yaml").asText()));
+        JsonNode admitted = objects.get("NetworkPolicy").at("/spec/ingress");
+        List<String> ports = sqlOpen ? List.of("http", "sql") : List.of("http");
+
+        assertThat(config.at("/http/remote-api")).isEqualTo(asJson(apiOpen));
+        assertThat(config.at("/sql/host").asText()).isEqualTo(sqlOpen ? "0.0.0.0" : "127.0.0.1");
+        assertThat(objects.get("Service").at("/spec/ports").findValuesAsText("name"))
+                .isEqualTo(ports);
+        assertThat(admitted.findValuesAsText("port")).isEqualTo(ports);
+        assertThat(admitted.at("/0/from")).hasSize(peers);
+    }
+
     @Test
     void refusesUnsafeValuesAndRendersTheOptionalParts() {
         assertThat(render("replicas=2")).contains("needs config.kafka and config.redis");
         assertThat(render("config.metastores.prod.password=plain")).contains("does not match");
         assertThat(render("replica=2")).contains("replica", "not allowed");
+        assertThat(render("config.http.read-token=plain")).contains("read-token", "does not match");
+        assertThat(render("config.alerts.receivers.oncall.pagerduty.routing-key=plain"))
+                .contains("routing-key", "does not match");
+        assertThat(render("config.mode=enforce")).contains("Set journal.persistent to true");
+        assertThat(render("config.http.remote-api=true")).contains("token in plain HTTP");
+        assertThat(render("networkPolicy.enabled=false,networkPolicy.from[0].podSelector.matchLabels.app=hue"))
+                .contains("the policy is off");
 
-        List<Object> kinds = new ArrayList<>();
-        new Yaml()
-                .loadAll(
-                        render(
+        assertThat(
+                        objectsOf(
                                 "serviceMonitor.enabled=true,prometheusRule.enabled=true,prometheusRule.labels.a=b,journal.persistent=true"))
-                .forEach(object -> kinds.add(((Map<?, ?>) object).get("kind")));
-        assertThat(kinds).contains("ServiceMonitor", "PrometheusRule", "PodDisruptionBudget");
+                .containsKeys("ServiceMonitor", "PrometheusRule", "PodDisruptionBudget");
     }
 
     @Test
@@ -169,7 +205,7 @@ class ChartIT {
                         .path("lockwatch.yaml")
                         .asText());
         assertThat(config.remove("http"))
-                .isEqualTo(Map.of("host", "0.0.0.0", "port", 8080, "token", "${LOCKWATCH_TOKEN}"));
+                .isEqualTo(Map.of("host", "0.0.0.0", "port", 8080, "token", "${LOCKWATCH_TOKEN}", "remote-api", false));
         assertThat(config.remove("state-dir")).isEqualTo("/var/lib/lockwatch");
         return config;
     }
@@ -193,6 +229,20 @@ class ChartIT {
 
     private static String render(String settings) {
         return helm("template", CHART.toString(), "-f", EXAMPLE, "--set", settings);
+    }
+
+    /** The last rendered object of each kind. */
+    private static Map<String, JsonNode> objectsOf(String settings) {
+        Map<String, JsonNode> byKind = new HashMap<>();
+        for (Object document : new Yaml().loadAll(render(settings))) {
+            JsonNode object = asJson(document);
+            byKind.put(object.path("kind").asText(), object);
+        }
+        return byKind;
+    }
+
+    private static JsonNode asJson(Object yaml) {
+        return EventJson.mapper().valueToTree(yaml);
     }
 
     private boolean may(String verb, String resource, String namespace) {
