@@ -64,6 +64,8 @@
     <iceberg.oldest.version>1.3.0</iceberg.oldest.version>
     <iceberg.newest.version>1.12.0</iceberg.newest.version>
     <spark.version>3.5.7</spark.version>
+    <flink.version>1.20.1</flink.version>
+    <flink.slf4j.version>1.7.36</flink.slf4j.version>
     <thrift.writer.version>0.12.0</thrift.writer.version>
     <commons-cli.version>1.5.0</commons-cli.version>
     <commons-collections.version>3.2.2</commons-collections.version>

@@ -18,6 +18,7 @@
     <module>kafka</module>
     <module>writer</module>
     <module>job</module>
+    <module>flink</module>
     <module>beeline</module>
     <module>jdbc</module>
     <module>stack</module>

@@ -372,10 +372,20 @@
             <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></exclusion>
           </exclusions>
         </dependency>
-        <!-- These two only order the build. The demo does not need them. -->
+        <!-- These three only order the build. The demo does not need them. -->
         <dependency>
           <groupId>io.lockwatch</groupId>
           <artifactId>lockwatch-lab-beeline</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.lockwatch</groupId>
+          <artifactId>lockwatch-lab-flink</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>
