@@ -41,7 +41,7 @@ class PageRemedyIT {
                 INSERT INTO TBLS (TBL_ID, DB_ID, TBL_NAME, CREATE_TIME, LAST_ACCESS_TIME, RETENTION) VALUES (1, 1, 'orders', 0, 0, 0);
                 INSERT INTO TABLE_PARAMS VALUES (1, 'metadata_location', 'a');
                 GRANT SELECT ON DBS TO %s; GRANT SELECT ON TBLS TO %1$s; GRANT SELECT ON TABLE_PARAMS TO %1$s""".formatted(tables.name));
-        tables.insert(Row.lock(2, minutesAgo(10)).on("hr", "pay").from("vm-7"));
+        tables.insert(Row.lock(2, minutesAgo(60)).on("hr", "pay").from("vm-7"));
         try (RunningLockwatch lockwatch = enforce();
                 Connection commit = tables.mysql.connect()) {
             commit.setAutoCommit(false);

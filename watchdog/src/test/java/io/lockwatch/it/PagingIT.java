@@ -112,11 +112,11 @@ class PagingIT {
     }
 
     @Test
-    void pagesCommandReleasesTheLockOfADeletedPodUnlessItHasMoved() {
+    void pagesCommandReleasesTheLockOfADeletedPodUnlessItHasBeatenSince() {
         String namespace = Stack.newNamespace();
         tables.insert(Row.lock(1, minutesAgo(1)), Row.lock(2, minutesAgo(1)).on("hr", "pay"));
-        try (RunningLockwatch lockwatch =
-                Stack.run(tables.yaml() + Stack.watchingPods(LAB.kubernetes(), namespace) + alerts(receivers(), ""))) {
+        try (RunningLockwatch lockwatch = Stack.run("policy: {settle: 2s}\n" + tables.yaml()
+                + Stack.watchingPods(LAB.kubernetes(), namespace) + alerts(receivers(), ""))) {
             LAB.kubernetes()
                     .createPod(new PodName(namespace, "writer"), List.of("main"), manifest -> {})
                     .report(ContainerReport.oomKilled("main", Instant.ofEpochMilli(minutesAgo(9)), Instant.now()))
@@ -128,7 +128,7 @@ class PagingIT {
                     .sorted()
                     .toList();
             lockwatch.close();
-            tables.sql("UPDATE HIVE_LOCKS SET HL_LAST_HEARTBEAT = HL_LAST_HEARTBEAT + 1 WHERE HL_LOCK_EXT_ID = 2");
+            tables.sql("UPDATE HIVE_LOCKS SET HL_LAST_HEARTBEAT = " + minutesAgo(0) + " WHERE HL_LOCK_EXT_ID = 2");
 
             assertThat(commands)
                     .allMatch(command -> command.startsWith("lockwatch release ") && !command.contains("--force"));
