@@ -9,6 +9,7 @@ import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.Ports;
 import io.lockwatch.lab.process.Workspace;
 import java.net.http.HttpClient;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,9 @@ import java.util.stream.Stream;
 
 /** {@code lockwatch run}, started through the launcher and seen through its API, as a user would. */
 public final class RunningLockwatch implements AutoCloseable {
+    /** The system property by which the tests name a class-data archive. Without it, lockwatch starts as for a user. */
+    public static final String CLASS_DATA = "lockwatch.class-data";
+
     private final Workspace workspace;
     private final Consumer<ProcessBuilder> edit;
     private final Path folder;
@@ -54,7 +58,16 @@ public final class RunningLockwatch implements AutoCloseable {
                         .toArray(String[]::new));
         builder.environment().put("LOCKWATCH_SKIP_BUILD", "1");
         builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
+        String archive = System.getProperty(CLASS_DATA);
+        if (archive != null && Files.exists(Path.of(archive))) {
+            // A JVM that the archive does not fit starts without it, and must not say so among a command's output.
+            addJavaOptions(builder, "-XX:SharedArchiveFile=" + archive + " -Xlog:cds*=off");
+        }
         return builder;
+    }
+
+    public static void addJavaOptions(ProcessBuilder command, String options) {
+        command.environment().merge("LOCKWATCH_JAVA_OPTS", options, (before, more) -> before + " " + more);
     }
 
     public String url() {
