@@ -10,6 +10,7 @@ import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.node.PodWriter;
+import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.Child;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -17,12 +18,10 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.awaitility.Awaitility;
 
 /** On the real node and with the default policy: the time from a writer's end until its lock is gone. */
 final class DeathsRun {
@@ -146,11 +145,14 @@ final class DeathsRun {
             case DELETE -> writer.pod().delete();
             case EVICTION -> writer.pod().evict();
         }
-        awaitClosely(() -> !process.isAlive());
+        Await.until("the writer has ended", LOOK_INTERVAL, () -> !process.isAlive());
         long endedAt = System.nanoTime();
         stopwatch.start(Long.parseLong(lock));
         Pattern exit = Pattern.compile("(?m)^" + writer.pod().name().name() + " \\d");
-        awaitClosely(() -> exit.matcher(podWatch.log()).find());
+        Await.until(
+                "the exit is reported",
+                LOOK_INTERVAL,
+                () -> exit.matcher(podWatch.log()).find());
         return new Timed(victim.death(), Long.parseLong(lock), Clock.secondsSince(endedAt));
     }
 
@@ -185,14 +187,5 @@ final class DeathsRun {
 
     private static String table(int number) {
         return "sales.t" + number % BATCH;
-    }
-
-    private static void awaitClosely(Callable<Boolean> condition) {
-        Awaitility.await()
-                .pollInSameThread()
-                .pollDelay(Duration.ZERO)
-                .pollInterval(LOOK_INTERVAL)
-                .atMost(Duration.ofMinutes(1))
-                .until(condition);
     }
 }

@@ -39,7 +39,7 @@ public final class Node {
             # For kubectl's logs, exec and port-forward. Nothing outside the namespaces can reach this address.
             authentication: {anonymous: {enabled: true}}
             authorization: {mode: AlwaysAllow}
-            featureGates: {KubeletInUserNamespace: true}
+            featureGates: {KubeletInUserNamespace: true, HostnameOverride: true}
             cgroupsPerQOS: false
             enforceNodeAllocatable: []
             makeIPTablesUtilChains: false

@@ -12,11 +12,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Callable;
 
 /** A pod on the real node, by its name. The kubelet writes its status. */
 public final class NodePod {
+    /** Many pods may be awaited at once, and each look is a call to the API server. */
+    private static final Duration LOOK_INTERVAL = Duration.ofMillis(250);
+
     private final ApiServer api;
     private final PodName name;
     private final String pods;
@@ -76,6 +81,7 @@ public final class NodePod {
     public ProcessHandle process(String container) {
         return Await.value(
                 "container " + container + " of " + name.name() + " runs",
+                LOOK_INTERVAL,
                 () -> read(Containerd.pidFile(
                                 status(container).path("containerID").asText("none")))
                         .flatMap(pid -> ProcessHandle.of(Long.parseLong(pid.strip()))));
@@ -102,7 +108,11 @@ public final class NodePod {
     }
 
     public void awaitGone() {
-        Await.until("pod " + name.name() + " is gone", () -> json().isMissingNode());
+        await("is gone", () -> json().isMissingNode());
+    }
+
+    public void await(String what, Callable<Boolean> condition) {
+        Await.until("pod " + name.name() + " " + what, LOOK_INTERVAL, condition);
     }
 
     /** Removes it from the API server without waiting for the kubelet. */

@@ -10,19 +10,29 @@ import org.awaitility.core.ConditionTimeoutException;
 public final class Await {
     private static final Duration LIMIT = Duration.ofMinutes(2);
 
+    private static final Duration USUAL_INTERVAL = Duration.ofMillis(25);
+
     private Await() {}
 
     public static void until(String what, Callable<Boolean> condition) {
-        value(what, () -> Optional.of(condition.call()).filter(Boolean::booleanValue));
+        until(what, USUAL_INTERVAL, condition);
+    }
+
+    public static void until(String what, Duration interval, Callable<Boolean> condition) {
+        value(what, interval, () -> Optional.of(condition.call()).filter(Boolean::booleanValue));
     }
 
     public static <T> T value(String what, Callable<Optional<T>> source) {
+        return value(what, USUAL_INTERVAL, source);
+    }
+
+    public static <T> T value(String what, Duration interval, Callable<Optional<T>> source) {
         try {
             return Awaitility.await()
                     .pollInSameThread()
                     .dontCatchUncaughtExceptions()
                     .pollDelay(Duration.ZERO)
-                    .pollInterval(Duration.ofMillis(25))
+                    .pollInterval(interval)
                     .atMost(LIMIT)
                     .until(source, Optional::isPresent)
                     .orElseThrow();

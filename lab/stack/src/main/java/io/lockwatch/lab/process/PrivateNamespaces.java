@@ -98,6 +98,8 @@ public final class PrivateNamespaces {
         List<String> command = new ArrayList<>(List.of("unshare", "--user", "sh", "-c", AWAIT_IDS, "sh"));
         command.addAll(OTHER_NAMESPACES);
         command.addAll(List.of("sh", "-c", FURNISH, busybox.toString(), java(), "-Djava.io.tmpdir=" + temporary));
+        // The JVM names a file in /tmp after its process id, which another namespace may have too.
+        command.add("-XX:-UsePerfData");
         command.addAll(arguments);
         ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
         builder.environment().put(MARKER, "1");
