@@ -7,7 +7,6 @@ import static io.lockwatch.lab.ContainerReport.oomKilled;
 import static io.lockwatch.lab.ContainerReport.running;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockwatch.core.Row;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Liveness;
@@ -21,26 +20,22 @@ import io.lockwatch.lab.process.Await;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each rule of the proof of death, with a real API server and an enforcing lockwatch. */
+/**
+ * The rules of the proof of death that need a status which the lab's kubelet cannot be made to write: an OOM kill, exact
+ * times, a skipped report, a wrong clock, a lost container. {@code DeathsNodeIT} has the rest.
+ */
 class PodEvidenceIT {
     private static final String MAIN = "main";
     private static final AtomicLong IDS = new AtomicLong();
 
     private static Tables tables;
     private static String namespace;
-    private static String otherNamespace;
-    private static String unwatchedNamespace;
     private static RunningLockwatch lockwatch;
 
     private final String host = Stack.unique("pod-");
@@ -54,10 +49,8 @@ class PodEvidenceIT {
     static void start() {
         tables = new Tables();
         namespace = Stack.newNamespace();
-        otherNamespace = Stack.newNamespace();
-        unwatchedNamespace = Stack.newNamespace();
         lockwatch = Stack.run("mode: enforce\npolicy: {settle: 200ms}\n" + tables.yaml()
-                + Stack.watchingPods(LAB.kubernetes(), namespace, otherNamespace));
+                + Stack.watchingPods(LAB.kubernetes(), namespace));
     }
 
     @AfterAll
@@ -66,7 +59,7 @@ class PodEvidenceIT {
     }
 
     @Test
-    void runningContainerIsAliveUntilItsExitIsReported() {
+    void runningContainerIsAliveUntilItsOomKillIsReported() {
         LabPod pod = pod().report(running(MAIN, started));
         long id = assertKept(host, heartbeat, Liveness.ALIVE);
 
@@ -81,23 +74,8 @@ class PodEvidenceIT {
     }
 
     @Test
-    void exitInLastStateFreesTheOldLockButNotTheRestartsOwn() {
-        pod().report(running(MAIN, now.minusSeconds(30)).after(killed));
-
-        assertReleased(host, heartbeat);
-        assertKept(host, now.minusSeconds(20), Liveness.ALIVE);
-    }
-
-    @Test
-    void exitCountsWhileTheRestartBacksOff() {
+    void exitThatIsReportedOnlyAsLastStateCounts() {
         pod().report(backingOff(MAIN).after(killed));
-
-        assertReleased(host, heartbeat);
-    }
-
-    @Test
-    void exitIsKeptAfterThePodIsDeleted() {
-        pod().report(running(MAIN, started)).report(killed).forceDelete();
 
         assertReleased(host, heartbeat);
     }
@@ -114,15 +92,6 @@ class PodEvidenceIT {
     }
 
     @Test
-    void newPodOfTheSameNameOwnsOnlyLaterLocks() {
-        pod().report(killed).forceDelete();
-        pod().report(running(MAIN, now.minusSeconds(30)));
-
-        assertReleased(host, heartbeat);
-        assertKept(host, now.minusSeconds(20), Liveness.ALIVE);
-    }
-
-    @Test
     void containerThatStartedAfterOrExitedBeforeTheHeartbeatIsNoCandidate() {
         pod().report(killed);
 
@@ -132,84 +101,19 @@ class PodEvidenceIT {
     }
 
     @Test
-    void runningNamesakeInAnotherNamespaceKeepsTheLock() {
-        pod().report(killed);
-        LAB.kubernetes()
-                .createPod(new PodName(otherNamespace, host), List.of(MAIN), manifest -> {})
-                .report(running(MAIN, started));
-
-        assertKept(host, heartbeat, Liveness.ALIVE);
-    }
-
-    @Test
-    void podInAnUnwatchedNamespaceProvesNothing() {
-        LAB.kubernetes()
-                .createPod(new PodName(unwatchedNamespace, host), List.of(MAIN), manifest -> {})
-                .report(killed);
-
-        assertKept(host, heartbeat, Liveness.UNKNOWN);
-    }
-
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "flink-main-container",
-                "spark-kubernetes-driver",
-                "spark-kubernetes-executor",
-                "base",
-                "annotated"
-            })
-    void onlyTheMainContainerCountsEvenBehindASidecar(String main) {
-        LabPod pod = pod(host, List.of("sidecar", main), manifest -> {
-            manifest.withObject("/metadata/labels").put("dag_id", "nightly");
-            manifest.withObject("/metadata/annotations").put("kubectl.kubernetes.io/default-container", "annotated");
-        });
-        pod.report(oomKilled("sidecar", started, finished), running(main, started));
-        long id = assertKept(host, heartbeat, Liveness.ALIVE);
-
-        pod.report(
-                running("sidecar", now.minusSeconds(35)).after(oomKilled("sidecar", started, finished)),
-                oomKilled(main, started, now));
-
-        tables.awaitGone(id);
-        assertReleased(host, now.minusSeconds(20));
-    }
-
-    @Test
-    void withNoMainContainerAllMustExit() {
-        LabPod pod = pod(host, List.of("base", "second"), manifest -> {});
-        pod.report(oomKilled("base", started, finished), running("second", started));
-        long id = assertKept(host, heartbeat, Liveness.ALIVE);
-
-        pod.report(oomKilled("base", started, finished), oomKilled("second", started, finished));
-
-        tables.awaitGone(id);
-    }
-
-    @Test
     void heartbeatAfterTheExitWasSeenVoidsTheProof() {
+        long earlier = lock(host, heartbeat);
         // Just after a full second, so that the heartbeat still falls within finishedAt + 2 s.
         Await.until("a second begins", () -> System.currentTimeMillis() % 1_000 < 200);
         pod().report(oomKilled(MAIN, started, Instant.now().plusSeconds(1)));
-        awaitPodsSeen();
+        tables.awaitGone(earlier);
 
-        long id = assertKept(host, Instant.now(), Liveness.UNKNOWN);
-
-        assertReleased(host, heartbeat);
-        assertThat(tables.ids()).contains(id);
+        assertKept(host, Instant.now(), Liveness.UNKNOWN);
     }
 
     @Test
     void exitStampedInTheFutureVoidsTheProof() {
         pod().report(oomKilled(MAIN, started, now.plusSeconds(600)));
-
-        assertKept(host, heartbeat, Liveness.UNKNOWN);
-    }
-
-    @Test
-    void podDeletedWhileShownAsRunningIsUnknownEvenIfANamesakeExited() {
-        pod().report(running(MAIN, started)).forceDelete();
-        pod().report(killed);
 
         assertKept(host, heartbeat, Liveness.UNKNOWN);
     }
@@ -246,69 +150,12 @@ class PodEvidenceIT {
         assertKept("", heartbeat, Liveness.UNKNOWN);
     }
 
-    @Test
-    void hostNetworkPodMakesAHolderAliveButNeverDead() {
-        String node = Stack.unique("node-");
-        LabPod pod = pod(
-                host,
-                List.of(MAIN),
-                manifest ->
-                        manifest.withObject("/spec").put("hostNetwork", true).put("nodeName", node + ".example.test"));
-        pod.report(running(MAIN, started));
-        assertKept(node, heartbeat, Liveness.ALIVE);
-        assertKept(node + ".corp.test", heartbeat, Liveness.ALIVE);
-
-        pod.report(killed);
-        assertKept(node, heartbeat, Liveness.UNKNOWN);
-        assertKept(host, heartbeat, Liveness.UNKNOWN);
-    }
-
-    @Test
-    void longPodNamesAreCutAndMayCollide() {
-        String cut = (host + "x".repeat(62)).substring(0, 62);
-        pod(cut + "-1", List.of(MAIN), manifest -> {}).report(killed);
-        assertReleased(cut, heartbeat);
-
-        pod(cut + "-2", List.of(MAIN), manifest -> {}).report(running(MAIN, started));
-        assertKept(cut, heartbeat, Liveness.ALIVE);
-    }
-
-    @Test
-    void hostnameAndSubdomainReplaceThePodsName() {
-        pod(
-                        host,
-                        List.of(MAIN),
-                        manifest -> manifest.withObject("/spec")
-                                .put("hostname", host + "-own")
-                                .put("subdomain", "jobs"))
-                .report(killed);
-
-        assertReleased(host + "-own", heartbeat);
-        assertReleased(host.toUpperCase(Locale.ROOT) + "-own.jobs." + namespace + ".svc.cluster.local", heartbeat);
-        assertKept(host + "-own.jobs." + otherNamespace + ".svc.cluster.local", heartbeat, Liveness.UNKNOWN);
-        assertKept(host, heartbeat, Liveness.UNKNOWN);
-    }
-
-    @Test
-    void hostnameOverrideComesFirst() {
-        pod(
-                        host,
-                        List.of(MAIN),
-                        manifest -> manifest.withObject("/spec")
-                                .put("hostname", host + "-own")
-                                .put("hostnameOverride", host + ".example.test"))
-                .report(killed);
-
-        assertReleased(host + ".example.test", heartbeat);
-        assertKept(host + "-own", heartbeat, Liveness.UNKNOWN);
-    }
-
     private LabPod pod() {
-        return pod(host, List.of(MAIN), manifest -> {});
+        return pod(host);
     }
 
-    private static LabPod pod(String name, List<String> containers, Consumer<ObjectNode> edit) {
-        return LAB.kubernetes().createPod(new PodName(namespace, name), containers, edit);
+    private static LabPod pod(String name) {
+        return LAB.kubernetes().createPod(new PodName(namespace, name), List.of(MAIN), manifest -> {});
     }
 
     private void assertReleased(String from, Instant lastHeartbeat) {
@@ -337,18 +184,11 @@ class PodEvidenceIT {
         return id;
     }
 
-    /** Kills a marker pod in each namespace. Once their locks are released, all before them has been seen and has settled. */
+    /** Kills a marker pod. Once its lock is released, all before it has been seen and has settled. */
     private void awaitPodsSeen() {
-        Stream.of(namespace, otherNamespace)
-                .map(where -> new PodName(where, Stack.unique("marker-")))
-                .map(marker -> {
-                    LAB.kubernetes()
-                            .createPod(marker, List.of(MAIN), manifest -> {})
-                            .report(killed);
-                    return lock(marker.name(), heartbeat);
-                })
-                .toList()
-                .forEach(tables::awaitGone);
+        String marker = Stack.unique("marker-");
+        pod(marker).report(killed);
+        tables.awaitGone(lock(marker, heartbeat));
     }
 
     private static long lock(String from, Instant lastHeartbeat) {
