@@ -124,7 +124,9 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
                 ? "Make sure that " + processOf(zombie)
                         + " has ended, or end it. A suspended machine or process can wake."
                 : "Make sure that no container of pod " + pod
-                        + " runs on its node ('crictl ps' there), or that the node is powered off.";
+                        + " runs on its node ('crictl ps' there), or that the node is powered off; and that no"
+                        + " writer in another cluster has the host name "
+                        + zombie.holder().host() + ".";
         return new Remedy(check + " " + afterTheCheck(zombie), steps);
     }
 

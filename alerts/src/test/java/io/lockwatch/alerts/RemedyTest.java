@@ -102,7 +102,8 @@ class RemedyTest {
 
         Page.Text text = page(Verdict.STALLED, Action.PAGE, null);
 
-        assertThat(text.facts().get("To do")).contains("no container of pod data/tm-1 runs on its node");
+        assertThat(text.facts().get("To do"))
+                .contains("no container of pod data/tm-1 runs on its node", "another cluster has the host name vm-1");
         assertThat(commands(text))
                 .containsExactly(
                         "kubectl -n data get events -o wide --field-selector involvedObject.name=tm-1",
