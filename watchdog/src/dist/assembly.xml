@@ -33,6 +33,7 @@
         <include>LICENSE</include>
         <include>README.md</include>
         <include>CONTRIBUTING.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/*</include>
         <include>k8s/lockwatch/**</include>
         <include>events/src/main/resources/io/lockwatch/events/event.schema.json</include>
