@@ -112,6 +112,17 @@ class ClockShiftTest {
     }
 
     @Test
+    void believesNoExitUntilAHeartbeatHasArrivedHoweverWellItFits() {
+        world.zoneOffset = 0;
+        world.put(Row.lock(1, world.now()));
+        replica.seeWriterDie();
+
+        replica.runFor(MINUTE);
+
+        assertThat(replica.lock(1).withheld()).isEqualTo(Withheld.CLOCK_SHIFT);
+    }
+
+    @Test
     void goesByEachLocksOwnShiftWhereMetastoresDiffer() {
         world.put(Row.lock(1, world.now() - ZONE));
         replica.runFor(SECOND);

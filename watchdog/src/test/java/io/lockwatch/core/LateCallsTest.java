@@ -5,9 +5,11 @@ import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Withheld;
+import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -80,6 +82,30 @@ class LateCallsTest {
 
         replica.runFor(1);
         assertThat(world.locks).isEmpty();
+    }
+
+    @Test
+    void aTransactionsLocksTakeThatLongToo() {
+        world.locks.clear();
+        world.open(7, world.now(), TxnRow.ORDINARY);
+        world.put(Row.lock(2, 0).txn(7));
+        world.tables = () -> TableCheck.UNSEEN;
+
+        replica.runFor(30 * SECOND - 1);
+        assertThat(world.transactions).containsKey(7L);
+
+        replica.runFor(1);
+        assertThat(world.transactions).isEmpty();
+    }
+
+    @Test
+    void aNewProcessSettlesAgainSinceItHasNotSeenTheMetastoresYet() {
+        world.pass(MINUTE);
+        Replica next = replica.restarted(List.of());
+
+        next.runFor(2 * SECOND - 1);
+
+        assertThat(next.journal).isEmpty();
     }
 
     @Test

@@ -12,11 +12,18 @@ import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.pods.PodSighting;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.core.watch.ReleaseRequest;
+import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.Liveness;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** lockwatch restarts in observe mode, while a lock is stuck. */
 class RememberedEvidenceTest {
@@ -95,6 +102,69 @@ class RememberedEvidenceTest {
         world.put(Row.lock(1, world.now()));
         forgetful.runFor(SECOND);
         assertThat(forgetful.story()).endsWith("zombie.cleared");
+    }
+
+    @Test
+    void aRestartThatForgetsTheTimeZoneEndsNoIncident() {
+        world.mayBeShifted = true;
+        first.runFor(2 * SECOND);
+        world.put(Row.lock(1, world.now() - 2 * SECOND + 15 * MINUTE));
+        first.runFor(SECOND);
+        dieAndBeDeleted();
+        first.runFor(15 * MINUTE);
+
+        Replica second = first.restarted(List.of());
+        second.runFor(SECOND);
+
+        assertThat(second.lock(1).verdict()).isEqualTo(Verdict.HEALTHY);
+        assertThat(second.story()).contains("zombie.detected").doesNotContain("zombie.cleared");
+    }
+
+    @Test
+    void aRunThatExitedInItsFirstSecondDoesNotEndTheDoubtAboutTheNext() {
+        PodName loop = new PodName("data", "loop");
+        first.pods.observe(Sightings.pod(loop, "uid", running(world.now()), killed(world.now(), world.now())));
+        world.put(Row.lock(2, world.now()).on("other").from("loop"));
+        first.pods.remove(loop);
+
+        first.runFor(MINUTE);
+
+        assertThat(first.lock(2).holder().liveness()).isEqualTo(Liveness.UNKNOWN);
+    }
+
+    @Test
+    void aReadyNodeEndsNoDoubtAboutAPodThatStillExists() {
+        Replica second = first.restarted(List.of(
+                Sightings.pod(POD, "uid", IDLE, IDLE),
+                Sightings.pod(new PodName("other", "writer"), "namesake", killed(started, world.now()), IDLE)));
+        second.pods.observeNode(Sightings.NODE, Optional.empty());
+        second.pods.setNodesComplete(true);
+        second.runFor(2 * MINUTE);
+
+        second.pods.reap();
+
+        assertThat(second.lock(1).holder().liveness()).isEqualTo(Liveness.UNKNOWN);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"true, Released", "false, Refused"})
+    void aCommandTakesTheClockFromTheJournalOnlyIfTheServiceKnewIt(boolean knewIt, String result) {
+        world.mayBeShifted = true;
+        first.runFor(2 * SECOND);
+        if (knewIt) {
+            world.put(Row.lock(2, world.now()).on("other").from("elsewhere"));
+        }
+        dieAndBeDeleted();
+        first.runFor(3 * SECOND);
+        Optional<EventData> lastWord =
+                Optional.of(first.journal.get(first.journal.size() - 1).data());
+        Replica command = first.restarted(List.of());
+        command.runFor(2 * SECOND);
+
+        ReleaseResult outcome =
+                command.manualReleases().release(new ReleaseRequest(1, "dead", false, "a test"), lastWord);
+
+        assertThat(outcome.getClass().getSimpleName()).isEqualTo(result);
     }
 
     private void dieAndBeDeleted() {

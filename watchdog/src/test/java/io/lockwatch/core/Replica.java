@@ -10,9 +10,11 @@ import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.pods.PodSighting;
 import io.lockwatch.core.release.Access;
 import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.core.watch.ManualReleases;
 import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
@@ -63,13 +65,7 @@ public final class Replica {
         pods.markComplete();
         board = new Board(
                 rules, Judge.SettleFrom.SIGHTING, new Surroundings(pods, () -> role, world, () -> paused), world);
-        watcher = new Watcher(
-                board,
-                world,
-                this::append,
-                new Owners(pods, namespace -> Optional.empty(), table -> Optional.empty()),
-                Duration.ofSeconds(1),
-                world);
+        watcher = new Watcher(board, world, this::append, owners(), Duration.ofSeconds(1), world);
         pods.onChange(watcher.inbox()::podsChanged);
         earlier.forEach(watcher::recall);
     }
@@ -107,6 +103,11 @@ public final class Replica {
         return answer.getNow(null);
     }
 
+    /** What the {@code release} command uses in place of a watcher. */
+    public ManualReleases manualReleases() {
+        return new ManualReleases(board, world, new Releaser(world, this::append, board.budget()), owners());
+    }
+
     public int lockCount() {
         return board.read(Listings::figures).lockCount();
     }
@@ -121,6 +122,10 @@ public final class Replica {
     /** Shows the pod "writer", whose one container has just been killed after running for an hour. */
     public void seeWriterDie() {
         pods.observe(Sightings.pod("writer", Sightings.killed(world.now() - World.HOUR, world.now())));
+    }
+
+    private Owners owners() {
+        return new Owners(pods, namespace -> Optional.empty(), table -> Optional.empty());
     }
 
     private Event append(EventType type, EventData data) throws IOException {

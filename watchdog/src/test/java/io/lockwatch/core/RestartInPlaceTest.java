@@ -103,6 +103,17 @@ class RestartInPlaceTest {
     }
 
     @Test
+    void aNamesakeThatRanBesideTheOldRunIsNoRestart() {
+        long otherStart = world.now();
+        replica.pods.observe(Sightings.pod(POD, "uid", killed(started, otherStart + SECOND), IDLE));
+        lock(Row.lock(1, world.now()));
+        world.pass(SECOND);
+        replica.pods.observe(Sightings.pod(POD, "overlaps", running(otherStart), IDLE));
+
+        assertThat(replica.lock(1).holder().liveness()).isEqualTo(Liveness.ALIVE);
+    }
+
+    @Test
     void beforeHive4TellsTwoLocksOfOneSecondApartByWhenEachWasSeen() {
         world.mayBeShifted = true;
         replica.runFor(SECOND);

@@ -11,9 +11,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.pods.ContainerState;
+import io.lockwatch.core.pods.HostRecord;
+import io.lockwatch.core.pods.PodContainer;
 import io.lockwatch.core.pods.PodSighting.Phase;
+import io.lockwatch.core.pods.Run;
 import io.lockwatch.events.Liveness;
 import io.lockwatch.events.PodName;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,6 +90,19 @@ class SuspicionTest {
         pass(58 * SECOND);
 
         assertThat(world.locks).containsKey(1L);
+    }
+
+    @Test
+    void aLongGracePeriodMakesItLonger() {
+        PodContainer slow = new PodContainer(POD, "vanishes", "main", NODE, 5 * MINUTE);
+        replica.pods.restore(new HostRecord("writer", List.of(new Run.Ongoing(slow, started, 0)), List.of()));
+        runAndLock("namesake");
+        replica.pods.observe(Sightings.pod(POD, "namesake", killed(started, world.now()), IDLE));
+
+        pass(5 * MINUTE);
+        assertThat(world.locks).containsKey(1L);
+        pass(30 * SECOND);
+        assertThat(world.locks).isEmpty();
     }
 
     @Test

@@ -1,0 +1,180 @@
+package io.lockwatch.it;
+
+import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.fabric8.kubernetes.client.Config;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.lockwatch.core.Row;
+import io.lockwatch.events.EventType;
+import io.lockwatch.events.Liveness;
+import io.lockwatch.events.PodName;
+import io.lockwatch.events.Verdict;
+import io.lockwatch.lab.ApiServer;
+import io.lockwatch.lab.ContainerReport;
+import io.lockwatch.lab.LabPod;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.Await;
+import java.io.IOException;
+import java.io.PipedInputStream;
+import java.io.PipedOutputStream;
+import java.nio.file.Files;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The watch on the pods, through a connection that fails in the ways that real ones do. */
+class PodWatchIT {
+    private static final Instant STARTED = Instant.now().minusSeconds(7_200);
+    private static final String FLOW_CONTROL = "/apis/flowcontrol.apiserver.k8s.io/v1/";
+
+    private static Tables tables;
+    private static String namespace;
+    private static Relay relay;
+    private static RunningLockwatch lockwatch;
+
+    @BeforeAll
+    static void start() throws IOException {
+        tables = new Tables();
+        namespace = Stack.newNamespace();
+        String kubeconfig = Files.readString(LAB.kubernetes().kubeconfig(ApiServer.PODS_ONLY));
+        String port = kubeconfig.replaceFirst("(?s).*https://127.0.0.1:(\\d+).*", "$1");
+        relay = new Relay(Integer.parseInt(port));
+        lockwatch = Stack.run(Stack.ENFORCE
+                + tables.yaml()
+                + "kubernetes: {kubeconfig: '%s', namespaces: [%s]}\n"
+                        .formatted(Stack.file(kubeconfig.replace(":" + port, ":" + relay.port())), namespace));
+    }
+
+    @BeforeEach
+    void awaitSight() {
+        Await.until("it is well", () -> lockwatch.source().path("healthy").asBoolean());
+    }
+
+    @AfterAll
+    static void stop() throws IOException {
+        lockwatch.close();
+        relay.close();
+    }
+
+    @Test
+    void saysOnceThatItMayNotReadNodesAndWorksWithout() {
+        assertThat(lockwatch.process().log()).containsOnlyOnce("The nodes cannot be read");
+    }
+
+    @Test
+    void silentConnectionIsBlindAndTheDeathThatItHidIsSeenAfterwards() {
+        LabPod pod = running("hidden", 1);
+        relay.dropNewConnections(true);
+        relay.dropOpenConnections();
+        pod.report(ContainerReport.oomKilled("main", STARTED, Instant.now())).forceDelete();
+
+        Await.until(
+                "it is blind",
+                () -> lockwatch.source().path("problems").toString().contains("pods are not seen"));
+        relay.dropNewConnections(false);
+
+        assertThat(lockwatch
+                        .awaitEvent(EventType.RELEASE_DONE, "1")
+                        .data()
+                        .lock()
+                        .verdict())
+                .isEqualTo(Verdict.DEAD);
+    }
+
+    @Test
+    void podThatTheSilentWatchMissedKeepsItsLock() {
+        relay.dropOpenConnections();
+        LAB.kubernetes()
+                .createPod(new PodName(namespace, "missed"), List.of("main"), manifest -> {})
+                .report(ContainerReport.running("main", STARTED));
+        tables.insert(Row.lock(2, Tables.minutesAgo(60)).on("a", "missed").from("missed"));
+
+        lockwatch.awaitLock(
+                "the pod", lock -> lock.id().equals("2") && lock.holder().liveness() == Liveness.ALIVE);
+
+        assertThat(lockwatch.eventsOf("2")).noneMatch(event -> event.is(EventType.RELEASE_INTENDED));
+    }
+
+    /** A new listing would not show the exit of a pod that is gone by then. */
+    @Test
+    void throttledWatchGoesOnWhereItWasInsteadOfListingAgain() throws IOException {
+        LabPod pod = running("throttled", 3);
+        throttle();
+        try (KubernetesClient hog = new KubernetesClientBuilder()
+                        .withConfig(Config.fromKubeconfig(
+                                LAB.kubernetes().kubeconfig(ApiServer.PODS_ONLY).toFile()))
+                        .build();
+                PipedOutputStream neverWritten = new PipedOutputStream()) {
+            // The one seat goes to a request whose body does not come.
+            hog.getHttpClient()
+                    .sendAsync(
+                            hog.getHttpClient()
+                                    .newHttpRequestBuilder()
+                                    .uri(hog.getMasterUrl() + "api/v1/namespaces/" + namespace + "/pods")
+                                    .method("POST", "application/json", new PipedInputStream(neverWritten), 100)
+                                    .build(),
+                            String.class);
+            Await.until(
+                    "it is throttled",
+                    () -> lockwatch.source().path("problems").toString().contains("429"));
+            pod.report(ContainerReport.oomKilled("main", STARTED, Instant.now()))
+                    .forceDelete();
+        } finally {
+            LAB.kubernetes().send("DELETE", FLOW_CONTROL + "flowschemas/" + namespace, null);
+        }
+
+        assertThat(lockwatch
+                        .awaitEvent(EventType.RELEASE_DONE, "3")
+                        .data()
+                        .lock()
+                        .verdict())
+                .isEqualTo(Verdict.DEAD);
+    }
+
+    private static LabPod running(String name, long lockId) {
+        LabPod pod = LAB.kubernetes()
+                .createPod(new PodName(namespace, name), List.of("main"), manifest -> {})
+                .report(ContainerReport.running("main", STARTED));
+        tables.insert(Row.lock(lockId, Tables.minutesAgo(1)).on("a", name).from(name));
+        lockwatch.awaitLock(
+                "its pod",
+                lock -> lock.holder().host().equals(name) && lock.holder().liveness() == Liveness.ALIVE);
+        return pod;
+    }
+
+    /** The API server's own flow control, with one request at a time for this user. */
+    private static void throttle() {
+        LAB.kubernetes()
+                .send(
+                        "POST",
+                        "/apis/rbac.authorization.k8s.io/v1/namespaces/" + namespace + "/rolebindings",
+                        Map.of(
+                                "metadata", Map.of("name", "hog"),
+                                "roleRef", Map.of("kind", "ClusterRole", "name", "cluster-admin"),
+                                "subjects", List.of(Map.of("kind", "User", "name", ApiServer.PODS_ONLY))));
+        LAB.kubernetes()
+                .send("POST", FLOW_CONTROL + "prioritylevelconfigurations", Schemas.parse("""
+                {"metadata": {"name": "%s"}, "spec": {"type": "Limited",
+                 "limited": {"nominalConcurrencyShares": 0, "borrowingLimitPercent": 0, "limitResponse": {"type": "Reject"}}}}
+                """.formatted(namespace)));
+        LAB.kubernetes().send("POST", FLOW_CONTROL + "flowschemas", Schemas.parse("""
+                {"metadata": {"name": "%s"}, "spec": {"matchingPrecedence": 100, "priorityLevelConfiguration": {"name": "%1$s"},
+                 "rules": [{"subjects": [{"kind": "User", "user": {"name": "%s"}}],
+                  "resourceRules": [{"verbs": ["*"], "apiGroups": ["*"], "resources": ["pods"], "namespaces": ["%1$s"]}]}]}}
+                """.formatted(
+                        namespace, ApiServer.PODS_ONLY)));
+        Await.until(
+                "the schema is in force",
+                () -> LAB.kubernetes()
+                        .send("GET", FLOW_CONTROL + "flowschemas/" + namespace, null)
+                        .at("/status/conditions/0/status")
+                        .asText()
+                        .equals("False"));
+    }
+}
