@@ -41,10 +41,11 @@ public enum MySqlDialect implements Dialect {
 
     /**
      * With a NOWAIT clause it fails at once if another transaction has written one of these rows, and holds its own shared
-     * locks only while it runs. The columns are in no index, so that the rows themselves are tried.
+     * locks only while it runs. The columns are in no index, so that the rows themselves are tried. Without the
+     * hint, a small TABLE_PARAMS is scanned whole, and a commit to any other table would be in the way.
      */
     private static final String TRY_ROWS = "SELECT COUNT(t.CREATE_TIME + LENGTH(p.PARAM_VALUE))" + TableRows.TABLES
-            + TableRows.PARAMETERS + TableRows.NAMED;
+            + TableRows.PARAMETERS.replace(" ON ", " FORCE INDEX (PRIMARY) ON ") + TableRows.NAMED;
 
     @Override
     public Link open(DatabaseLogin login) throws SQLException {
