@@ -1,6 +1,7 @@
 package io.lockwatch.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.api.model.HasMetadata;
@@ -14,9 +15,11 @@ import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.utils.Utils;
 import java.io.BufferedReader;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.math.BigInteger;
 import java.net.HttpURLConnection;
 import java.net.SocketTimeoutException;
 import java.util.HashSet;
@@ -76,9 +79,7 @@ final class Reflector<T extends HasMetadata> {
 
     /** Lists one object, and opens a watch from there. It throws if either is refused. */
     void tryOut() throws IOException {
-        version = feed.list(new ListOptionsBuilder().withLimit(1L).build())
-                .getMetadata()
-                .getResourceVersion();
+        version = currentVersion();
         open(1).close();
     }
 
@@ -91,6 +92,11 @@ final class Reflector<T extends HasMetadata> {
      */
     @SuppressWarnings("FutureReturnValueIgnored") // Closing cannot fail.
     boolean watch(int seconds, CompletableFuture<Boolean> cutShort) throws IOException {
+        // Watches are served from a cache, and go on calmly while the storage behind it is away or has been restored.
+        if (new BigInteger(currentVersion()).compareTo(new BigInteger(requireNonNull(version))) < 0) {
+            throw refusal(HttpURLConnection.HTTP_GONE);
+        }
+        long startedAt = System.nanoTime();
         CompletableFuture<Boolean> stop =
                 cutShort.completeOnTimeout(false, seconds + OVERTIME_SECONDS, TimeUnit.SECONDS);
         try (InputStream body = open(seconds)) {
@@ -107,7 +113,16 @@ final class Reflector<T extends HasMetadata> {
         if (!stop.getNow(true)) {
             throw new SocketTimeoutException();
         }
+        if (!stop.isDone() && System.nanoTime() - startedAt < TimeUnit.SECONDS.toNanos(seconds) / 2) {
+            throw new EOFException("The watch ended before its time");
+        }
         return !stop.isDone();
+    }
+
+    private String currentVersion() {
+        return feed.list(new ListOptionsBuilder().withLimit(1L).build())
+                .getMetadata()
+                .getResourceVersion();
     }
 
     private InputStream open(int seconds) throws IOException {
@@ -147,9 +162,9 @@ final class Reflector<T extends HasMetadata> {
         version = object.getMetadata().getResourceVersion();
     }
 
-    /** The version is too old for the API server, or too new for one that was restored from a backup. */
+    /** With 410, the API server no longer has the changes since that version. */
     private KubernetesClientException refusal(int code) {
-        if (code == HttpURLConnection.HTTP_GONE || code == HttpURLConnection.HTTP_GATEWAY_TIMEOUT) {
+        if (code == HttpURLConnection.HTTP_GONE) {
             version = null;
         }
         return new KubernetesClientException("The watch was refused", code, null);
