@@ -71,8 +71,8 @@ final class Glance {
     /** The service may have seen the exit of a pod that is gone by now, or a reason to doubt an exit that is shown. */
     private void recallInto(PodIndex index) {
         try {
-            new PodMemory(stateDir, index, settings.kubernetes().orElseThrow().namespaces(), Optional.empty())
-                    .restore();
+            PodMemory.restore(
+                    stateDir, index, settings.kubernetes().orElseThrow().namespaces());
         } catch (IOException e) {
             index.markBlind("What the service has seen of pods cannot be read: " + e.getMessage() + ".");
         }

@@ -29,12 +29,10 @@ public record StoredPods(int format, List<HostRecord> hosts) {
     private interface RunKinds {}
 
     /** {@code epochOffset} turns a tick into epoch milliseconds. */
-    public static String write(PodIndex index, long epochOffset) throws IOException {
+    public static String write(List<HostRecord> hosts, long epochOffset) throws IOException {
         return JSON.writeValueAsString(new StoredPods(
                 FORMAT,
-                index.records().stream()
-                        .map(host -> host.withTicksMovedBy(epochOffset))
-                        .toList()));
+                hosts.stream().map(host -> host.withTicksMovedBy(epochOffset)).toList()));
     }
 
     /** Leaves out the pods of namespaces that are no longer watched, which would all seem to have vanished. */

@@ -14,12 +14,15 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Keeps what was seen of pods for the next process, on disk, and for the next leader, in Redis if there is one. */
 public final class PodMemory implements Chore {
     private static final Logger LOG = LoggerFactory.getLogger(PodMemory.class);
+    private static final String FILE = "pods.json";
     private static final Duration LEAST_PAUSE = Duration.ofMillis(500);
     private static final Duration LONGEST_PAUSE = Duration.ofSeconds(30);
 
@@ -30,23 +33,34 @@ public final class PodMemory implements Chore {
     private final PodIndex index;
     private final List<String> namespaces;
     private final Optional<SharedPods> shared;
+    private final Supplier<Predicate<String>> hostsWithLocks;
     private long savedChanges;
     private long sharedChanges;
     private boolean failing;
 
-    public PodMemory(Path stateDir, PodIndex index, List<String> namespaces, Optional<SharedPods> shared) {
-        file = stateDir.resolve("pods.json");
+    /** It starts from what is on disk. */
+    PodMemory(
+            Path stateDir,
+            PodIndex index,
+            List<String> namespaces,
+            Optional<SharedPods> shared,
+            Supplier<Predicate<String>> hostsWithLocks)
+            throws IOException {
+        file = stateDir.resolve(FILE);
         this.index = index;
         this.namespaces = namespaces;
         this.shared = shared;
+        this.hostsWithLocks = hostsWithLocks;
+        restore(stateDir, index, namespaces);
     }
 
-    /** A damaged file is an error: starting without its doubts could turn a namesake's exit into a proof. */
-    public void restore() throws IOException {
+    /** A damaged file is an error: going on without its doubts could turn a namesake's exit into a proof. */
+    public static void restore(Path stateDir, PodIndex index, List<String> namespaces) throws IOException {
+        Path file = stateDir.resolve(FILE);
         if (Files.exists(file)) {
-            String document = Files.readString(file);
+            byte[] document = Files.readAllBytes(file);
             try {
-                StoredPods.read(document, index, namespaces, SystemTicker.epochOffset());
+                StoredPods.read(new String(document, UTF_8), index, namespaces, SystemTicker.epochOffset());
             } catch (IOException | RuntimeException e) {
                 throw new IOException(file + " is damaged, or from a later lockwatch; delete it", e);
             }
@@ -80,7 +94,7 @@ public final class PodMemory implements Chore {
             return 0;
         }
         try {
-            String document = StoredPods.write(index, SystemTicker.epochOffset());
+            String document = StoredPods.write(index.records(hostsWithLocks.get()), SystemTicker.epochOffset());
             if (unshared && shared.get().write(document)) {
                 sharedChanges = changes;
             }

@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -185,6 +186,13 @@ public final class Source {
                 .flatMap(Auditor::coveredSince)
                 .map(since -> new SourceStatus.Audit(true, since, null))
                 .orElse(new SourceStatus.Audit(false, null, whyNot));
+    }
+
+    /** While the locks cannot be read, any host may have one. */
+    Predicate<String> hostsWithLocks() {
+        return watcher.isReady() && board.surroundings().databaseBlindness().isEmpty()
+                ? board.hostsWithLocks()
+                : host -> true;
     }
 
     Watcher watcher() {

@@ -38,6 +38,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -177,8 +178,8 @@ public final class Watchdog {
                 settings.stateDir(),
                 index,
                 settings.kubernetes().orElseThrow().namespaces(),
-                redis.map(SharedPods::new));
-        memory.restore();
+                redis.map(SharedPods::new),
+                () -> sources.stream().map(Source::hostsWithLocks).reduce(host -> false, Predicate::or));
         workers.addAll(new PodWatch(open, index, SystemTicker.INSTANCE).workers());
         workers.add(new Worker("pod-memory", memory, List.of()));
     }

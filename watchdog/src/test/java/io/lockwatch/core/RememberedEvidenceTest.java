@@ -57,6 +57,16 @@ class RememberedEvidenceTest {
     }
 
     @Test
+    void anExitIsNoLongerStoredOnceItsLockIsGone() {
+        dieAndBeDeleted();
+        world.locks.clear();
+
+        first.runFor(11 * MINUTE);
+
+        assertThat(first.pods.records(first.board.hostsWithLocks())).isEmpty();
+    }
+
+    @Test
     void aRestartInPlaceIsStillAProof() {
         PodSighting restarted = Sightings.pod(POD, "uid", running(world.now()), killed(started, world.now()));
         first.pods.observe(restarted);
@@ -83,7 +93,7 @@ class RememberedEvidenceTest {
         second.pods.observe(Sightings.pod(POD, "uid", killed(started, world.now()), IDLE));
         second.pods.remove(POD);
         // Another replica, which has not heard of the exit yet.
-        first.pods.records().forEach(second.pods::restore);
+        first.pods.records(host -> true).forEach(second.pods::restore);
 
         second.runFor(2 * SECOND);
 

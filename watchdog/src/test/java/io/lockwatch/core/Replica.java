@@ -86,7 +86,7 @@ public final class Replica {
     public Replica restarted(Collection<PodSighting> existing) {
         Replica next = new Replica(world, rules, journal);
         next.pods.markBlind("Starting.");
-        pods.records().forEach(next.pods::restore);
+        pods.records(board.hostsWithLocks()).forEach(next.pods::restore);
         existing.forEach(next.pods::observe);
         next.pods.markComplete();
         return next;

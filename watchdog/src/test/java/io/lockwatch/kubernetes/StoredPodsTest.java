@@ -32,7 +32,7 @@ class StoredPodsTest {
     void writesWhatItRead() throws IOException {
         StoredPods.read(STORED, index, List.of(), 7);
 
-        assertThat(EventJson.mapper().readTree(StoredPods.write(index, 7)))
+        assertThat(EventJson.mapper().readTree(StoredPods.write(index.records(host -> true), 7)))
                 .isEqualTo(EventJson.mapper().readTree(STORED));
     }
 
@@ -42,14 +42,14 @@ class StoredPodsTest {
                 {"format": 1, "hosts": [{"host": "w", "strays": [], "runs": [{"kind": "running", %s, "startedAt": 1000, "seenAt": 2000}]}]}
                 """.formatted(CONTAINER.formatted("a")), index, List.of("data"), 0);
 
-        assertThat(index.records().get(0).runs()).singleElement().isInstanceOf(Run.Unproven.class);
+        assertThat(index.records(host -> true).get(0).runs()).singleElement().isInstanceOf(Run.Unproven.class);
     }
 
     @Test
     void leavesOutNamespacesThatAreNoLongerWatched() throws IOException {
         StoredPods.read(STORED, index, List.of("other"), 0);
 
-        assertThat(index.records().get(0).runs()).isEmpty();
+        assertThat(index.records(host -> true).get(0).runs()).isEmpty();
     }
 
     @Test

@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * One metastore's locks with their verdicts. One thread updates and reviews; any may list. Nothing here waits for the
@@ -170,6 +171,11 @@ public final class Board {
 
     public synchronized void reviewHostsSoon(Set<String> hostKeys) {
         hostKeys.forEach(host -> hosts.on(host).forEach(subject -> plan(subject, 0, true)));
+    }
+
+    /** Tells, as of now, whether a host has a lock or a transaction. */
+    public synchronized Predicate<String> hostsWithLocks() {
+        return hosts.snapshot();
     }
 
     public synchronized void reviewZombiesSoon() {

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Finds the subjects that a pod's change may concern. */
 final class HostIndex {
@@ -31,5 +32,11 @@ final class HostIndex {
 
     Set<Subject> on(String hostKey) {
         return subjects.getOrDefault(HostNames.firstLabel(hostKey), Set.of());
+    }
+
+    /** Tells, as of now, whether a host has any. */
+    Predicate<String> snapshot() {
+        Set<String> keys = new HashSet<>(subjects.keySet());
+        return host -> keys.contains(HostNames.firstLabel(host));
     }
 }

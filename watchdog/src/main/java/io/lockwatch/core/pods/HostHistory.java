@@ -11,13 +11,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** What runs, has run and has locked behind each host name. Names are {@link HostNames#key}s. */
 final class HostHistory {
-    /** An exit on a host that was never seen to lock is stored this long, in case its lock has yet to be read. */
+    /** An exit on a host with no lock is stored this long, in case its lock has yet to be read. */
     private static final long RECENT = Duration.ofMinutes(10).toMillis();
 
     private final Map<String, Set<PodHistory>> present = new HashMap<>();
@@ -51,14 +52,15 @@ final class HostHistory {
         forgetExplainedStrays(record.host());
     }
 
-    /** Leaves out the exits that no lock can need. */
-    List<HostRecord> records(long now) {
+    /** Leaves out the hosts whose past no lock can need. */
+    List<HostRecord> records(Predicate<String> hasLock, long now) {
         return Stream.of(present.keySet(), past.hosts(), lockers.names())
                 .flatMap(Set::stream)
                 .distinct()
                 .map(host -> new HostRecord(host, runsOn(host), lockers.strays(host)))
                 .filter(record -> !record.strays().isEmpty()
-                        || record.runs().stream().anyMatch(run -> mayMatter(record.host(), run, now)))
+                        || record.runs().stream()
+                                .anyMatch(run -> hasLock.test(record.host()) || mayMatter(record.host(), run, now)))
                 .toList();
     }
 
@@ -119,10 +121,11 @@ final class HostHistory {
     }
 
     private boolean mayMatter(String host, Run run, long now) {
-        if (run instanceof Ongoing || lockers.names().contains(host)) {
-            return true;
+        if (run instanceof Unproven doubt) {
+            Long goneAt = doubt.goneAt();
+            return doubt.isOpen() && (present.containsKey(host) || goneAt == null || now - goneAt <= PastRuns.KEPT_FOR);
         }
-        return run instanceof Ended ended ? now - ended.seenAt() <= RECENT : ((Unproven) run).isOpen();
+        return !(run instanceof Ended ended) || now - ended.seenAt() <= RECENT;
     }
 
     /** A writer can lock before its kubelet has reported that it runs. */

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * process or another replica saw. A host is forgotten as a whole, so that no exit outlives a doubt that spoke against it.
  */
 final class PastRuns {
-    private static final long KEPT_FOR = Duration.ofHours(24).toMillis();
+    static final long KEPT_FOR = Duration.ofHours(24).toMillis();
 
     /** A pod usually counts twice: by its name and by its address. */
     private static final int HOST_LIMIT = 100_000;

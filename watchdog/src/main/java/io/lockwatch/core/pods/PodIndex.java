@@ -130,8 +130,9 @@ public final class PodIndex implements Pods {
         return changes;
     }
 
-    public synchronized List<HostRecord> records() {
-        return hosts.records(ticker.millis());
+    /** What the next process needs to know, given which hosts have a lock or a transaction now. */
+    public synchronized List<HostRecord> records(Predicate<String> hasLock) {
+        return hosts.records(hasLock, ticker.millis());
     }
 
     /** Adds what an earlier process or another replica has seen. */
