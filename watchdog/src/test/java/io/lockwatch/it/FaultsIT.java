@@ -94,11 +94,11 @@ class FaultsIT {
     void frozenMetastoreStopsTheClockOfSilence() {
         Tables tables = new Tables();
         HiveMetastore metastore = LAB.metastore();
-        String yaml = "mode: enforce\npolicy: {client-heartbeat: 1s, silence: 8s, abandon-after: 8s}\n"
+        String yaml = "mode: enforce\npolicy: {client-heartbeat: 1s, silence: 8s, abandon-after: 8s, settle: 0s}\n"
                 + tables.yaml("capture: poll", "thrift: '" + metastore.uri() + "'");
         metastore.server().signal("STOP");
         try (RunningLockwatch lockwatch = Stack.run(yaml)) {
-            assertThat(lockwatch.source().path("problems").toString()).contains("does not answer");
+            assertThat(lockwatch.source().path("problems").toString()).contains("none answers");
             long heartbeat = System.currentTimeMillis();
             tables.insert(Row.lock(1, heartbeat), Row.lock(2, minutesAgo(60)).on("a", "b"));
             Await.until("abandon-after has passed", () -> System.currentTimeMillis() > heartbeat + 8_000);

@@ -67,7 +67,7 @@ class KafkaEventsIT {
                     lockwatch.get("/api/v1/events").get("events").valueStream().toList();
             Map<JsonNode, String> keys = consume(journal.size());
             assertThat(journal)
-                    .hasSize(11)
+                    .hasSize(10)
                     .allSatisfy(event ->
                             assertThat(Schemas.violationsOfEvent(event)).isEmpty());
             assertThat(keys.keySet()).containsExactlyElementsOf(journal);

@@ -1,11 +1,11 @@
 package io.lockwatch.it;
 
 import static io.lockwatch.it.Stack.LAB;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.KubernetesClient;
-import io.fabric8.kubernetes.client.KubernetesClientBuilder;
+import io.fabric8.kubernetes.client.internal.SSLUtils;
 import io.lockwatch.core.Row;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Liveness;
@@ -17,8 +17,8 @@ import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
 import java.io.IOException;
-import java.io.PipedInputStream;
-import java.io.PipedOutputStream;
+import java.net.Socket;
+import java.net.URI;
 import java.nio.file.Files;
 import java.time.Instant;
 import java.util.List;
@@ -103,23 +103,10 @@ class PodWatchIT {
 
     /** A new listing would not show the exit of a pod that is gone by then. */
     @Test
-    void throttledWatchGoesOnWhereItWasInsteadOfListingAgain() throws IOException {
+    void throttledWatchGoesOnWhereItWasInsteadOfListingAgain() throws Exception {
         LabPod pod = running("throttled", 3);
         throttle();
-        try (KubernetesClient hog = new KubernetesClientBuilder()
-                        .withConfig(Config.fromKubeconfig(
-                                LAB.kubernetes().kubeconfig(ApiServer.PODS_ONLY).toFile()))
-                        .build();
-                PipedOutputStream neverWritten = new PipedOutputStream()) {
-            // The one seat goes to a request whose body does not come.
-            hog.getHttpClient()
-                    .sendAsync(
-                            hog.getHttpClient()
-                                    .newHttpRequestBuilder()
-                                    .uri(hog.getMasterUrl() + "api/v1/namespaces/" + namespace + "/pods")
-                                    .method("POST", "application/json", new PipedInputStream(neverWritten), 100)
-                                    .build(),
-                            String.class);
+        try (Socket unused = takeTheOnlySeat()) {
             Await.until(
                     "it is throttled",
                     () -> lockwatch.source().path("problems").toString().contains("429"));
@@ -176,5 +163,26 @@ class PodWatchIT {
                         .at("/status/conditions/0/status")
                         .asText()
                         .equals("False"));
+    }
+
+    /** With a request whose body does not come. */
+    private static Socket takeTheOnlySeat() throws Exception {
+        Config login = Config.fromKubeconfig(
+                LAB.kubernetes().kubeconfig(ApiServer.PODS_ONLY).toFile());
+        URI server = URI.create(login.getMasterUrl());
+        Socket socket = SSLUtils.sslContext(null, SSLUtils.trustManagers(login))
+                .getSocketFactory()
+                .createSocket(server.getHost(), server.getPort());
+        socket.getOutputStream()
+                .write(String.join(
+                                "\r\n",
+                                "POST /api/v1/namespaces/" + namespace + "/pods HTTP/1.1",
+                                "Host: " + server.getHost(),
+                                "Authorization: Bearer " + login.getAutoOAuthToken(),
+                                "Content-Type: application/json",
+                                "Content-Length: 100",
+                                "\r\n")
+                        .getBytes(UTF_8));
+        return socket;
     }
 }

@@ -62,7 +62,7 @@ class ScanIT {
                         line -> assertThat(line).startsWith("3 healthy hr.pay unknown"),
                         line -> assertThat(line)
                                 .startsWith("2 is abandoned. No heartbeat for 17d 3h")
-                                .endsWith("Not released: the mode is observe."),
+                                .endsWith("a release could lose a commit."),
                         line -> assertThat(line)
                                 .endsWith("never released, because its type is the unknown letter '?'."));
         assertThat(tables.ids()).hasSize(4);
@@ -119,7 +119,8 @@ class ScanIT {
         tables.insert(Row.lock(1, minutesAgo(60)));
         String forbidden = "kubernetes: {kubeconfig: '" + LAB.kubernetes().kubeconfig(ApiServer.NOBODY) + "'}\n";
 
-        Stack.Result scan = Stack.lockwatch("scan", "--json", "--config", Stack.file(tables.yaml() + forbidden));
+        Stack.Result scan =
+                Stack.lockwatch("scan", "--json", "--config", Stack.file(Stack.ENFORCE + tables.yaml() + forbidden));
 
         assertThat(scan.status()).isEqualTo(3);
         assertThat(scan.err()).hasLineCount(1).contains("grant list and watch on pods");

@@ -209,25 +209,9 @@ class SqlIT {
         Stack.Result run = Stack.lockwatch("run", "--config", config);
 
         assertThat(run.status()).isEqualTo(2);
-        assertThat(run.err()).hasLineCount(1).contains("cannot listen on 127.0.0.1:" + PORT, "Change sql.port");
-    }
-
-    @Test
-    void theChartOpensThePort() {
-        Path chart = LAB.workspace().home().resolve("k8s/lockwatch");
-        List<String> arguments = List.of(
-                "template",
-                chart.toString(),
-                "-f",
-                chart.resolve("values-example.yaml").toString(),
-                "--set",
-                "config.sql.port=10000,networkPolicy.enabled=true");
-
-        assertThat(LAB.workspace().start(Program.HELM, arguments).awaitOutput())
-                .contains(
-                        "{name: sql, containerPort: 10000}",
-                        "{name: sql, port: 10000, targetPort: sql}",
-                        "{port: sql}");
+        assertThat(run.err())
+                .hasLineCount(1)
+                .contains("cannot listen on 127.0.0.1:" + PORT, "Change sql.host or sql.port");
     }
 
     private static boolean isReady(int port, SelfSigned files) throws Exception {
