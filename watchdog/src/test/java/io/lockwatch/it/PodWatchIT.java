@@ -16,6 +16,8 @@ import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.TcpProxy;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -35,7 +37,11 @@ class PodWatchIT {
 
     private static Tables tables;
     private static String namespace;
-    private static Relay relay;
+    private static TcpProxy proxy;
+
+    /** The connections with a lower number are silent, as when a load balancer drops them with no reset. */
+    private static volatile int silentBelow;
+
     private static RunningLockwatch lockwatch;
 
     @BeforeAll
@@ -43,12 +49,15 @@ class PodWatchIT {
         tables = new Tables();
         namespace = Stack.newNamespace();
         String kubeconfig = Files.readString(LAB.kubernetes().kubeconfig(ApiServer.PODS_ONLY));
-        String port = kubeconfig.replaceFirst("(?s).*https://127.0.0.1:(\\d+).*", "$1");
-        relay = new Relay(Integer.parseInt(port));
+        String server = kubeconfig.replaceFirst("(?s).*(https://[\\d.:]+).*", "$1");
+        proxy = new TcpProxy(
+                Ports.LOOPBACK,
+                URI.create(server),
+                chunk -> chunk.connection() < silentBelow ? TcpProxy.Fate.SWALLOW : TcpProxy.Fate.PASS);
         lockwatch = Stack.run(Stack.ENFORCE
                 + tables.yaml()
                 + "kubernetes: {kubeconfig: '%s', namespaces: [%s]}\n"
-                        .formatted(Stack.file(kubeconfig.replace(":" + port, ":" + relay.port())), namespace));
+                        .formatted(Stack.file(kubeconfig.replace(server, proxy.uri())), namespace));
     }
 
     @BeforeEach
@@ -57,9 +66,9 @@ class PodWatchIT {
     }
 
     @AfterAll
-    static void stop() throws IOException {
+    static void stop() {
         lockwatch.close();
-        relay.close();
+        proxy.close();
     }
 
     @Test
@@ -70,14 +79,13 @@ class PodWatchIT {
     @Test
     void silentConnectionIsBlindAndTheDeathThatItHidIsSeenAfterwards() {
         LabPod pod = running("hidden", 1);
-        relay.dropNewConnections(true);
-        relay.dropOpenConnections();
+        silentBelow = Integer.MAX_VALUE;
         pod.report(ContainerReport.oomKilled("main", STARTED, Instant.now())).forceDelete();
 
         Await.until(
                 "it is blind",
                 () -> lockwatch.source().path("problems").toString().contains("pods are not seen"));
-        relay.dropNewConnections(false);
+        silentBelow = proxy.connections();
 
         assertThat(lockwatch
                         .awaitEvent(EventType.RELEASE_DONE, "1")
@@ -89,7 +97,7 @@ class PodWatchIT {
 
     @Test
     void podThatTheSilentWatchMissedKeepsItsLock() {
-        relay.dropOpenConnections();
+        silentBelow = proxy.connections();
         LAB.kubernetes()
                 .createPod(new PodName(namespace, "missed"), List.of("main"), manifest -> {})
                 .report(ContainerReport.running("main", STARTED));
