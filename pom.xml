@@ -17,6 +17,7 @@
 
   <modules>
     <module>events</module>
+    <module>core</module>
     <module>alerts</module>
     <module>iceberg</module>
     <module>sql</module>

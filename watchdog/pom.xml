@@ -55,6 +55,11 @@
   <dependencies>
     <dependency>
       <groupId>io.lockwatch</groupId>
+      <artifactId>lockwatch-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.lockwatch</groupId>
       <artifactId>lockwatch-alerts</artifactId>
       <version>${project.version}</version>
     </dependency>

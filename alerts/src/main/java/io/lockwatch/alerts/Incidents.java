@@ -31,7 +31,7 @@ public final class Incidents {
      */
     public record Memory(
             List<Open> open,
-            Map<String, Offenders.Tally> offenders,
+            Map<String, RepeatOffenders.Tally> offenders,
             @Nullable Set<String> losses) {
         public static final Memory EMPTY = new Memory(List.of(), Map.of(), Set.of());
     }
@@ -45,17 +45,17 @@ public final class Incidents {
             Optional<Withheld> doubt,
             boolean releaseFailed) {}
 
-    private final Wording wording;
+    private final PageText wording;
     private final Predicate<Page> routedHere;
     private final Map<String, Open> open = new LinkedHashMap<>();
-    private final Offenders offenders;
+    private final RepeatOffenders offenders;
     private final LossIncidents losses;
 
-    public Incidents(Memory memory, Wording wording, Predicate<Page> routedHere) {
+    public Incidents(Memory memory, PageText wording, Predicate<Page> routedHere) {
         this.wording = wording;
         this.routedHere = routedHere;
         memory.open().forEach(incident -> open.put(IncidentKeys.of(incident.first()), incident));
-        offenders = new Offenders(memory.offenders());
+        offenders = new RepeatOffenders(memory.offenders());
         losses = new LossIncidents(requireNonNullElse(memory.losses(), Set.of()), wording, routedHere);
     }
 

@@ -17,12 +17,12 @@ import java.util.stream.Stream;
 
 /** One receiver's incidents about lost commits. Only a person knows when the data is back, so only a person ends one. */
 final class LossIncidents {
-    private final Wording wording;
+    private final PageText wording;
     private final Predicate<Page> routedHere;
     private final Set<String> heard;
     private final Map<String, Page> firing = new LinkedHashMap<>();
 
-    LossIncidents(Set<String> heard, Wording wording, Predicate<Page> routedHere) {
+    LossIncidents(Set<String> heard, PageText wording, Predicate<Page> routedHere) {
         this.heard = new HashSet<>(heard);
         this.wording = wording;
         this.routedHere = routedHere;

@@ -52,14 +52,14 @@ public record Unfinished(String source, String scope, List<String> command, Stri
     }
 
     /** Each table is routed by itself, and a receiver gets one page for all of its tables. */
-    public Optional<Page> pageFor(String receiver, List<Route> routes, Wording wording, Instant now) {
+    public Optional<Page> pageFor(String receiver, List<Route> routes, PageText wording, Instant now) {
         List<Leftover> routedHere = leftovers.stream()
                 .filter(leftover -> Route.leadsTo(receiver, routes, page(List.of(leftover), wording, now)))
                 .toList();
         return routedHere.isEmpty() ? Optional.empty() : Optional.of(page(routedHere, wording, now));
     }
 
-    private Page page(List<Leftover> about, Wording wording, Instant now) {
+    private Page page(List<Leftover> about, PageText wording, Instant now) {
         String key = IncidentKeys.ofEach(source, scope, command.get(0));
         Page.Text text = text(about, wording.endOfEach(key));
         Labels labels = new Labels(

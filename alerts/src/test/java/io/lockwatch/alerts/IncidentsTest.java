@@ -35,7 +35,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IncidentsTest {
-    private static final Wording WORDING = new Wording(Path.of("/etc/lock watch.yaml"), Path.of("/state"));
+    private static final PageText WORDING = new PageText(Path.of("/etc/lock watch.yaml"), Path.of("/state"));
 
     private Instant now = Instant.parse("2026-12-08T03:00:00Z");
     private Incidents incidents = new Incidents(Incidents.Memory.EMPTY, WORDING, page -> true);

@@ -68,7 +68,7 @@ class LossesTest {
     }
 
     private static Incidents incidents(Incidents.Memory memory, Predicate<Page> routedHere) {
-        return new Incidents(memory, new Wording(Path.of("/c.yaml"), Path.of("/state")), routedHere);
+        return new Incidents(memory, new PageText(Path.of("/c.yaml"), Path.of("/state")), routedHere);
     }
 
     private static Event loss(String table, int version, Instant time) {

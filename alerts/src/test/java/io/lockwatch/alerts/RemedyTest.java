@@ -226,7 +226,7 @@ class RemedyTest {
     }
 
     private static Incidents newIncidents() {
-        return new Incidents(Incidents.Memory.EMPTY, new Wording(Path.of("/c.yaml"), Path.of("/state")), page -> true);
+        return new Incidents(Incidents.Memory.EMPTY, new PageText(Path.of("/c.yaml"), Path.of("/state")), page -> true);
     }
 
     private static List<String> commands(Page.Text text) {

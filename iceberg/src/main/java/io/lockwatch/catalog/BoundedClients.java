@@ -20,7 +20,7 @@ final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
     private static final long NO_REQUEST = Long.MAX_VALUE;
 
     /** Iceberg asks for the lock on the thread that commits. */
-    private static final ThreadLocal<Patience> COMMITTING = new ThreadLocal<>();
+    private static final ThreadLocal<WaitBudget> COMMITTING = new ThreadLocal<>();
 
     private final ClientPool<IMetaStoreClient, TException> real;
 
@@ -28,7 +28,7 @@ final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
         this.real = real;
     }
 
-    static void within(Patience patience, Runnable commit) {
+    static void within(WaitBudget patience, Runnable commit) {
         COMMITTING.set(patience);
         try {
             commit.run();
@@ -49,13 +49,13 @@ final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
     }
 
     /** For a commit that never came to ask the metastore, since another thread was ahead of it all the time. */
-    LockWaitTimeoutException gaveUpInProcess(Patience patience) throws InterruptedException {
+    LockWaitTimeoutException gaveUpInProcess(WaitBudget patience) throws InterruptedException {
         return patience.exhausted(
                 "Another thread of this process is committing to it. " + blockerOf(patience.table(), NO_REQUEST));
     }
 
     private <R> R settled(R answer) throws TException, InterruptedException {
-        Patience patience = COMMITTING.get();
+        WaitBudget patience = COMMITTING.get();
         if (patience != null && answer instanceof LockResponse) {
             LockResponse response = (LockResponse) answer;
             if (response.getState() == LockState.WAITING) {
@@ -66,7 +66,7 @@ final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
     }
 
     /** After a thrift error the request stays: Iceberg looks it up, and either asks again or withdraws it. */
-    private LockState await(long id, Patience patience) throws TException, InterruptedException {
+    private LockState await(long id, WaitBudget patience) throws TException, InterruptedException {
         LockWaitTimeoutException timeout;
         try {
             LockState state = poll(id, patience);
@@ -83,7 +83,7 @@ final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
     }
 
     /** It holds no connection while it sleeps: the pool has two for the whole process. */
-    private LockState poll(long id, Patience patience) throws TException, InterruptedException {
+    private LockState poll(long id, WaitBudget patience) throws TException, InterruptedException {
         LockState state = LockState.WAITING;
         for (long pause = FIRST_PAUSE;
                 state == LockState.WAITING && patience.nanosLeft() > 0;

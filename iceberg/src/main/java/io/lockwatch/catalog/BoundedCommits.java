@@ -74,14 +74,14 @@ final class BoundedCommits implements InvocationHandler {
             return;
         }
         Conflict last = conflicts.remove(Thread.currentThread());
-        Patience patience = last != null && last.isRetriedBy(base, next, System.nanoTime())
+        WaitBudget patience = last != null && last.isRetriedBy(base, next, System.nanoTime())
                 ? last.patience()
-                : new Patience(table, limit);
+                : new WaitBudget(table, limit);
         Runnable attempt = () -> BoundedClients.within(patience, () -> real.commit(base, next));
         try {
             if (isLockFree(next) && (base == null || isLockFree(base))) {
                 attempt.run();
-            } else if (!Turnstile.pass(catalog.name() + "." + table, patience, attempt)) {
+            } else if (!TableMutex.pass(catalog.name() + "." + table, patience, attempt)) {
                 throw clients.gaveUpInProcess(patience);
             }
         } catch (CommitFailedException e) {

@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** An attempt that lost to another commit. Iceberg does not say whether the next is its retry, so this works it out. */
 final class Conflict {
-    private final Patience patience;
+    private final WaitBudget patience;
     private final OptionalLong snapshot;
     private final long atNanos;
 
-    Conflict(Patience patience, @Nullable TableMetadata base, TableMetadata next, long atNanos) {
+    Conflict(WaitBudget patience, @Nullable TableMetadata base, TableMetadata next, long atNanos) {
         this.patience = patience;
         this.snapshot = addedSnapshot(base, next);
         this.atNanos = atNanos;
     }
 
-    Patience patience() {
+    WaitBudget patience() {
         return patience;
     }
 

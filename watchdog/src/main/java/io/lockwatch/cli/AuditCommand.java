@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.lockwatch.alerts.send.Endpoint;
+import io.lockwatch.audit.iceberg.Loss;
+import io.lockwatch.audit.iceberg.MetadataException;
+import io.lockwatch.audit.iceberg.Recovery;
+import io.lockwatch.audit.iceberg.Storage;
+import io.lockwatch.audit.iceberg.TableSnapshot;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.events.text.Printable;
-import io.lockwatch.iceberg.Loss;
-import io.lockwatch.iceberg.MetadataException;
-import io.lockwatch.iceberg.Recovery;
-import io.lockwatch.iceberg.Storage;
-import io.lockwatch.iceberg.TableSnapshot;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;

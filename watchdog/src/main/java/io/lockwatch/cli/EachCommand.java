@@ -3,18 +3,18 @@ package io.lockwatch.cli;
 import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.alerts.Unfinished;
-import io.lockwatch.children.Children;
-import io.lockwatch.children.Screen;
+import io.lockwatch.cli.each.ChildProcesses;
+import io.lockwatch.cli.each.ProgressScreen;
+import io.lockwatch.cli.each.TableOutcomes;
+import io.lockwatch.cli.each.TableScheduler;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.TableList;
-import io.lockwatch.core.each.Rota;
-import io.lockwatch.core.each.Tally;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.events.text.Printable;
-import io.lockwatch.metastore.ConnectedMetastore;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.HiveSource;
+import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -75,10 +75,10 @@ final class EachCommand extends OneShot {
         MetastoreSettings metastore = source.among(settings);
         try {
             return runFor(tables(metastore), settings, metastore);
-        } catch (MetastoreException e) {
+        } catch (SourceException e) {
             printError(e.getMessage());
             return ExitStatus.of(e.kind());
-        } catch (Lookout.Blind blind) {
+        } catch (LockPoller.Blind blind) {
             printError(blind.trouble().message());
             return blind.trouble().exitStatus();
         }
@@ -88,7 +88,7 @@ final class EachCommand extends OneShot {
         if ((database == null) == (list == null)) {
             throw new ConfigException("Say which tables with exactly one of --database DB and --tables FILE.");
         }
-        if (command.stream().noneMatch(word -> word.contains(Children.PLACEHOLDER))) {
+        if (command.stream().noneMatch(word -> word.contains(ChildProcesses.PLACEHOLDER))) {
             throw new ConfigException("Put the command after --, with {} where the table goes: -- ./compact.sh {}");
         }
         if (parallel < 1 || parallel > MOST_PARALLEL) {
@@ -99,12 +99,12 @@ final class EachCommand extends OneShot {
         }
     }
 
-    private List<String> tables(MetastoreSettings metastore) throws MetastoreException {
+    private List<String> tables(MetastoreSettings metastore) throws SourceException {
         if (list != null) {
             return TableList.read(list);
         }
         String db = TableList.database(requireNonNull(database));
-        try (ConnectedMetastore connected = new ConnectedMetastore(metastore, SystemTicker.INSTANCE)) {
+        try (HiveSource connected = new HiveSource(metastore, SystemTicker.INSTANCE)) {
             List<String> names = connected
                     .tablesIn(db)
                     .orElseThrow(
@@ -116,17 +116,19 @@ final class EachCommand extends OneShot {
 
     @SuppressWarnings("SystemConsoleNull") // The launcher makes later JDKs answer as 17 does.
     private int runFor(List<String> tables, Settings settings, MetastoreSettings metastore)
-            throws Lookout.Blind, IOException, InterruptedException {
+            throws LockPoller.Blind, IOException, InterruptedException {
 
-        Screen screen = new Screen(printsJson() ? System.err : System.out, System.err, System.console() != null);
-        Children children = new Children(command, source.ownVariables()::include, Optional.ofNullable(timeout), screen);
-        Rota rota = new Rota(tables, wait, parallel, SystemTicker.INSTANCE);
-        Lookout lookout = new Lookout(settings, metastore);
+        ProgressScreen screen =
+                new ProgressScreen(printsJson() ? System.err : System.out, System.err, System.console() != null);
+        ChildProcesses children =
+                new ChildProcesses(command, source.ownVariables()::include, Optional.ofNullable(timeout), screen);
+        TableScheduler rota = new TableScheduler(tables, wait, parallel, SystemTicker.INSTANCE);
+        LockPoller lookout = new LockPoller(settings, metastore);
         EachRun run = new EachRun(rota, lookout, children, screen, wait);
-        try (LastWords unused = new LastWords(children::stop)) {
+        try (ShutdownGuard unused = new ShutdownGuard(children::stop)) {
             run.run();
             screen.clear();
-            Lookout.View view = rota.tally().blocked().isEmpty() || children.areStopped()
+            LockPoller.View view = rota.tally().blocked().isEmpty() || children.areStopped()
                     ? run.lastView()
                     : lookout.lookWithPods(this::printError).orElse(run.lastView());
             EachSummary summary = EachSummary.of(rota.tally(), view);
@@ -148,7 +150,7 @@ final class EachCommand extends OneShot {
     }
 
     private void page(EachSummary summary, Settings settings, MetastoreSettings metastore) throws InterruptedException {
-        Tally tally = summary.tally();
+        TableOutcomes tally = summary.tally();
         if (settings.alerts().isPresent() && !tally.allDone()) {
             String scope = list == null
                     ? "database " + database

@@ -1,12 +1,12 @@
 package io.lockwatch.cli;
 
 import io.lockwatch.alerts.Page;
+import io.lockwatch.alerts.PageText;
 import io.lockwatch.alerts.Unfinished;
-import io.lockwatch.alerts.Wording;
 import io.lockwatch.alerts.send.Outbox;
 import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.config.Settings;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.support.SystemTicker;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,7 +25,7 @@ final class EachPages {
 
     static void send(Unfinished run, Settings.Alerts alerts, Consumer<String> errors) throws InterruptedException {
         // No command in this page needs the state directory.
-        Wording wording = new Wording(alerts.configFile(), Path.of(""));
+        PageText wording = new PageText(alerts.configFile(), Path.of(""));
         for (Map.Entry<String, Receiver> receiver : alerts.receivers().entrySet()) {
             Optional<Page> page = run.pageFor(receiver.getKey(), alerts.routes(), wording, Instant.now());
             if (page.isPresent()) {

@@ -1,12 +1,12 @@
 package io.lockwatch.cli;
 
-import io.lockwatch.children.Children;
-import io.lockwatch.children.Screen;
+import io.lockwatch.cli.each.ChildProcesses;
+import io.lockwatch.cli.each.ProgressScreen;
+import io.lockwatch.cli.each.TableOutcomes;
+import io.lockwatch.cli.each.TableScheduler;
 import io.lockwatch.config.ConfigException;
-import io.lockwatch.core.each.Rota;
-import io.lockwatch.core.each.Tally;
 import io.lockwatch.core.time.Ticker;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -16,20 +16,25 @@ final class EachRun {
     private static final long LONGEST_NAP = 250;
     private static final Ticker CLOCK = SystemTicker.INSTANCE;
 
-    private final Rota rota;
-    private final Lookout lookout;
-    private final Children children;
-    private final Screen screen;
+    private final TableScheduler rota;
+    private final LockPoller lookout;
+    private final ChildProcesses children;
+    private final ProgressScreen screen;
     private final Duration blindnessLimit;
-    private Lookout.View view;
+    private LockPoller.View view;
     private long nextLook;
     private long blindSince;
     private Optional<Scan.Trouble> blindness = Optional.empty();
     private boolean anyStarted;
 
     /** Takes the first look, so that nothing is run if the locks cannot be read at all. */
-    EachRun(Rota rota, Lookout lookout, Children children, Screen screen, Duration blindnessLimit)
-            throws Lookout.Blind {
+    EachRun(
+            TableScheduler rota,
+            LockPoller lookout,
+            ChildProcesses children,
+            ProgressScreen screen,
+            Duration blindnessLimit)
+            throws LockPoller.Blind {
         this.rota = rota;
         this.lookout = lookout;
         this.children = children;
@@ -55,7 +60,7 @@ final class EachRun {
         }
     }
 
-    Lookout.View lastView() {
+    LockPoller.View lastView() {
         return view;
     }
 
@@ -64,7 +69,7 @@ final class EachRun {
         return blindness;
     }
 
-    private void end(Children.Ending ending) {
+    private void end(ChildProcesses.Ending ending) {
         rota.end(ending.table(), ending.failure());
         nextLook = CLOCK.millis();
     }
@@ -87,7 +92,7 @@ final class EachRun {
             view = lookout.look();
             rota.see(view.blockers()::of);
             blindness = Optional.empty();
-        } catch (Lookout.Blind blind) {
+        } catch (LockPoller.Blind blind) {
             blindSince = blindness.isEmpty() ? CLOCK.millis() : blindSince;
             blindness = Optional.of(blind.trouble());
         }
@@ -112,12 +117,12 @@ final class EachRun {
                 throw new ConfigException("The command cannot be started. Check that its first word is a program on"
                         + " PATH, or an executable file. No shell reads it, so each argument is a word of its own.");
             }
-            rota.end(table, Optional.of(new Tally.Failed(table, null, "the command could not be started")));
+            rota.end(table, Optional.of(new TableOutcomes.Failed(table, null, "the command could not be started")));
         }
     }
 
     private String progress() {
-        Tally tally = rota.tally();
+        TableOutcomes tally = rota.tally();
         return "%d done, %d failed, %d running, %d blocked, %d to go%s"
                 .formatted(
                         tally.done().size(),

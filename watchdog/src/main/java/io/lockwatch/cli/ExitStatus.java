@@ -1,6 +1,6 @@
 package io.lockwatch.cli;
 
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 
 /** The exit statuses of every command. */
 final class ExitStatus {
@@ -11,7 +11,7 @@ final class ExitStatus {
 
     private ExitStatus() {}
 
-    static int of(MetastoreException.Kind kind) {
-        return kind == MetastoreException.Kind.UNREACHABLE ? UNREACHABLE : MISUSE;
+    static int of(SourceException.Kind kind) {
+        return kind == SourceException.Kind.UNREACHABLE ? UNREACHABLE : MISUSE;
     }
 }

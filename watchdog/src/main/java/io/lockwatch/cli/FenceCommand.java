@@ -5,14 +5,14 @@ import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.core.commits.FenceState;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.events.WireNamed;
 import io.lockwatch.events.text.Printable;
-import io.lockwatch.jdbc.Fence;
-import io.lockwatch.metastore.Databases;
-import io.lockwatch.mysql.FenceScript;
-import io.lockwatch.postgres.PostgresFence;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.mysql.FenceScript;
+import io.lockwatch.source.hive.postgres.PostgresFence;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +58,7 @@ final class FenceCommand {
         private OneSource source = new OneSource();
 
         /** Returns the exit status. */
-        abstract int perform(Fence fence, MetastoreSettings metastore) throws MetastoreException;
+        abstract int perform(Fence fence, MetastoreSettings metastore) throws SourceException;
 
         List<String> warnings() {
             return List.of();
@@ -72,7 +72,7 @@ final class FenceCommand {
                 FenceState state = fence.state();
                 answer(new Document(state, warnings()), () -> print(state));
                 return status;
-            } catch (MetastoreException e) {
+            } catch (SourceException e) {
                 printError(e.getMessage());
                 return ExitStatus.of(e.kind());
             }
@@ -144,7 +144,7 @@ final class FenceCommand {
         private Definer definer = new Definer();
 
         @Override
-        int perform(Fence fence, MetastoreSettings metastore) throws MetastoreException {
+        int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             requireKnown(fence.state());
             Optional<String> failure = new FenceInstaller(metastore, fence, definer.isInstaller).install();
             failure.ifPresent(this::printError);
@@ -162,7 +162,7 @@ final class FenceCommand {
     @Command(name = "status", description = "Shows the fence. The exit status is 0 only if it is installed and proven.")
     static final class Status extends Step {
         @Override
-        int perform(Fence fence, MetastoreSettings metastore) throws MetastoreException {
+        int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             return fence.state().state() == FenceState.Kind.PROVEN ? ExitStatus.FINE : ExitStatus.FINDING;
         }
     }
@@ -176,7 +176,7 @@ final class FenceCommand {
         private boolean undo;
 
         @Override
-        int perform(Fence fence, MetastoreSettings metastore) throws MetastoreException {
+        int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             String name = table.strip().replace("`", "");
             if (!name.matches("[^.*?\\s]{1,128}\\.[^*?\\s]{1,256}")) {
                 throw new ConfigException(
@@ -193,7 +193,7 @@ final class FenceCommand {
     @Command(name = "remove", description = "Removes the fence, with its exemptions and its account.")
     static final class Remove extends Step {
         @Override
-        int perform(Fence fence, MetastoreSettings metastore) throws MetastoreException {
+        int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             requireKnown(fence.state());
             fence.remove();
             return ExitStatus.FINE;

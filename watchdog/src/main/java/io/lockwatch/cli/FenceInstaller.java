@@ -2,15 +2,15 @@ package io.lockwatch.cli;
 
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.core.commits.FenceState.Kind;
-import io.lockwatch.core.locks.HiveLine;
-import io.lockwatch.core.release.MetastoreException;
-import io.lockwatch.jdbc.Fence;
-import io.lockwatch.jdbc.JdbcMetastore;
-import io.lockwatch.metastore.Databases;
-import io.lockwatch.service.SystemTicker;
-import io.lockwatch.thrift.ThriftClient;
-import io.lockwatch.thrift.ThrowawayTable;
+import io.lockwatch.core.locks.HiveVersion;
+import io.lockwatch.core.release.SourceException;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.commits.FenceState.Kind;
+import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
+import io.lockwatch.source.hive.thrift.ThriftClient;
+import io.lockwatch.source.hive.thrift.ThrowawayTable;
+import io.lockwatch.support.SystemTicker;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 
@@ -24,7 +24,7 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefine
             "The table has been modified. The parameter value for key 'metadata_location' is";
 
     /** Returns why the proof failed, if it did. */
-    Optional<String> install() throws MetastoreException {
+    Optional<String> install() throws SourceException {
         if (metastore.thrift().isEmpty()) {
             throw new ConfigException(
                     "The fence is proven through the metastore. Give its address with --thrift, or as thrift in the configuration.");
@@ -52,7 +52,7 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefine
 
     /** The table comes first, so that nothing is installed where no proof can follow. */
     private Optional<String> installAndProve(InetSocketAddress address, JdbcMetastore database, Kind before)
-            throws MetastoreException {
+            throws SourceException {
         String at = "The metastore at " + ThriftClient.nameOf(address);
         try (ThrowawayTable table = new ThrowawayTable(address, metastore.thriftSecurity(), FIRST)) {
             if (!database.metadataLocations(ThrowawayTable.DATABASE, table.name())
@@ -67,8 +67,8 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefine
             Optional<String> harm;
             try {
                 harm = table.swapTo(WINNER);
-            } catch (MetastoreException e) {
-                throw new MetastoreException(e.kind(), e.getMessage() + " " + backOut(before));
+            } catch (SourceException e) {
+                throw new SourceException(e.kind(), e.getMessage() + " " + backOut(before));
             }
             if (harm.isPresent()) {
                 return Optional.of(at + " refused an ordinary swap: "
@@ -85,16 +85,16 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefine
     }
 
     /** Before 4.0 the metastore does not pass the database's words on, so there the row has to show the refusal. */
-    private static boolean refusesStaleSwap(ThrowawayTable table, JdbcMetastore database) throws MetastoreException {
+    private static boolean refusesStaleSwap(ThrowawayTable table, JdbcMetastore database) throws SourceException {
         Optional<String> refusal = table.swapTo(STALE);
-        return table.server().line() == HiveLine.V4
+        return table.server().line() == HiveVersion.V4
                 ? refusal.filter(text -> text.contains(CONFLICT)).isPresent()
                 : refusal.isPresent()
                         && database.metadataLocations(ThrowawayTable.DATABASE, table.name())
                                 .contains(WINNER);
     }
 
-    private String backOut(Kind before) throws MetastoreException {
+    private String backOut(Kind before) throws SourceException {
         if (before == Kind.ABSENT) {
             fence.remove();
             return "The fence has been removed again.";

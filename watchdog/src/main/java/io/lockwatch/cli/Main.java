@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.events.text.Printable;
-import io.lockwatch.service.Version;
+import io.lockwatch.support.Version;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

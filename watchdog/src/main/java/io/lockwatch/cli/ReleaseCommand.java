@@ -9,8 +9,8 @@ import io.lockwatch.config.SourceSettings;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.core.watch.ManualReleases;
 import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.ReleaseRequest;
@@ -21,8 +21,8 @@ import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.text.Printable;
 import io.lockwatch.journal.FileJournal;
-import io.lockwatch.metastore.Sources;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.Sources;
+import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -108,7 +108,7 @@ final class ReleaseCommand extends OneShot {
                     "A metastore's lock id is a number without leading zeros. 'lockwatch scan' shows them.");
         }
         Path state = requireNonNullElse(stateDir, settings.stateDir());
-        Glance glance = new Glance(settings, state);
+        OneShotContext glance = new OneShotContext(settings, state);
         try (Connected database = Sources.forOneLook(chosen, SystemTicker.INSTANCE)) {
             database.checkAccess(true);
             FileJournal journal = new FileJournal(state, settings.journalRetention(), InstantSource.system());
@@ -123,7 +123,7 @@ final class ReleaseCommand extends OneShot {
                     .meaning(lastReported(reports));
             return new ManualReleases(board, database, new Releaser(database, journal, board.budget()), owners)
                     .release(request, openReport(reports));
-        } catch (MetastoreException e) {
+        } catch (SourceException e) {
             return new ReleaseResult.Unavailable(e.getMessage(), e.kind());
         } catch (IOException e) {
             throw ConfigException.unusable(state, e);

@@ -1,6 +1,6 @@
 package io.lockwatch.cli;
 
-import io.lockwatch.service.QuarkusHost;
+import io.lockwatch.app.QuarkusHost;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 

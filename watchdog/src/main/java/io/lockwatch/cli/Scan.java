@@ -9,14 +9,14 @@ import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Metastore;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.core.watch.LateCalls;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.journal.FileJournal;
-import io.lockwatch.metastore.Sources;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.Sources;
+import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -36,13 +36,13 @@ record Scan(List<Result> sources, List<Trouble> errors) {
     record Trouble(String message, int exitStatus) {}
 
     static Scan of(Settings settings) {
-        Glance glance = new Glance(settings, settings.stateDir());
+        OneShotContext glance = new OneShotContext(settings, settings.stateDir());
         Scan scan = new Scan(new ArrayList<>(), new ArrayList<>());
         for (SourceSettings source : settings.sources()) {
             try (Connected store = Sources.forOneLook(source, SystemTicker.INSTANCE)) {
                 List<String> notes = source instanceof RedissonSettings ? recall(settings, source, store) : List.of();
                 scan.sources().add(judge(store, store.readAll(), glance.boardFor(source), notes));
-            } catch (MetastoreException e) {
+            } catch (SourceException e) {
                 String name = settings.sources().size() > 1 ? source.name() + ": " : "";
                 scan.errors().add(new Trouble(name + e.getMessage(), ExitStatus.of(e.kind())));
             }
@@ -80,7 +80,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
     }
 
     private static Result judge(Metastore database, Snapshot snapshot, Board board, List<String> notes)
-            throws MetastoreException {
+            throws SourceException {
         board.replaceAll(snapshot);
         for (Assessment blocker : board.read(Listings::blockers)) {
             if (blocker.needsTableCheck()) {

@@ -3,7 +3,7 @@ package io.lockwatch.cli;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.TableList;
 import io.lockwatch.events.Lock;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -41,7 +41,7 @@ final class WaitCommand extends OneShot {
         String table = TableList.name(name);
         Settings settings = source.settings();
         try {
-            Lookout.View view = lastView(new Lookout(settings, source.among(settings)), table, deadline);
+            LockPoller.View view = lastView(new LockPoller(settings, source.among(settings)), table, deadline);
             Optional<Lock> blocker = view.blockers().of(table);
             answer(
                     new Document(table, blocker.isEmpty(), blocker.orElse(null)),
@@ -49,15 +49,15 @@ final class WaitCommand extends OneShot {
                             + blocker.map(lock -> " is blocked by " + view.describe(lock))
                                     .orElse(" is free.")));
             return blocker.isEmpty() ? ExitStatus.FINE : ExitStatus.FINDING;
-        } catch (Lookout.Blind blind) {
+        } catch (LockPoller.Blind blind) {
             printError(blind.trouble().message());
             return blind.trouble().exitStatus();
         }
     }
 
-    private Lookout.View lastView(Lookout lookout, String table, long deadline)
-            throws Lookout.Blind, InterruptedException {
-        Lookout.View view = lookout.look();
+    private LockPoller.View lastView(LockPoller lookout, String table, long deadline)
+            throws LockPoller.Blind, InterruptedException {
+        LockPoller.View view = lookout.look();
         while (view.blockers().of(table).isPresent()) {
             long left = deadline - SystemTicker.INSTANCE.millis();
             if (left <= 0) {

@@ -1,10 +1,10 @@
 package io.lockwatch.doctor;
 
-import io.lockwatch.core.commits.FenceState;
-import io.lockwatch.core.locks.HiveLine;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.Snapshot;
-import io.lockwatch.jdbc.Inspection;
-import io.lockwatch.thrift.ServerVersion;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.Inspection;
+import io.lockwatch.source.hive.thrift.ServerVersion;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -32,8 +32,8 @@ record CommitChecks(Optional<ServerVersion> version, boolean onPostgres, FenceSt
         String these = "Locks are off for " + Check.some(exposed);
         // Behind a fence the probe says nothing of the tables that the fence leaves out.
         Optional<Boolean> atomic = measured.filter(unused -> fence.state() != FenceState.Kind.PROVEN)
-                .or(() ->
-                        version.map(known -> known.isAtLeast(4, 0, 1) || (onPostgres && known.line() == HiveLine.V4)));
+                .or(() -> version.map(
+                        known -> known.isAtLeast(4, 0, 1) || (onPostgres && known.line() == HiveVersion.V4)));
         if (atomic.isEmpty()) {
             return Check.unknown(
                     LOCK_FREE,

@@ -1,12 +1,12 @@
 package io.lockwatch.doctor;
 
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.core.commits.FenceState;
-import io.lockwatch.core.locks.HiveLine;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.jdbc.ChangeLog;
-import io.lockwatch.jdbc.Inspection;
+import io.lockwatch.core.release.SourceException;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.ChangeLog;
+import io.lockwatch.source.hive.jdbc.Inspection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,7 +26,7 @@ record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
     private static final Counter TXN_IDS = new Counter("NEXT_TXN_ID", "NTXN_NEXT", Optional.empty());
     private static final Counter TXN_MUTEX = new Counter("TXN_LOCK_TBL", "TXN_LOCK", Optional.of("VALUES (1)"));
 
-    Check grants(Mode mode) throws MetastoreException {
+    Check grants(Mode mode) throws SourceException {
         String name = "grants";
         List<String> needed = missing("HIVE_LOCKS", "TXNS");
         List<String> delete = inspection.mayDelete() ? List.of() : List.of(inspection.grant("DELETE", "HIVE_LOCKS"));
@@ -77,12 +77,12 @@ record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
                         "Run 'lockwatch fence install', and grant SELECT on LOCKWATCH_FENCE.");
     }
 
-    Check counters(HiveLine line) throws MetastoreException {
+    Check counters(HiveVersion line) throws SourceException {
         String name = "counters";
         List<String> faults = new ArrayList<>();
         List<String> fixes = new ArrayList<>();
         List<String> grants = new ArrayList<>();
-        for (Counter counter : List.of(LOCK_IDS, line == HiveLine.V4 ? TXN_MUTEX : TXN_IDS, COMPACTION_IDS)) {
+        for (Counter counter : List.of(LOCK_IDS, line == HiveVersion.V4 ? TXN_MUTEX : TXN_IDS, COMPACTION_IDS)) {
             Optional<List<Long>> values = inspection.numbers(counter.table(), counter.column());
             if (values.isEmpty()) {
                 grants.add(inspection.grant("SELECT", counter.table()));
@@ -113,7 +113,7 @@ record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
                         .orElse("VALUES (N); where N is above every id that was ever given.");
     }
 
-    private List<String> missing(String... tables) throws MetastoreException {
+    private List<String> missing(String... tables) throws SourceException {
         List<String> grants = new ArrayList<>();
         for (String table : tables) {
             if (!inspection.mayRead(table)) {

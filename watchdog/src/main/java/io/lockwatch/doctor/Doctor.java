@@ -4,12 +4,12 @@ import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.MetastoreException;
-import io.lockwatch.kubernetes.Cluster;
-import io.lockwatch.messaging.KafkaClients;
-import io.lockwatch.metastore.Sources;
-import io.lockwatch.redis.RedisConnection;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.core.release.SourceException;
+import io.lockwatch.replicas.kafka.KafkaClients;
+import io.lockwatch.source.Sources;
+import io.lockwatch.support.SystemTicker;
+import io.lockwatch.support.redis.RedisConnection;
+import io.lockwatch.witness.kubernetes.Cluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,14 +22,14 @@ public final class Doctor {
     public static List<Report> examine(Settings settings, Optional<HiveSite> site, boolean probe) {
         List<Report> reports = new ArrayList<>();
         settings.metastores()
-                .forEach(metastore -> reports.add(new MetastoreExam(settings, metastore).run(site, probe)));
+                .forEach(metastore -> reports.add(new MetastoreChecks(settings, metastore).run(site, probe)));
         for (RedissonSettings source : settings.redisson()) {
             Report report = new Report(source.name());
             reach(report, "redisson", () -> {
                 try (Connected locks = Sources.forWatching(source, SystemTicker.INSTANCE)) {
                     if (locks.readAll().readOnly()) {
-                        throw new MetastoreException(
-                                MetastoreException.Kind.MISCONFIGURED,
+                        throw new SourceException(
+                                SourceException.Kind.MISCONFIGURED,
                                 "This Redis is a replica, on which nothing can be released. Give the master's url.");
                     }
                     return "Its keys can be scanned, and its locks read.";
@@ -73,7 +73,7 @@ public final class Doctor {
                 report.add(Check.pass("kubernetes", pods.get()));
                 report.add(Check.pass("nodes", cluster.tryNodes()));
             }
-        } catch (MetastoreException e) {
+        } catch (SourceException e) {
             report.add(Check.told("nodes", Check.Status.WARN, e.getMessage()));
         }
     }

@@ -1,7 +1,7 @@
 package io.lockwatch.doctor;
 
 import io.lockwatch.core.locks.Claim;
-import io.lockwatch.core.locks.HiveLine;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.events.text.Ages;
@@ -13,7 +13,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Whether the metastore's own housekeeper runs, and whether it runs safely. All instances are taken to be of one version. */
-record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
+record HousekeeperChecks(List<MetastoreInstance> instances, Duration clientHeartbeat) {
     private static final String NO_SETTINGS = "The metastore's settings are not known.";
     private static final String GIVE_SETTINGS = "Give its thrift address, or its own hive-site.xml with --hive-site.";
 
@@ -47,19 +47,19 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
             return Check.pass(name, "The housekeeper is on at " + namesOf(running()) + ".");
         }
         String consequence = ", so a dead writer's lock stays until somebody releases it.";
-        if (instances.stream().anyMatch(Instance::wouldHousekeep)) {
+        if (instances.stream().anyMatch(MetastoreInstance::wouldHousekeep)) {
             return Check.warn(
                     name,
                     "The housekeeper is switched on, but has no leader to run on" + consequence,
                     "See the leader check.");
         }
-        Optional<Instance> dropped =
-                instances.stream().filter(Instance::isSwitchedOn).findFirst();
+        Optional<MetastoreInstance> dropped =
+                instances.stream().filter(MetastoreInstance::isSwitchedOn).findFirst();
         return dropped.isPresent()
                 ? Check.warn(
                         name,
                         "The housekeeper is off, because the task list lacks it" + consequence,
-                        "Add " + dropped.get().housekeeperClass() + " to " + Instance.TASKS + ".")
+                        "Add " + dropped.get().housekeeperClass() + " to " + MetastoreInstance.TASKS + ".")
                 : Check.warn(
                         name,
                         "The housekeeper is off" + consequence,
@@ -70,11 +70,11 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
     Check expiredLocks(Snapshot rows) {
         String name = "expired-locks";
         Duration timeout = instances.stream()
-                .map(Instance::timeout)
+                .map(MetastoreInstance::timeout)
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ofMinutes(5));
         Duration interval = instances.stream()
-                .map(Instance::interval)
+                .map(MetastoreInstance::interval)
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ofMinutes(3));
         long now = rows.clock().databaseMillis();
@@ -105,8 +105,8 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
 
     Check taskList(AcidUse acid) {
         String name = "task-list";
-        Optional<Instance> crowded = instances.stream()
-                .filter(each -> each.wouldHousekeep() && each.line() != HiveLine.V2_3)
+        Optional<MetastoreInstance> crowded = instances.stream()
+                .filter(each -> each.wouldHousekeep() && each.line() != HiveVersion.V2_3)
                 .filter(each -> each.tasks()
                         .map(tasks -> tasks.stream().anyMatch(RIVALS::contains))
                         .orElse(true))
@@ -122,7 +122,8 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
                                 .map(rows -> rows.isEmpty() ? ", which it is," : ", which has rows by now,")
                                 .orElse(",")
                         + " and then nothing is cleaned.";
-        String trim = "set " + Instance.TASKS + "=" + crowded.get().housekeeperClass() + ", and restart the metastore.";
+        String trim = "set " + MetastoreInstance.TASKS + "=" + crowded.get().housekeeperClass()
+                + ", and restart the metastore.";
         if (acid.tables().orElse(0L) == 0) {
             return Check.warn(
                     name,
@@ -141,8 +142,8 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
 
     Check timeout() {
         String name = "txn-timeout";
-        Optional<Instance> shortest =
-                (running().isEmpty() ? instances : running()).stream().min(Comparator.comparing(Instance::timeout));
+        Optional<MetastoreInstance> shortest = (running().isEmpty() ? instances : running())
+                .stream().min(Comparator.comparing(MetastoreInstance::timeout));
         if (shortest.isEmpty()) {
             return Check.unknown(name, NO_SETTINGS, GIVE_SETTINGS);
         }
@@ -155,7 +156,7 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
                         !running().isEmpty(),
                         name,
                         found + "not " + above + ", so the housekeeper would take live writers' locks.",
-                        "Set " + Instance.timeoutKey(shortest.get().line()) + "="
+                        "Set " + MetastoreInstance.timeoutKey(shortest.get().line()) + "="
                                 + Math.max(300, least.plusMillis(999).toSeconds()) + "s or more.");
     }
 
@@ -171,32 +172,32 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
                             ? "The fence refuses a writer that has lost its lock."
                             : "No housekeeper takes a paused writer's lock.");
         }
-        Instance first = running().get(0);
+        MetastoreInstance first = running().get(0);
         return Check.warn(
                 name,
                 "After " + Ages.of(first.timeout().toMillis())
                         + " the housekeeper also releases a paused holder that lockwatch would keep. That can lose a commit.",
-                "Run 'lockwatch fence install', or raise " + Instance.timeoutKey(first.line())
+                "Run 'lockwatch fence install', or raise " + MetastoreInstance.timeoutKey(first.line())
                         + " far above the longest pause.");
     }
 
     Check leader() {
         String name = "leader";
-        List<Instance> willing =
-                instances.stream().filter(Instance::wouldHousekeep).toList();
+        List<MetastoreInstance> willing =
+                instances.stream().filter(MetastoreInstance::wouldHousekeep).toList();
         if (willing.isEmpty()) {
             return instances.isEmpty()
                     ? Check.unknown(name, NO_SETTINGS, GIVE_SETTINGS)
                     : Check.pass(name, "No instance runs the housekeeper, so none has to lead.");
         }
-        String fix = willing.get(0).line() == HiveLine.V4
-                ? "On all instances, set " + Instance.LEADER + " to the " + Instance.BIND_HOST + " of one, or set "
-                        + Instance.ELECTION + "=lock."
-                : "Set " + Instance.switchKey(willing.get(0).line()) + "=true on one instance only.";
-        if (willing.stream().allMatch(Instance::electsByLock)) {
+        String fix = willing.get(0).line() == HiveVersion.V4
+                ? "On all instances, set " + MetastoreInstance.LEADER + " to the " + MetastoreInstance.BIND_HOST
+                        + " of one, or set " + MetastoreInstance.ELECTION + "=lock."
+                : "Set " + MetastoreInstance.switchKey(willing.get(0).line()) + "=true on one instance only.";
+        if (willing.stream().allMatch(MetastoreInstance::electsByLock)) {
             return Check.pass(name, "The instances elect their housekeeping leader by a lock.");
         }
-        List<Instance> leading = willing.stream()
+        List<MetastoreInstance> leading = willing.stream()
                 .filter(each -> each.namedLeader().isEmpty() || each.seemsToBeNamedLeader())
                 .toList();
         if (leading.isEmpty()) {
@@ -215,20 +216,21 @@ record HousekeeperChecks(List<Instance> instances, Duration clientHeartbeat) {
                 : Check.warn(name, "There is no single housekeeping leader: it runs on " + namesOf(leading) + ".", fix);
     }
 
-    private List<Instance> running() {
+    private List<MetastoreInstance> running() {
         return instances.stream()
                 .filter(each -> each.wouldHousekeep() && !each.isSurelyNotLeader())
                 .toList();
     }
 
-    private static String switchingOn(Instance instance) {
-        String on = "set " + Instance.switchKey(instance.line()) + "=true";
-        return instance.line() == HiveLine.V2_3
+    private static String switchingOn(MetastoreInstance instance) {
+        String on = "set " + MetastoreInstance.switchKey(instance.line()) + "=true";
+        return instance.line() == HiveVersion.V2_3
                 ? on + " on one instance."
-                : on + " and, if you have no ACID table, " + Instance.TASKS + "=" + instance.housekeeperClass() + ".";
+                : on + " and, if you have no ACID table, " + MetastoreInstance.TASKS + "=" + instance.housekeeperClass()
+                        + ".";
     }
 
-    private static String namesOf(List<Instance> some) {
-        return Check.some(some.stream().map(Instance::name).toList());
+    private static String namesOf(List<MetastoreInstance> some) {
+        return Check.some(some.stream().map(MetastoreInstance::name).toList());
     }
 }

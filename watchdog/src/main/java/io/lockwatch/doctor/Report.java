@@ -1,6 +1,6 @@
 package io.lockwatch.doctor;
 
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,7 +11,7 @@ public final class Report {
     /** Looks at something outside. */
     @FunctionalInterface
     interface Look<T> {
-        T take() throws MetastoreException;
+        T take() throws SourceException;
     }
 
     private final @Nullable String source;
@@ -44,7 +44,7 @@ public final class Report {
     void add(String name, Look<Check> look) {
         try {
             add(look.take());
-        } catch (MetastoreException e) {
+        } catch (SourceException e) {
             add(Check.told(name, Check.Status.COULD_NOT_CHECK, e.getMessage()));
         }
     }
@@ -53,8 +53,8 @@ public final class Report {
     <T> Optional<T> require(String name, Look<T> look) {
         try {
             return Optional.of(look.take());
-        } catch (MetastoreException e) {
-            unreachable |= e.kind() == MetastoreException.Kind.UNREACHABLE;
+        } catch (SourceException e) {
+            unreachable |= e.kind() == SourceException.Kind.UNREACHABLE;
             add(Check.told(name, Check.Status.FAIL, e.getMessage()));
             return Optional.empty();
         }

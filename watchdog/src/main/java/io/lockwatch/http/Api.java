@@ -2,6 +2,9 @@ package io.lockwatch.http;
 
 import static io.lockwatch.http.Parameters.given;
 
+import io.lockwatch.app.SourceStatus;
+import io.lockwatch.app.Watchdog;
+import io.lockwatch.app.WatchedSource;
 import io.lockwatch.core.board.Chain;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.LockDetail;
@@ -9,18 +12,15 @@ import io.lockwatch.core.board.LockFilter;
 import io.lockwatch.core.board.Slice;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.delivery.Follower;
-import io.lockwatch.delivery.ReceiverStatus;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.WireNamed;
-import io.lockwatch.service.Source;
-import io.lockwatch.service.SourceStatus;
-import io.lockwatch.service.Version;
-import io.lockwatch.service.Watchdog;
+import io.lockwatch.journal.consumers.JournalConsumer;
+import io.lockwatch.journal.consumers.ReceiverStatus;
+import io.lockwatch.support.Version;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -71,8 +71,8 @@ public final class Api {
                 watchdog.settings().mode(),
                 watchdog.pause().isPaused(),
                 version,
-                watchdog.sources().stream().map(Source::status).toList(),
-                watchdog.followers().stream().map(Follower::status).toList());
+                watchdog.sources().stream().map(WatchedSource::status).toList(),
+                watchdog.followers().stream().map(JournalConsumer::status).toList());
     }
 
     @GET
@@ -155,7 +155,7 @@ public final class Api {
                         (board, slice) -> board.read(listings -> list.apply(listings, slice)));
     }
 
-    private List<Source> sources(@Nullable String name) {
+    private List<WatchedSource> sources(@Nullable String name) {
         return given(name)
                 .map(one -> List.of(Parameters.source(watchdog, one, Response.Status.BAD_REQUEST)))
                 .orElse(watchdog.sources());

@@ -4,14 +4,14 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockwatch.app.Watchdog;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
-import io.lockwatch.delivery.LostCommits;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Lock;
-import io.lockwatch.service.Watchdog;
+import io.lockwatch.journal.consumers.LostCommits;
 import io.vertx.core.http.HttpServerRequest;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
@@ -69,7 +69,7 @@ public final class Commands {
                 .completeOnTimeout(
                         new ReleaseResult.Unavailable(
                                 "The source is too busy to answer. Look at the lock before you try again.",
-                                MetastoreException.Kind.UNREACHABLE),
+                                SourceException.Kind.UNREACHABLE),
                         RELEASE_SECONDS,
                         TimeUnit.SECONDS)
                 .join();

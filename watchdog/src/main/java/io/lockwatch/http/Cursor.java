@@ -2,11 +2,11 @@ package io.lockwatch.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lockwatch.app.WatchedSource;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Slice;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.events.Judged;
-import io.lockwatch.service.Source;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -29,11 +29,11 @@ record Cursor(boolean zombies, String source, long afterId) {
         }
     }
 
-    <T extends Judged> Page<T> page(List<Source> sources, int limit, BiFunction<Board, Slice, List<T>> list) {
+    <T extends Judged> Page<T> page(List<WatchedSource> sources, int limit, BiFunction<Board, Slice, List<T>> list) {
         List<T> entries = new ArrayList<>();
         Cursor last = this;
         for (boolean phase : zombies ? List.of(true, false) : List.of(false)) {
-            for (Source candidate : sources) {
+            for (WatchedSource candidate : sources) {
                 int order = phase == zombies ? candidate.name().compareTo(source) : 1;
                 if (order < 0) {
                     continue;

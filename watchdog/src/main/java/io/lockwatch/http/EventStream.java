@@ -1,9 +1,9 @@
 package io.lockwatch.http;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.lockwatch.delivery.Follower;
+import io.lockwatch.app.Watchdog;
 import io.lockwatch.journal.History;
-import io.lockwatch.service.Watchdog;
+import io.lockwatch.journal.consumers.JournalConsumer;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.GET;
@@ -73,7 +73,7 @@ public final class EventStream {
                     : Stream.empty();
             return Stream.concat(
                     comment,
-                    tail.next(Follower.BATCH_SIZE).stream()
+                    tail.next(JournalConsumer.BATCH_SIZE).stream()
                             .map(event -> sse.newEventBuilder()
                                     .id(event.id())
                                     .data(json.valueToTree(event).toString())

@@ -2,22 +2,22 @@ package io.lockwatch.http;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lockwatch.app.Watchdog;
+import io.lockwatch.app.WatchedSource;
 import io.lockwatch.core.board.Board;
-import io.lockwatch.core.board.Figures;
 import io.lockwatch.core.board.Listings;
-import io.lockwatch.core.board.Surroundings;
-import io.lockwatch.core.commits.FenceState;
+import io.lockwatch.core.board.LockCounts;
+import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.release.Role;
-import io.lockwatch.delivery.Follower;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Verdict;
-import io.lockwatch.service.Source;
-import io.lockwatch.service.SystemTicker;
-import io.lockwatch.service.Watchdog;
+import io.lockwatch.journal.consumers.JournalConsumer;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.support.SystemTicker;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
@@ -77,9 +77,9 @@ public final class Metrics implements MeterBinder {
         watchdog.journal().onWritten(event -> count(registry, event));
     }
 
-    private static void bindLocks(MeterRegistry registry, Source source) {
+    private static void bindLocks(MeterRegistry registry, WatchedSource source) {
         Tags tags = Tags.of("source", source.name());
-        Supplier<Figures> figures = new RecentFigures(source.board());
+        Supplier<LockCounts> figures = new RecentFigures(source.board());
 
         for (Verdict verdict : Verdict.values()) {
             Tags byVerdict = tags.and("verdict", verdict.wireName());
@@ -116,9 +116,9 @@ public final class Metrics implements MeterBinder {
         deathToRelease(registry, source.name());
     }
 
-    private static void bindHealth(MeterRegistry registry, Source source) {
+    private static void bindHealth(MeterRegistry registry, WatchedSource source) {
         Tags tags = Tags.of("source", source.name());
-        Surroundings surroundings = source.board().surroundings();
+        SourceHealth surroundings = source.board().surroundings();
         gauge(
                 registry,
                 "capture.lag.seconds",
@@ -161,8 +161,8 @@ public final class Metrics implements MeterBinder {
         lostCommits(registry, source.name());
     }
 
-    private static void bindFollower(MeterRegistry registry, Follower follower) {
-        Map.<String, ToDoubleFunction<Follower>>of(
+    private static void bindFollower(MeterRegistry registry, JournalConsumer follower) {
+        Map.<String, ToDoubleFunction<JournalConsumer>>of(
                         "retried",
                         each -> each.status().retried(),
                         "dropped",
@@ -227,11 +227,11 @@ public final class Metrics implements MeterBinder {
     }
 
     /** One scrape asks a dozen gauges, and counts once. */
-    private static final class RecentFigures implements Supplier<Figures> {
+    private static final class RecentFigures implements Supplier<LockCounts> {
         private static final long FRESH_FOR = 200;
 
         private final Board board;
-        private @Nullable Figures figures;
+        private @Nullable LockCounts figures;
         private long countedAt;
 
         RecentFigures(Board board) {
@@ -239,7 +239,7 @@ public final class Metrics implements MeterBinder {
         }
 
         @Override
-        public synchronized Figures get() {
+        public synchronized LockCounts get() {
             if (figures == null || SystemTicker.INSTANCE.millis() - countedAt > FRESH_FOR) {
                 figures = board.read(Listings::figures);
                 countedAt = SystemTicker.INSTANCE.millis();

@@ -1,9 +1,9 @@
 package io.lockwatch.http;
 
+import io.lockwatch.app.Watchdog;
+import io.lockwatch.app.WatchedSource;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.journal.EventIds;
-import io.lockwatch.service.Source;
-import io.lockwatch.service.Watchdog;
 import jakarta.ws.rs.core.Response;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,13 +39,15 @@ final class Parameters {
         return Problem.of(Response.Status.NOT_FOUND, ReleaseResult.Gone.REASON);
     }
 
-    static Source source(Watchdog watchdog, String name, Response.Status ifUnknown) {
+    static WatchedSource source(Watchdog watchdog, String name, Response.Status ifUnknown) {
         return watchdog.sources().stream()
                 .filter(source -> source.name().equals(name))
                 .findFirst()
                 .orElseThrow(() -> Problem.of(
                         ifUnknown,
                         "source must be one of "
-                                + watchdog.sources().stream().map(Source::name).toList() + "."));
+                                + watchdog.sources().stream()
+                                        .map(WatchedSource::name)
+                                        .toList() + "."));
     }
 }

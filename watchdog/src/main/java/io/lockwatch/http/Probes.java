@@ -1,6 +1,6 @@
 package io.lockwatch.http;
 
-import io.lockwatch.service.Watchdog;
+import io.lockwatch.app.Watchdog;
 import jakarta.enterprise.inject.Produces;
 import jakarta.inject.Singleton;
 import org.eclipse.microprofile.health.HealthCheck;

@@ -8,6 +8,7 @@ import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventJson;
 import io.lockwatch.events.EventType;
+import io.lockwatch.support.StateFile;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.channels.FileChannel;

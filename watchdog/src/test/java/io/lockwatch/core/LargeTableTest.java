@@ -5,7 +5,7 @@ import static io.lockwatch.core.World.MINUTE;
 import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lockwatch.core.locks.HiveLine;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.watch.ChangeBatch;
 import java.util.List;
@@ -107,13 +107,13 @@ class LargeTableTest {
 
     @Test
     void followsASchemaUpgrade() {
-        world.line = HiveLine.V3_1;
+        world.line = HiveVersion.V3_1;
         world.put(Row.lock(1, world.now()).type("w"));
         world.put(Row.lock(2, world.now()).type("w").waiting());
         replica.runFor(0);
         assertThat(replica.lock(2).blockedBy()).isEqualTo("1");
 
-        world.line = HiveLine.V4;
+        world.line = HiveVersion.V4;
         replica.runFor(2 * SECOND);
 
         assertThat(replica.lock(2).blockedBy()).isNull();

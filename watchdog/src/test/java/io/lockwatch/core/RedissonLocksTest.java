@@ -5,8 +5,8 @@ import static io.lockwatch.core.World.MINUTE;
 import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.lockwatch.core.board.Figures;
 import io.lockwatch.core.board.Listings;
+import io.lockwatch.core.board.LockCounts;
 import io.lockwatch.core.locks.KeySighting;
 import io.lockwatch.core.locks.KeyTracker;
 import io.lockwatch.core.locks.Subject;
@@ -43,7 +43,7 @@ class RedissonLocksTest {
         assertThat(replica.story()).containsExactly("zombie.detected");
         assertThat(replica.lock(ID).why()).contains("renewed", "tryLock");
         assertThat(replica.board.read(Listings::figures))
-                .extracting(Figures::waiters, Figures::zombieCount)
+                .extracting(LockCounts::waiters, LockCounts::zombieCount)
                 .containsExactly(2, 1);
     }
 

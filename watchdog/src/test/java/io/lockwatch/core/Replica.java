@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
-import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.pods.PodSighting;
 import io.lockwatch.core.release.Access;
@@ -64,7 +64,7 @@ public final class Replica {
         pods = new PodIndex(world);
         pods.markComplete();
         board = new Board(
-                rules, Judge.SettleFrom.SIGHTING, new Surroundings(pods, () -> role, world, () -> paused), world);
+                rules, Judge.SettleFrom.SIGHTING, new SourceHealth(pods, () -> role, world, () -> paused), world);
         watcher = new Watcher(board, world, this::append, owners(), Duration.ofSeconds(1), world);
         pods.onChange(watcher.inbox()::podsChanged);
         earlier.forEach(watcher::recall);

@@ -1,7 +1,7 @@
 package io.lockwatch.core;
 
 import io.lockwatch.core.locks.Announcement;
-import io.lockwatch.core.locks.HiveLine;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.KeyLock;
 import io.lockwatch.core.locks.KeySighting;
@@ -13,9 +13,9 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Metastore;
-import io.lockwatch.core.release.MetastoreException;
-import io.lockwatch.core.release.MetastoreException.Kind;
 import io.lockwatch.core.release.MetastoreProbe;
+import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.release.SourceException.Kind;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.Event;
@@ -50,7 +50,7 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
     public long hangsUntil = Long.MIN_VALUE;
 
     public boolean readOnly;
-    public HiveLine line = HiveLine.V4;
+    public HiveVersion line = HiveVersion.V4;
     public boolean mayBeShifted;
     public long zoneOffset = 9 * HOUR;
     public boolean loseDeleteReply;
@@ -111,7 +111,7 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
     }
 
     @Override
-    public Snapshot readAll() throws MetastoreException {
+    public Snapshot readAll() throws SourceException {
         fullReads++;
         return snapshot(row -> true, txn -> true);
     }
@@ -122,12 +122,12 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
     }
 
     @Override
-    public Snapshot readRange(IdRange range) throws MetastoreException {
+    public Snapshot readRange(IdRange range) throws SourceException {
         return snapshot(row -> row.id() > range.after() && row.id() <= range.upTo(), txn -> true);
     }
 
     @Override
-    public Snapshot read(Subject subject) throws MetastoreException {
+    public Snapshot read(Subject subject) throws SourceException {
         long id = subject.id();
         return subject.isTransaction()
                 ? snapshot(row -> row.txn() == id, txn -> txn.id() == id)
@@ -142,11 +142,11 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
     }
 
     @Override
-    public boolean deleteIfUnchanged(LockRequest judged) throws MetastoreException {
+    public boolean deleteIfUnchanged(LockRequest judged) throws SourceException {
         beforeDelete.run();
         requireUp();
         if (refuseDelete) {
-            throw new MetastoreException(Kind.MISCONFIGURED, "DELETE denied.");
+            throw new SourceException(Kind.MISCONFIGURED, "DELETE denied.");
         }
         boolean unchanged = judged.rows().equals(locks.get(judged.id()));
         if (unchanged) {
@@ -154,18 +154,18 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
             locks.remove(judged.id());
         }
         if (loseDeleteReply) {
-            throw new MetastoreException(Kind.UNREACHABLE, "No reply.");
+            throw new SourceException(Kind.UNREACHABLE, "No reply.");
         }
         return unchanged;
     }
 
     @Override
-    public boolean deleteIfUnchanged(KeyLock judged) throws MetastoreException {
+    public boolean deleteIfUnchanged(KeyLock judged) throws SourceException {
         key = () -> new KeySighting(judged.key(), now(), RedissonLock.Kind.PLAIN, List.of(), "", Ticker.NEVER, 0);
         keys.released(judged.key());
         onDelete.accept(0);
         if (loseDeleteReply) {
-            throw new MetastoreException(Kind.UNREACHABLE, "No reply.");
+            throw new SourceException(Kind.UNREACHABLE, "No reply.");
         }
         return true;
     }
@@ -176,7 +176,7 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
     }
 
     @Override
-    public boolean abortIfUnchanged(TxnRow judged) throws MetastoreException {
+    public boolean abortIfUnchanged(TxnRow judged) throws SourceException {
         beforeDelete.run();
         requireUp();
         boolean unchanged = transactions.remove(judged.id(), judged);
@@ -184,7 +184,7 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
         return unchanged;
     }
 
-    private Snapshot snapshot(Predicate<LockRow> rows, Predicate<TxnRow> txns) throws MetastoreException {
+    private Snapshot snapshot(Predicate<LockRow> rows, Predicate<TxnRow> txns) throws SourceException {
         requireUp();
         if (key != null) {
             KeySighting look = key.get();
@@ -208,9 +208,9 @@ public final class World implements Metastore, MetastoreProbe, Ticker {
                 line);
     }
 
-    private void requireUp() throws MetastoreException {
+    private void requireUp() throws SourceException {
         if (databaseDown) {
-            throw new MetastoreException(Kind.UNREACHABLE, "The database is down.");
+            throw new SourceException(Kind.UNREACHABLE, "The database is down.");
         }
     }
 }

@@ -5,8 +5,8 @@ import static io.lockwatch.it.Stack.LAB;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.lab.HiveMetastore;
 import io.lockwatch.lab.HiveRelease;
-import io.lockwatch.mysql.MySqlMetastore;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.support.SystemTicker;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 

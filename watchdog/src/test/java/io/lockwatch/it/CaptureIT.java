@@ -5,17 +5,17 @@ import static io.lockwatch.it.Tables.minutesAgo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.Row;
-import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.lab.MySql;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.mysql.MySqlMetastore;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.support.SystemTicker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,7 +44,7 @@ class CaptureIT {
     }
 
     @Test
-    void startUnderLoadLosesNoChangeAndTakesNoLock() throws MetastoreException {
+    void startUnderLoadLosesNoChangeAndTakesNoLock() throws SourceException {
         mysql.execute("SET GLOBAL log_output = 'TABLE'; SET GLOBAL general_log = ON");
         AtomicBoolean writing = new AtomicBoolean(true);
         CompletableFuture<Void> load = CompletableFuture.runAsync(() -> LongStream.range(1, 20_000)
@@ -202,7 +202,7 @@ class CaptureIT {
     @Test
     void frozenDatabaseIsBlindAndARestartWithAPurgedBinlogIsPickedUp() {
         try (Streaming stream = new Streaming(tables).started()) {
-            Surroundings surroundings = stream.board.surroundings();
+            SourceHealth surroundings = stream.board.surroundings();
             mysql.server().signal("STOP");
             Await.until("it is blind", () -> surroundings.databaseBlindness().isPresent());
 

@@ -3,12 +3,12 @@ package io.lockwatch.it;
 import static io.lockwatch.it.Stack.LAB;
 
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.commits.FenceState;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.LabException;
-import io.lockwatch.mysql.MySqlFence;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.mysql.MySqlFence;
 import java.util.Optional;
 
 /** The metastore that the tests of the fence and the audit share. Each test first sets the fence as it needs it. */
@@ -81,7 +81,7 @@ final class Fences {
     }
 
     private interface Use {
-        void of(MySqlFence fence) throws MetastoreException;
+        void of(MySqlFence fence) throws SourceException;
     }
 
     private static void withFence(Use use) {

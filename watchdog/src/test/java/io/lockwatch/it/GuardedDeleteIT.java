@@ -6,11 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
-import io.lockwatch.mysql.MySqlMetastore;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.support.SystemTicker;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +27,7 @@ class GuardedDeleteIT {
     private LockRequest judged;
 
     @BeforeEach
-    void judgeALockOfTwoRows() throws MetastoreException {
+    void judgeALockOfTwoRows() throws SourceException {
         tables.insert(
                 Row.lock(1, 1_000).waiting(),
                 Row.lock(1, 1_000).part(2).waiting(),
@@ -41,7 +41,7 @@ class GuardedDeleteIT {
     }
 
     @Test
-    void deletesAllRowsOfThatLockOnceAndNoOther() throws MetastoreException {
+    void deletesAllRowsOfThatLockOnceAndNoOther() throws SourceException {
         assertThat(database.deleteIfUnchanged(judged)).isTrue();
         assertThat(database.deleteIfUnchanged(judged)).isFalse();
         assertThat(tables.ids()).containsExactly(2L);
@@ -50,7 +50,7 @@ class GuardedDeleteIT {
     @ParameterizedTest
     @ValueSource(
             strings = {"HL_LAST_HEARTBEAT = 1001", "HL_LAST_HEARTBEAT = 999", "HL_LOCK_STATE = 'a'", "HL_TXNID = 7"})
-    void deletesNoRowIfOneHasChanged(String change) throws MetastoreException {
+    void deletesNoRowIfOneHasChanged(String change) throws SourceException {
         tables.sql("UPDATE HIVE_LOCKS SET " + change + " WHERE HL_LOCK_INT_ID = 2");
 
         assertThat(database.deleteIfUnchanged(judged)).isFalse();
@@ -58,7 +58,7 @@ class GuardedDeleteIT {
     }
 
     @Test
-    void deletesNoRowIfTheLockHasGrown() throws MetastoreException {
+    void deletesNoRowIfTheLockHasGrown() throws SourceException {
         tables.insert(Row.lock(1, 1_000).part(3).waiting());
 
         assertThat(database.deleteIfUnchanged(judged)).isFalse();

@@ -4,13 +4,13 @@ import static io.lockwatch.it.Stack.LAB;
 
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.jdbc.JdbcMetastore;
 import io.lockwatch.lab.HiveMetastore;
 import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.Postgres;
 import io.lockwatch.lab.SqlServer;
-import io.lockwatch.metastore.Databases;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
+import io.lockwatch.support.SystemTicker;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

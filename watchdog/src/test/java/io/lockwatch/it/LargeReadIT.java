@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.LockRow;
-import io.lockwatch.core.release.MetastoreException;
-import io.lockwatch.mysql.MySqlMetastore;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.core.release.SourceException;
+import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.support.SystemTicker;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -17,7 +17,7 @@ class LargeReadIT {
     private final Tables tables = new Tables();
 
     @Test
-    void readsEachRowOnceThoughALockSpansTwoPages() throws MetastoreException {
+    void readsEachRowOnceThoughALockSpansTwoPages() throws SourceException {
         List<Row> rows = IntStream.range(0, 10_200)
                 .mapToObj(row -> Row.lock(row / 3, 1_000).part(row % 3 + 1))
                 .toList();

@@ -10,7 +10,7 @@ import io.lockwatch.core.release.Metastore;
 import io.lockwatch.lab.HiveMetastore;
 import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.process.LabException;
-import io.lockwatch.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.mysql.MySqlMetastore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

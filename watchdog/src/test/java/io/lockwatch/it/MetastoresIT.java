@@ -12,7 +12,7 @@ import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
@@ -20,7 +20,6 @@ import io.lockwatch.events.LockState;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
-import io.lockwatch.jdbc.JdbcMetastore;
 import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.IcebergWriter;
@@ -30,9 +29,10 @@ import io.lockwatch.lab.SqlServer;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
-import io.lockwatch.metastore.ConnectedMetastore;
-import io.lockwatch.service.SystemTicker;
-import io.lockwatch.thrift.ThrowawayTable;
+import io.lockwatch.source.hive.HiveSource;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
+import io.lockwatch.source.hive.thrift.ThrowawayTable;
+import io.lockwatch.support.SystemTicker;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.List;
@@ -217,13 +217,13 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
     }
 
     @Test
-    void seesTheSameRowsThroughThriftAlone() throws MetastoreException {
+    void seesTheSameRowsThroughThriftAlone() throws SourceException {
         hive.lock("listed", "laptop", 0);
         hive.lock("listed", "lister", hive.openTransaction("lister"));
         MetastoreSettings alone = MetastoreSettings.of(
                 Optional.empty(), MetastoreSettings.thriftAddresses(hive.metastore.uri()), ThriftSecurity.PLAIN);
         try (JdbcMetastore tables = hive.open();
-                ConnectedMetastore thrift = new ConnectedMetastore(alone, SystemTicker.INSTANCE)) {
+                HiveSource thrift = new HiveSource(alone, SystemTicker.INSTANCE)) {
             for (String db : List.of("default", "sales", "missing")) {
                 assertThat(thrift.tablesIn(db)).isEqualTo(tables.tablesIn(db));
             }
@@ -250,7 +250,7 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
     }
 
     @Test
-    void auditsALostCommitUntilTheFenceRefusesIt() throws MetastoreException {
+    void auditsALostCommitUntilTheFenceRefusesIt() throws SourceException {
         try (ThrowawayTable table = throwaway()) {
             table.swapTo("/t/00001-winner.metadata.json");
             table.swapTo("/t/00001-stale.metadata.json");
@@ -314,7 +314,7 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
         }
     }
 
-    private static ThrowawayTable throwaway() throws MetastoreException {
+    private static ThrowawayTable throwaway() throws SourceException {
         return new ThrowawayTable(
                 MetastoreSettings.thriftAddresses(hive.metastore.uri()).get(0), "/t/00000-first.metadata.json");
     }

@@ -8,7 +8,7 @@ import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.LockState;
@@ -18,8 +18,8 @@ import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.mysql.MySqlMetastore;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.support.SystemTicker;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -57,7 +57,7 @@ class OverdueIT {
     }
 
     @Test
-    void tableCountsAsFencedOnlyIfAStaleSwapOfItWouldBeRefused() throws MetastoreException {
+    void tableCountsAsFencedOnlyIfAStaleSwapOfItWouldBeRefused() throws SourceException {
         Fences.proven();
         String table = HIVE.newTable();
         try (MySqlMetastore database = asLockwatch()) {
@@ -80,8 +80,7 @@ class OverdueIT {
 
     /** As in apache/iceberg 14096. */
     @Test
-    void deadWritersCallThatIsStillRunningHoldsTheReleaseBackAndABackupDoesNot()
-            throws SQLException, MetastoreException {
+    void deadWritersCallThatIsStillRunningHoldsTheReleaseBackAndABackupDoesNot() throws SQLException, SourceException {
         Fences.none();
         String table = HIVE.newTable();
         String other = HIVE.newTable();

@@ -5,16 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.commits.FenceState;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.Lock;
-import io.lockwatch.jdbc.Fence;
 import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.Postgres;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.postgres.PostgresDialect;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.postgres.PostgresDialect;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -114,7 +114,7 @@ class PostgresIT {
     }
 
     @Test
-    void fenceScriptRefusesStaleSwapsAndReplaysInEitherShape() throws MetastoreException {
+    void fenceScriptRefusesStaleSwapsAndReplaysInEitherShape() throws SourceException {
         postgres.execute(
                 name, Stack.lockwatch("fence", "sql", "--dialect", "PostgreSQL").out());
         postgres.execute(name, """

@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.config.ConfigFile;
 import io.lockwatch.core.locks.KeyLock;
 import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventJson;
@@ -27,8 +27,8 @@ import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.standin.StandIn;
-import io.lockwatch.metastore.Sources;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.Sources;
+import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -125,7 +125,7 @@ class RedissonIT {
     }
 
     @Test
-    void leavesALockThatHasChangedHands() throws MetastoreException {
+    void leavesALockThatHasChangedHands() throws SourceException {
         String key = "license:moved";
         owner.hold("lease", "plain", key);
         redis.send("PERSIST " + key);

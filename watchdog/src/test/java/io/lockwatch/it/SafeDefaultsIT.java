@@ -8,7 +8,7 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Liveness;
@@ -17,7 +17,6 @@ import io.lockwatch.events.LockState;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
-import io.lockwatch.jdbc.JdbcMetastore;
 import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.HiveMetastore;
 import io.lockwatch.lab.HiveRelease;
@@ -27,8 +26,9 @@ import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
-import io.lockwatch.metastore.Databases;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
+import io.lockwatch.support.SystemTicker;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -122,7 +122,7 @@ class SafeDefaultsIT {
     }
 
     @Test
-    void aLookForACommitThatIsNotGrantedDiffersFromOneThatFails() throws MetastoreException {
+    void aLookForACommitThatIsNotGrantedDiffersFromOneThatFails() throws SourceException {
         Tables tables = new Tables();
         LockRequest lock = new LockRequest(List.of(Row.lock(1, 1).build()));
         assertThat(check(tables, lock)).isEqualTo(TableCheck.UNSEEN);
@@ -169,7 +169,7 @@ class SafeDefaultsIT {
                         && lock.targets().get(0).qualifiedName().equals(table));
     }
 
-    private static TableCheck check(Tables tables, LockRequest lock) throws MetastoreException {
+    private static TableCheck check(Tables tables, LockRequest lock) throws SourceException {
         try (JdbcMetastore database =
                 Databases.open(MetastoreSettings.of(tables.login(), List.of()), SystemTicker.INSTANCE)) {
             return database.checkTables(lock);

@@ -6,30 +6,30 @@ import io.lockwatch.core.Row;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
-import io.lockwatch.core.board.Surroundings;
+import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.release.Metastore;
-import io.lockwatch.core.release.MetastoreException;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.Watcher;
-import io.lockwatch.debezium.Capture;
 import io.lockwatch.events.Event;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.mysql.MySqlMetastore;
-import io.lockwatch.service.SystemTicker;
-import io.lockwatch.threads.Chore;
-import io.lockwatch.threads.Worker;
-import io.lockwatch.thrift.ThriftProbe;
+import io.lockwatch.source.hive.capture.Capture;
+import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.thrift.ThriftProbe;
+import io.lockwatch.support.RepeatingTask;
+import io.lockwatch.support.SystemTicker;
+import io.lockwatch.support.Worker;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -57,7 +57,7 @@ final class Streaming implements AutoCloseable {
         board = new Board(
                 rules,
                 Judge.SettleFrom.SIGHTING,
-                new Surroundings(
+                new SourceHealth(
                         Pods.NOT_WATCHED,
                         () -> Role.LEADER,
                         new ThriftProbe(List.of(), SystemTicker.INSTANCE),
@@ -73,7 +73,7 @@ final class Streaming implements AutoCloseable {
         MetastoreSettings settings = new MetastoreSettings(
                 "prod", tables.login(), List.of(), CaptureMode.AUTO, Duration.ofSeconds(1), List.of());
         capture = new Capture(settings, () -> Role.LEADER, this::receive, ticker);
-        Chore watching = () -> {
+        RepeatingTask watching = () -> {
             watcher.inbox().await(watcher.step());
             return Duration.ZERO;
         };
@@ -124,13 +124,13 @@ final class Streaming implements AutoCloseable {
 
     private final class CountingReads implements Metastore {
         @Override
-        public Snapshot readAll() throws MetastoreException {
+        public Snapshot readAll() throws SourceException {
             fullReads.incrementAndGet();
             return database.readAll();
         }
 
         @Override
-        public Snapshot read(Subject subject) throws MetastoreException {
+        public Snapshot read(Subject subject) throws SourceException {
             return database.read(subject);
         }
 

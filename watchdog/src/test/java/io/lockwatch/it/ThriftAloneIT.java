@@ -9,7 +9,7 @@ import io.lockwatch.config.ThriftSecurity;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
@@ -23,8 +23,8 @@ import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.SelfSigned;
 import io.lockwatch.lab.process.Ports;
-import io.lockwatch.metastore.ConnectedMetastore;
-import io.lockwatch.service.SystemTicker;
+import io.lockwatch.source.hive.HiveSource;
+import io.lockwatch.support.SystemTicker;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
@@ -104,10 +104,10 @@ class ThriftAloneIT {
     }
 
     @Test
-    void readsAgainAndKeepsWhatHasMovedOrIsAnothersTransaction() throws MetastoreException {
+    void readsAgainAndKeepsWhatHasMovedOrIsAnothersTransaction() throws SourceException {
         long txn = hive.openTransaction("hs2");
         long id = hive.lock("moving", "laptop", 0);
-        try (ConnectedMetastore thrift = connect(hive.metastore.uri())) {
+        try (HiveSource thrift = connect(hive.metastore.uri())) {
             LockRequest lock = new LockRequest(thrift.read(Subject.lock(id)).locks());
             TxnRow open = thrift.read(Subject.transaction(txn)).transactions().get(0);
             TxnRow elsewhere =
@@ -124,7 +124,7 @@ class ThriftAloneIT {
     }
 
     @Test
-    void speaksTlsAndKerberosAndGivesUpOnAFrozenInstance() throws MetastoreException {
+    void speaksTlsAndKerberosAndGivesUpOnAFrozenInstance() throws SourceException {
         SelfSigned certificate = SelfSigned.make(LAB.workspace());
         try (Kdc kdc = new Kdc(LAB.workspace())) {
             String service = "hive/metastore.lab.test@" + Kdc.REALM;
@@ -175,7 +175,7 @@ class ThriftAloneIT {
             assertThatThrownBy(connect(secured.uri())::readAll).hasMessageContaining("TLS or Kerberos");
 
             secured.server().signal("STOP");
-            try (ConnectedMetastore both = connect(secured.uri() + "," + hive.metastore.uri())) {
+            try (HiveSource both = connect(secured.uri() + "," + hive.metastore.uri())) {
                 assertThat(both.readAll().locks()).isNotEmpty();
             }
         }
@@ -245,8 +245,8 @@ class ThriftAloneIT {
                 .shows("counters", Check.Status.COULD_NOT_CHECK, "url");
     }
 
-    private static ConnectedMetastore connect(String uris) {
-        return new ConnectedMetastore(
+    private static HiveSource connect(String uris) {
+        return new HiveSource(
                 MetastoreSettings.of(Optional.empty(), MetastoreSettings.thriftAddresses(uris), ThriftSecurity.PLAIN),
                 SystemTicker.INSTANCE);
     }

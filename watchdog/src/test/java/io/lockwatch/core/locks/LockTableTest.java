@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.Row;
 import io.lockwatch.core.World;
-import io.lockwatch.core.release.MetastoreException;
+import io.lockwatch.core.release.SourceException;
 import io.lockwatch.events.LockState;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +28,7 @@ class LockTableTest {
             new String[] {"e", "t"});
 
     @Property(tries = 200, seed = "7")
-    void graphAgreesWithComparingEveryPair(@ForAll long seed) throws MetastoreException {
+    void graphAgreesWithComparingEveryPair(@ForAll long seed) throws SourceException {
         Random random = new Random(seed);
         World world = new World();
         LockTable streamed = new LockTable();

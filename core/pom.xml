@@ -1,0 +1,25 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.lockwatch</groupId>
+    <artifactId>lockwatch-parent</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>lockwatch-core</artifactId>
+  <description>Locks, evidence, verdicts, the gate and the release steps, in plain Java.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.lockwatch</groupId>
+      <artifactId>lockwatch-events</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik</artifactId>
+      <version>${jqwik.version}</version>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

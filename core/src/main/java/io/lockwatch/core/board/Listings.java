@@ -1,0 +1,198 @@
+package io.lockwatch.core.board;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.KeyLock;
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.LockTable;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TxnRow;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.Transaction;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** What can be read from a board. It is safe to use only inside {@link Board#read}. */
+public final class Listings {
+    private static final int CHAIN_WIDTH = 5;
+    private static final int CHAIN_DEPTH = 3;
+
+    private final LockTable table;
+    private final VerdictCache standings;
+    private final Assessor assessor;
+    private final Views views;
+
+    Listings(Assessor assessor, Views views) {
+        this.table = assessor.table();
+        this.standings = assessor.standings();
+        this.assessor = assessor;
+        this.views = views;
+    }
+
+    public List<Lock> locks(Slice slice, LockFilter filter) {
+        return locks(slice.afterId(), subject -> isIn(slice, subject), filter, slice.limit());
+    }
+
+    /** By id, whatever their verdict, so that a page takes time by its own size. */
+    public List<Lock> locksAfter(long id, int limit) {
+        return locks(id, subject -> true, LockFilter.ALL, limit);
+    }
+
+    private List<Lock> locks(long afterId, Predicate<Subject> wanted, LockFilter filter, int limit) {
+        Stream<Lock> keys = table.keysAfter(afterId)
+                .filter(key -> wanted.test(key.subject()) && filter.admits(key.targets()))
+                .map(assessor::assess)
+                .filter(filter::admits)
+                .map(views::key);
+        // A source has rows or keys, so together they are still in order.
+        return Stream.concat(rows(afterId, wanted, filter), keys).limit(limit).toList();
+    }
+
+    private Stream<Lock> rows(long afterId, Predicate<Subject> wanted, LockFilter filter) {
+        Map<Subject, Assessment> ofTransactions = new HashMap<>();
+        return table.locksAfter(afterId)
+                .filter(lock -> wanted.test(table.subjectOf(lock)) && filter.admits(lock.targets()))
+                .<Lock>mapMulti((lock, listed) -> {
+                    Assessment assessment = lock.txn() == 0
+                            ? assessor.assess(lock)
+                            : ofTransactions.computeIfAbsent(table.subjectOf(lock), subject -> assessor.assess(lock));
+                    if (filter.admits(assessment)) {
+                        listed.accept(views.lock(lock, assessment));
+                    }
+                });
+    }
+
+    public List<Lock> allLocks() {
+        return Slice.EVERYTHING.stream()
+                .flatMap(slice -> locks(slice, LockFilter.ALL).stream())
+                .toList();
+    }
+
+    public List<Transaction> transactions(Slice slice) {
+        return transactions(table.transactionsAfter(slice.afterId())
+                .filter(txn -> isIn(slice, Subject.transaction(txn.id())))
+                .limit(slice.limit()));
+    }
+
+    public List<Transaction> transactionsAfter(long id, int limit) {
+        return transactions(table.transactionsAfter(id).limit(limit));
+    }
+
+    private List<Transaction> transactions(Stream<TxnRow> rows) {
+        return rows.map(txn -> assessor.assess(table.claimOf(txn)))
+                .map(assessment -> views.transaction((Claim.OfTransaction) assessment.claim(), assessment))
+                .toList();
+    }
+
+    public List<Transaction> allTransactions() {
+        return Slice.EVERYTHING.stream()
+                .flatMap(slice -> transactions(slice).stream())
+                .toList();
+    }
+
+    public Optional<LockDetail> lock(long id) {
+        return table.find(id)
+                .map(lock -> new LockDetail(view(lock), standings.heartbeatsOf(table.subjectOf(lock))))
+                .or(() -> table.claim(Subject.lock(id))
+                        .map(key -> new LockDetail(views.key(assessor.assess(key)), List.of())));
+    }
+
+    /** The locks that others wait for, as judged now. */
+    public List<Assessment> blockers() {
+        return queues().keySet().stream().map(table::lock).map(assessor::assess).toList();
+    }
+
+    public LockCounts figures() {
+        Map<Long, List<Long>> queues = queues();
+        long now = assessor.clock().now();
+        LongStream rows = queues.keySet().stream()
+                .map(table::lock)
+                .map(lock -> lock.first().movedBy(-assessor.shiftOf(lock)))
+                .mapToLong(row -> requireNonNullElse(row.acquiredAt(), row.heartbeat()));
+        long oldest = LongStream.concat(rows, awaitedKeys().mapToLong(KeyLock::heldSince))
+                .filter(since -> since > 0)
+                .reduce(now, Math::min);
+        return new LockCounts(
+                standings.locksByVerdict(table.lockCount()),
+                standings.zombiesByVerdict(),
+                queues.values().stream().mapToInt(List::size).sum()
+                        + awaitedKeys().mapToInt(key -> key.latest().waiters()).sum(),
+                Duration.ofMillis(now - oldest));
+    }
+
+    /** The locks that wait for nothing and have a waiter or are zombies: blocking zombies first, then by their waiters. */
+    public List<Chain> chains(int limit) {
+        Stream<Chain> keys = table.keysAfter(Long.MIN_VALUE)
+                .filter(key -> key.lock().latest().waiters() > 0 || standings.isZombie(key.subject()))
+                .map(key -> views.key(assessor.assess(key)))
+                .sorted(Comparator.comparing((Lock key) -> key.waiters() == 0)
+                        .thenComparing(key -> !key.verdict().isZombie())
+                        .thenComparing(key -> -key.waiters()))
+                .map(key -> new Chain(key, List.of()));
+        return Stream.concat(chainsOfRows(limit).stream(), keys).limit(limit).toList();
+    }
+
+    private Stream<KeyLock> awaitedKeys() {
+        return table.keysAfter(Long.MIN_VALUE)
+                .map(Claim.OfKey::lock)
+                .filter(key -> key.latest().waiters() > 0);
+    }
+
+    private List<Chain> chainsOfRows(int limit) {
+        Map<Long, List<Long>> queues = queues();
+        Stream<LockRequest> zombies = standings.zombies().stream()
+                .flatMap(subject -> table.claim(subject).stream())
+                .flatMap(claim -> claim.locks().stream());
+        Comparator<LockRequest> urgency = Comparator.comparing((LockRequest lock) -> !queues.containsKey(lock.id()))
+                .thenComparing(lock -> !standings.isZombie(table.subjectOf(lock)))
+                .thenComparing(
+                        lock -> -queues.getOrDefault(lock.id(), List.of()).size())
+                .thenComparingLong(LockRequest::id);
+        return Stream.concat(
+                        queues.keySet().stream().map(table::lock),
+                        zombies.filter(lock -> !queues.containsKey(lock.id())))
+                .filter(lock -> table.graph().blockerOf(lock).isEmpty())
+                .sorted(urgency)
+                .limit(limit)
+                .map(root -> chain(root, queues, 0))
+                .toList();
+    }
+
+    private Chain chain(LockRequest lock, Map<Long, List<Long>> queues, int depth) {
+        return new Chain(
+                view(lock),
+                queues.getOrDefault(lock.id(), List.of()).stream()
+                        .limit(depth < CHAIN_DEPTH ? CHAIN_WIDTH : 0)
+                        .map(waiter -> chain(table.lock(waiter), queues, depth + 1))
+                        .toList());
+    }
+
+    /** The waiters of each blocker. It takes time by the waiting locks, not by all. */
+    private Map<Long, List<Long>> queues() {
+        Map<Long, List<Long>> queues = new HashMap<>();
+        table.waiting()
+                .filter(lock -> !lock.isLeaderElection())
+                .forEach(lock -> table.graph()
+                        .blockerOf(lock)
+                        .ifPresent(blocker -> queues.computeIfAbsent(blocker, id -> new ArrayList<>())
+                                .add(lock.id())));
+        return queues;
+    }
+
+    private Lock view(LockRequest lock) {
+        return views.lock(lock, assessor.assess(lock));
+    }
+
+    private boolean isIn(Slice slice, Subject subject) {
+        return standings.isZombie(subject) == slice.zombies();
+    }
+}

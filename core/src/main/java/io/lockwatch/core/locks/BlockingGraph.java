@@ -1,0 +1,117 @@
+package io.lockwatch.core.locks;
+
+import io.lockwatch.events.LockState;
+import java.util.HashSet;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+import java.util.function.LongFunction;
+import java.util.stream.Stream;
+
+/**
+ * Who waits for whom. The metastore's own HL_BLOCKEDBY columns go stale, so this works from the rows. It stores no
+ * edges: when the head of a long queue leaves, nothing has to be rewritten for those behind it.
+ */
+public final class BlockingGraph {
+    private final SortedIds<LockQueue> standing = new SortedIds<>();
+    private final SortedIds<LockQueue> waitingFor = new SortedIds<>();
+    private final LongFunction<LockRequest> lockById;
+
+    private final HiveVersion line;
+
+    BlockingGraph(LongFunction<LockRequest> lockById, HiveVersion line) {
+        this.line = line;
+        this.lockById = lockById;
+    }
+
+    HiveVersion line() {
+        return line;
+    }
+
+    void add(LockRequest lock) {
+        occupied(lock).forEach(lane -> standing.add(lane, lock.id()));
+        awaited(lock).forEach(lane -> waitingFor.add(lane, lock.id()));
+    }
+
+    void remove(LockRequest lock) {
+        occupied(lock).forEach(lane -> standing.remove(lane, lock.id()));
+        awaited(lock).forEach(lane -> waitingFor.remove(lane, lock.id()));
+    }
+
+    /** The lowest id that this lock waits for. */
+    public OptionalLong blockerOf(LockRequest lock) {
+        long lowest = lock.id();
+        for (LockQueue lane : awaited(lock)) {
+            for (long id : standing.get(lane).headSet(lowest)) {
+                if (lock.txn() == 0 || lock.txn() != txnOf(id)) {
+                    lowest = id;
+                    break;
+                }
+            }
+        }
+        return lowest < lock.id() ? OptionalLong.of(lowest) : OptionalLong.empty();
+    }
+
+    /** The locks whose blocker is this one, in order. */
+    public List<Long> waitersOf(LockRequest lock) {
+        Set<Long> candidates = new TreeSet<>();
+        lanesLedBy(lock).forEach(lane -> candidates.addAll(waitingFor.get(lane).tailSet(lock.id(), false)));
+        return candidates.stream().filter(id -> waitsFor(id, lock)).toList();
+    }
+
+    public boolean hasWaiter(LockRequest lock) {
+        return lanesLedBy(lock)
+                .anyMatch(lane ->
+                        waitingFor.get(lane).tailSet(lock.id(), false).stream().anyMatch(id -> waitsFor(id, lock)));
+    }
+
+    /**
+     * The locks that may have gained or lost a waiter because this one came or went. Only the next waiter in each lane
+     * is asked; a holder that this misses is looked at again with its next heartbeat.
+     */
+    Set<Long> blockersAround(LockRequest lock) {
+        Set<Long> blockers = new HashSet<>();
+        blockerOf(lock).ifPresent(blockers::add);
+        for (LockQueue lane : occupied(lock)) {
+            Long next = waitingFor.get(lane).higher(lock.id());
+            if (next != null) {
+                blockerOf(lockById.apply(next)).ifPresent(blockers::add);
+            }
+        }
+        return blockers;
+    }
+
+    private boolean waitsFor(long waiter, LockRequest lock) {
+        return blockerOf(lockById.apply(waiter)).equals(OptionalLong.of(lock.id()));
+    }
+
+    /** A lock is somebody's lowest blocker only at the head of a lane, or behind that somebody's own transaction. */
+    private Stream<LockQueue> lanesLedBy(LockRequest lock) {
+        return occupied(lock).stream().filter(lane -> {
+            NavigableSet<Long> ids = standing.get(lane);
+            long headTxn = txnOf(ids.first());
+            return ids.headSet(lock.id()).stream().allMatch(id -> headTxn != 0 && txnOf(id) == headTxn);
+        });
+    }
+
+    private long txnOf(long id) {
+        return lockById.apply(id).txn();
+    }
+
+    private Set<LockQueue> occupied(LockRequest lock) {
+        return lanes(lock, LockQueue::occupiedBy);
+    }
+
+    private Set<LockQueue> awaited(LockRequest lock) {
+        return lock.state() == LockState.WAITING ? lanes(lock, LockQueue::blocking) : Set.of();
+    }
+
+    private Set<LockQueue> lanes(LockRequest lock, BiFunction<LockRow, HiveVersion, List<LockQueue>> of) {
+        Set<LockQueue> lanes = new HashSet<>();
+        lock.rows().forEach(row -> lanes.addAll(of.apply(row, line)));
+        return lanes;
+    }
+}

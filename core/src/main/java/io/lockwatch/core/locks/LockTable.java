@@ -1,0 +1,258 @@
+package io.lockwatch.core.locks;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.core.time.ClockSample;
+import io.lockwatch.events.LockState;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** lockwatch's copy of one source's locks and open transactions. Every update returns the subjects it touched. */
+public final class LockTable {
+    private final NavigableMap<Long, LockRequest> locks = new TreeMap<>();
+    private final NavigableMap<Long, TxnRow> transactions = new TreeMap<>();
+    private final NavigableMap<Long, Claim.OfKey> keys = new TreeMap<>();
+    private final Set<Long> waiting = new TreeSet<>();
+    private final SortedIds<Long> locksByTxn = new SortedIds<>();
+    private int rowCount;
+    private BlockingGraph graph = new BlockingGraph(this::lock, HiveVersion.V4);
+
+    /** Applies whole database transactions, so that no half-written request is ever seen. */
+    public Set<Subject> apply(List<Change> changes) {
+        Set<Subject> touched = new HashSet<>();
+        Map<Long, Map<Long, LockRow>> edited = new HashMap<>();
+        for (Change change : changes) {
+            if (change instanceof Change.PutLock put) {
+                edited.computeIfAbsent(put.row().id(), this::rowsOf)
+                        .put(put.row().part(), put.row());
+            } else if (change instanceof Change.DropLock drop) {
+                edited.computeIfAbsent(drop.id(), this::rowsOf).remove(drop.part());
+            } else if (change instanceof Change.PutTxn put) {
+                setTransaction(put.row().id(), put.row(), touched);
+            } else if (change instanceof Change.DropTxn drop) {
+                setTransaction(drop.id(), null, touched);
+            }
+        }
+        edited.forEach((id, rows) -> setLock(id, rows.values(), touched));
+        return touched;
+    }
+
+    /** Takes a read of everything. */
+    public Set<Subject> replaceAll(Snapshot snapshot) {
+        Set<Subject> touched = replace(locks.keySet(), transactions.keySet(), snapshot);
+        replaceKeys(Set.copyOf(keys.keySet()), snapshot, touched);
+        followRulesOf(snapshot.line(), touched);
+        return touched;
+    }
+
+    public Set<Subject> replace(IdRange range, Snapshot snapshot) {
+        Set<Subject> touched = replace(
+                locks.subMap(range.after(), false, range.upTo(), true).keySet(), transactions.keySet(), snapshot);
+        followRulesOf(snapshot.line(), touched);
+        return touched;
+    }
+
+    /**
+     * The range that holds the next that many locks, or all the rest. All transactions are read with each range, so
+     * it is never smaller than they are many.
+     */
+    public IdRange rangeAfter(long id, int count) {
+        Iterator<Long> ids = locks.tailMap(id, false).keySet().iterator();
+        long last = id;
+        for (int taken = 0; taken < Math.max(count, transactions.size()) && ids.hasNext(); taken++) {
+            last = ids.next();
+        }
+        return new IdRange(id, ids.hasNext() ? last : Long.MAX_VALUE);
+    }
+
+    /** Takes a read of one subject. */
+    public Set<Subject> replace(Subject subject, Snapshot snapshot) {
+        if (subject.isTransaction()) {
+            return replace(locksByTxn.get(subject.id()), Set.of(subject.id()), snapshot);
+        }
+        Set<Subject> touched = replace(Set.of(subject.id()), Set.of(), snapshot);
+        replaceKeys(Set.of(subject.id()), snapshot, touched);
+        return touched;
+    }
+
+    public Set<Subject> remove(Subject subject) {
+        return replace(subject, Snapshot.ofKeys(List.of(), new ClockSample(0, 0, 0), false));
+    }
+
+    public Optional<Claim> claim(Subject subject) {
+        if (subject.isTransaction()) {
+            return Optional.ofNullable(transactions.get(subject.id())).map(this::claimOf);
+        }
+        if (keys.containsKey(subject.id())) {
+            return Optional.of(keys.get(subject.id()));
+        }
+        return Optional.ofNullable(locks.get(subject.id()))
+                .filter(lock -> subjectOf(lock).equals(subject))
+                .map(Claim.OfLock::new);
+    }
+
+    public Claim.OfTransaction claimOf(TxnRow txn) {
+        return new Claim.OfTransaction(
+                txn, locksByTxn.get(txn.id()).stream().map(this::lock).toList());
+    }
+
+    public Subject subjectOf(LockRequest lock) {
+        return lock.txn() != 0 && transactions.containsKey(lock.txn())
+                ? Subject.transaction(lock.txn())
+                : Subject.lock(lock.id());
+    }
+
+    /** For an id that is known to be here. */
+    public LockRequest lock(long id) {
+        return requireNonNull(locks.get(id));
+    }
+
+    public Optional<LockRequest> find(long id) {
+        return Optional.ofNullable(locks.get(id));
+    }
+
+    public Stream<LockRequest> waiting() {
+        return waiting.stream().map(this::lock);
+    }
+
+    public Stream<LockRequest> locksAfter(long id) {
+        return locks.tailMap(id, false).values().stream();
+    }
+
+    public Stream<Claim.OfKey> keysAfter(long id) {
+        return keys.tailMap(id, false).values().stream();
+    }
+
+    public Stream<TxnRow> transactionsAfter(long id) {
+        return transactions.tailMap(id, false).values().stream();
+    }
+
+    public List<Subject> subjects() {
+        return Stream.concat(
+                        locks.values().stream().map(this::subjectOf),
+                        transactions.keySet().stream().map(Subject::transaction))
+                .distinct()
+                .toList();
+    }
+
+    public int lockCount() {
+        return locks.size() + keys.size();
+    }
+
+    /** A lock has a row for each table or partition that it covers. */
+    public int rowCount() {
+        return rowCount;
+    }
+
+    public BlockingGraph graph() {
+        return graph;
+    }
+
+    private Set<Subject> replace(Set<Long> coveredLocks, Set<Long> coveredTxns, Snapshot snapshot) {
+        Set<Subject> touched = new HashSet<>();
+        Set<Long> endedTxns = new HashSet<>(coveredTxns);
+        for (TxnRow txn : snapshot.transactions()) {
+            endedTxns.remove(txn.id());
+            setTransaction(txn.id(), txn, touched);
+        }
+        endedTxns.forEach(id -> setTransaction(id, null, touched));
+
+        Map<Long, List<LockRow>> read = snapshot.locks().stream()
+                .collect(Collectors.groupingBy(LockRow::id, HashMap::new, Collectors.toList()));
+        coveredLocks.forEach(id -> read.putIfAbsent(id, List.of()));
+        read.forEach((id, rows) -> setLock(id, rows, touched));
+        return touched;
+    }
+
+    private void followRulesOf(HiveVersion line, Set<Subject> touched) {
+        if (line != graph.line()) {
+            graph = new BlockingGraph(this::lock, line);
+            locks.values().forEach(graph::add);
+            touched.addAll(subjects());
+        }
+    }
+
+    private void replaceKeys(Set<Long> covered, Snapshot snapshot, Set<Subject> touched) {
+        covered.stream().filter(id -> keys.remove(id) != null).forEach(id -> touched.add(Subject.lock(id)));
+        for (KeyLock lock : snapshot.keys()) {
+            Claim.OfKey claim = new Claim.OfKey(lock);
+            Subject subject = claim.subject();
+            keys.put(subject.id(), claim);
+            touched.add(subject);
+        }
+    }
+
+    private void setTransaction(long id, @Nullable TxnRow row, Set<Subject> touched) {
+        TxnRow before = row == null ? transactions.remove(id) : transactions.put(id, row);
+        if (!Objects.equals(before, row)) {
+            touched.add(Subject.transaction(id));
+        }
+        if ((before == null) != (row == null)) {
+            locksByTxn.get(id).forEach(lock -> touched.add(Subject.lock(lock)));
+        }
+    }
+
+    private void setLock(long id, Collection<LockRow> rows, Set<Subject> touched) {
+        LockRequest before = locks.get(id);
+        LockRequest after = rows.isEmpty()
+                ? null
+                : new LockRequest(rows.stream()
+                        .sorted(Comparator.comparingLong(LockRow::part))
+                        .toList());
+        if (Objects.equals(before, after)) {
+            return;
+        }
+        rowCount += rows.size() - (before == null ? 0 : before.rows().size());
+        if (before != null && after != null && before.queuesLike(after)) {
+            locks.put(id, after);
+            touched.add(subjectOf(after));
+            return;
+        }
+        if (before != null) {
+            graph.remove(before);
+            locks.remove(id);
+            waiting.remove(id);
+            locksByTxn.remove(before.txn(), id);
+            touchAround(before, touched);
+        }
+        if (after != null) {
+            locks.put(id, after);
+            graph.add(after);
+            if (after.state() == LockState.WAITING) {
+                waiting.add(id);
+            }
+            if (after.txn() != 0) {
+                locksByTxn.add(after.txn(), id);
+            }
+            touchAround(after, touched);
+        }
+    }
+
+    private void touchAround(LockRequest lock, Set<Subject> touched) {
+        touched.add(subjectOf(lock));
+        graph.blockersAround(lock).forEach(id -> touched.add(subjectOf(lock(id))));
+    }
+
+    private Map<Long, LockRow> rowsOf(long id) {
+        Map<Long, LockRow> rows = new HashMap<>();
+        LockRequest lock = locks.get(id);
+        if (lock != null) {
+            lock.rows().forEach(row -> rows.put(row.part(), row));
+        }
+        return rows;
+    }
+}

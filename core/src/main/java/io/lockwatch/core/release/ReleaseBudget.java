@@ -1,0 +1,62 @@
+package io.lockwatch.core.release;
+
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.Verdict;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** Limits the releases without a proof of death, so that one wrong assumption cannot empty the table. */
+public final class ReleaseBudget {
+    private static final long WINDOW = 60_000;
+
+    private final int perMinute;
+    private final Ticker ticker;
+    private final Deque<Long> spentAt = new ArrayDeque<>();
+    private volatile Runnable listener = () -> {};
+
+    public ReleaseBudget(int perMinute, Ticker ticker) {
+        this.perMinute = perMinute;
+        this.ticker = ticker;
+    }
+
+    /** The listener may take its time: no reader of the board waits for it. */
+    public void onSpend(Runnable newListener) {
+        listener = newListener;
+    }
+
+    /** Takes all replicas' releases, by their ages, oldest first. If this one knows of more, the others have lost count. */
+    public synchronized void adopt(List<Long> ages) {
+        expire();
+        if (ages.size() > spentAt.size()) {
+            spentAt.clear();
+            ages.forEach(age -> spentAt.addLast(ticker.millis() - age));
+        }
+    }
+
+    /** A proven death costs nothing. */
+    void spend(Verdict verdict) {
+        if (verdict != Verdict.DEAD) {
+            synchronized (this) {
+                spentAt.addLast(ticker.millis());
+            }
+            listener.run();
+        }
+    }
+
+    synchronized boolean allows(Verdict verdict) {
+        expire();
+        return verdict == Verdict.DEAD || spentAt.size() < perMinute;
+    }
+
+    /** The tick at which a spent budget allows the next release. */
+    public synchronized long refillsAt() {
+        return spentAt.isEmpty() ? ticker.millis() + WINDOW : spentAt.getFirst() + WINDOW;
+    }
+
+    private void expire() {
+        while (!spentAt.isEmpty() && spentAt.getFirst() + WINDOW <= ticker.millis()) {
+            spentAt.removeFirst();
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package io.lockwatch.app;
+
+import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.source.hive.commits.FenceState;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One source in {@code /api/v1/status}.
+ *
+ * @param problems why it is not healthy
+ * @param streaming changes are arriving; false while a stream is only starting
+ * @param captureReason why it is polled
+ * @param changes how many row changes this process has taken from the stream
+ */
+public record SourceStatus(
+        String name,
+        boolean healthy,
+        List<String> problems,
+        CaptureMode capture,
+        boolean streaming,
+        @Nullable String captureReason,
+        boolean leader,
+        int locks,
+        int zombies,
+        int waiters,
+        Audit audit,
+        FenceState fence,
+        boolean seesCommitsInFlight,
+        long changes) {
+    /** Whether a lost commit would be reported now: since when, or why not. */
+    public record Audit(
+            boolean covered,
+            @Nullable Instant since,
+            @Nullable String reason) {}
+}

@@ -1,0 +1,51 @@
+package io.lockwatch.app;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.Secret;
+import io.lockwatch.config.Settings;
+import io.lockwatch.config.SqlSettings;
+import io.lockwatch.sql.Access;
+import io.lockwatch.sql.SqlEndpoint;
+import io.lockwatch.sql.rows.Limits;
+import io.lockwatch.support.Version;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Opens the SQL endpoint with the tokens and the certificate of the HTTP port. */
+final class SqlPort {
+    private SqlPort() {}
+
+    static SqlEndpoint open(SqlSettings sql, Watchdog watchdog) {
+        Settings.Http http = watchdog.settings().http();
+        try {
+            return new SqlEndpoint(
+                    access(sql, http),
+                    Limits.withEngine(sql.queryTime(), sql.engineMebibytes()),
+                    new SqlReadings(watchdog),
+                    Version.number());
+        } catch (IOException e) {
+            throw new ConfigException("lockwatch cannot listen on " + sql.host().orElse(http.host()) + ":" + sql.port()
+                    + ": " + e.getMessage() + ". Change sql.host or sql.port.");
+        }
+    }
+
+    static Access access(SqlSettings sql, Settings.Http http) {
+        if (sql.port() == http.port()) {
+            throw new ConfigException("sql.port and http.port are both " + sql.port() + ". Change one.");
+        }
+        InetSocketAddress address = new InetSocketAddress(sql.host().orElse(http.host()), sql.port());
+        if (!address.isUnresolved() && !address.getAddress().isLoopbackAddress() && !http.hasToken()) {
+            throw new ConfigException("sql.host " + address.getHostString()
+                    + " is open to the network. Set http.read-token, or use 127.0.0.1.");
+        }
+        return new Access(
+                address,
+                Stream.of(http.token(), http.readToken())
+                        .flatMap(Optional::stream)
+                        .map(Secret::reveal)
+                        .toList(),
+                http.tls().filter(tls -> !sql.plaintext()).map(TlsFiles::context));
+    }
+}

@@ -1,0 +1,251 @@
+package io.lockwatch.app;
+
+import io.lockwatch.audit.AuditTask;
+import io.lockwatch.audit.Auditor;
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.config.Settings;
+import io.lockwatch.config.SourceSettings;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Listings;
+import io.lockwatch.core.board.LockCounts;
+import io.lockwatch.core.board.SourceHealth;
+import io.lockwatch.core.pods.Pods;
+import io.lockwatch.core.release.Connected;
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.core.watch.Owners;
+import io.lockwatch.core.watch.ReleaseRequest;
+import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.core.watch.Watcher;
+import io.lockwatch.replicas.Handover;
+import io.lockwatch.replicas.HeldLeases;
+import io.lockwatch.replicas.Lease;
+import io.lockwatch.replicas.Pause;
+import io.lockwatch.source.Sources;
+import io.lockwatch.source.hive.capture.Capture;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.commits.SwapBatch;
+import io.lockwatch.source.hive.thrift.ThriftProbe;
+import io.lockwatch.support.SystemTicker;
+import io.lockwatch.support.Worker;
+import io.lockwatch.support.redis.RedisConnection;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Everything that runs for one source. It has threads of its own, so that a sick one holds up no other. */
+public final class WatchedSource {
+    /** What the sources share. */
+    record Shared(
+            Settings settings,
+            Pods pods,
+            Function<String, Optional<String>> namespaceOwner,
+            Pause pause,
+            List<Worker> prerequisites,
+            Optional<RedisConnection> redis,
+            HeldLeases leases,
+            Journal journal,
+            Consumer<ChangeBatch> changes) {}
+
+    private static final int LEASES_UNTIL_STUCK = 3;
+    /** A step that runs into the database's deadlines takes less, and must be left to report that. */
+    private static final Duration LEAST_UNTIL_STUCK = Duration.ofSeconds(12);
+
+    private final Board board;
+    private final Watcher watcher;
+    private final Optional<Capture> capture;
+    /** Present for a metastore whose database can be reached. Only that has a stream, an audit and a fence. */
+    private final Optional<MetastoreSettings> withDatabase;
+
+    private final Optional<AuditTask> auditing;
+    private final WatcherTask watching;
+    private final List<Worker> workers = new ArrayList<>();
+
+    WatchedSource(SourceSettings settings, Shared shared) throws IOException {
+        withDatabase = settings instanceof MetastoreSettings metastore
+                        && metastore.login().isPresent()
+                ? Optional.of(metastore)
+                : Optional.empty();
+        String name = settings.name();
+        Ticker ticker = SystemTicker.INSTANCE;
+        Optional<Lease> lease = shared.redis()
+                .map(redis -> new Lease(
+                        name,
+                        redis,
+                        shared.leases(),
+                        shared.settings().redis().orElseThrow().lease(),
+                        ticker));
+        Supplier<Role> leased = () -> lease.map(Lease::role).orElse(Role.LEADER);
+        // When Redis comes back, the lease may be won a moment before the pause has been heard of.
+        Supplier<Role> role = () -> shared.pause().isCurrent() ? leased.get() : Role.UNSURE;
+        ThriftProbe thrift = new ThriftProbe(settings.thrift(), ticker);
+        Connected database = Sources.forWatching(settings, ticker);
+
+        board = new Board(
+                shared.settings().rulesFor(settings),
+                Judge.SettleFrom.SIGHTING,
+                new SourceHealth(shared.pods(), role, thrift, shared.pause()::isPaused),
+                ticker);
+        Owners owners = new Owners(shared.pods(), shared.namespaceOwner(), database::ownerOf);
+        watcher = new Watcher(board, database, shared.journal(), owners, settings.pollInterval(), ticker);
+        auditing = withDatabase.isPresent()
+                ? Optional.of(
+                        new AuditTask(withDatabase.get(), shared.settings().stateDir(), shared.journal(), ticker))
+                : Optional.empty();
+        Optional<Consumer<SwapBatch>> audit =
+                auditor().filter(unused -> wantsAudit()).map(auditor -> auditor::offer);
+        capture = withDatabase
+                .filter(metastore -> metastore.capture() != CaptureMode.POLL)
+                .map(metastore -> new Capture(metastore, leased, shared.changes(), audit, ticker));
+        watching = new WatcherTask(watcher, database, ticker);
+        lease.ifPresent(chore -> share(
+                chore,
+                new Handover(name, shared.redis().orElseThrow()),
+                shared.settings().redis().orElseThrow().lease()));
+        thrift.onChange(watcher.inbox()::wake);
+        shared.pause().onChange(watcher.inbox()::wake);
+
+        // The watcher starts last, so that its first verdicts know the lease, the pause, the pods and all else.
+        lease.ifPresent(chore -> workers.add(new Worker("lease-" + name, chore, List.of())));
+        capture.ifPresent(chore -> workers.add(new Worker("capture-" + name, chore, workers)));
+        workers.add(new Worker("thrift-" + name, thrift, List.of()));
+        List<Worker> prerequisites =
+                Stream.concat(workers.stream(), shared.prerequisites().stream()).toList();
+        workers.add(new Worker("watch-" + name, watching, prerequisites));
+        auditing.ifPresent(chore -> workers.add(new Worker("audit-" + name, chore, List.of())));
+    }
+
+    public String name() {
+        return board.source();
+    }
+
+    public Board board() {
+        return board;
+    }
+
+    public Duration lag() {
+        return watcher.lag();
+    }
+
+    public CompletableFuture<ReleaseResult> release(ReleaseRequest request) {
+        return watcher.inbox().ask(request);
+    }
+
+    public SourceStatus status() {
+        List<String> problems = watcher.isReady() ? problems() : List.of("It has not been read yet.");
+        boolean streaming = watcher.isStreaming();
+        Optional<String> whyPolled = streaming
+                ? Optional.empty()
+                : capture.map(Capture::whyNothingArrives).orElse(Optional.of(whyNoCapture()));
+        LockCounts figures = board.read(Listings::figures);
+        return new SourceStatus(
+                name(),
+                problems.isEmpty(),
+                problems,
+                whyPolled.isPresent() ? CaptureMode.POLL : CaptureMode.CDC,
+                streaming,
+                whyPolled.orElse(null),
+                board.surroundings().conditions().role() == Role.LEADER,
+                figures.lockCount(),
+                figures.zombieCount(),
+                figures.waiters(),
+                audit(),
+                fence(),
+                auditing.map(AuditTask::seesCommitsInFlight).orElse(false),
+                watcher.changesApplied());
+    }
+
+    /** All that is wrong, in sentences. A missing fence is wrong only where something counts on it. */
+    public List<String> problems() {
+        List<String> problems = new ArrayList<>(board.surroundings().problems());
+        FenceState.Kind fence = fence().state();
+        if (fence == FenceState.Kind.BROKEN) {
+            problems.add(fence().detail());
+        } else if (fence != FenceState.Kind.PROVEN
+                && withDatabase
+                        .filter(metastore -> !metastore.releaseOverdue().isEmpty())
+                        .isPresent()) {
+            problems.add("release-overdue has no effect. " + fence().detail());
+        }
+        return problems;
+    }
+
+    public FenceState fence() {
+        return auditing.map(AuditTask::fence)
+                .orElse(FenceState.without(FenceState.Kind.ABSENT, "Only a metastore's database shows a fence."));
+    }
+
+    public SourceStatus.Audit audit() {
+        String whyNot = wantsAudit()
+                ? capture.map(Capture::whyNothingIsAudited).orElse(whyNoCapture())
+                : "audit is set to false.";
+        return auditor()
+                .flatMap(Auditor::coveredSince)
+                .map(since -> new SourceStatus.Audit(true, since, null))
+                .orElse(new SourceStatus.Audit(false, null, whyNot));
+    }
+
+    /** While the locks cannot be read, any host may have one. */
+    Predicate<String> hostsWithLocks() {
+        return watcher.isReady() && board.surroundings().databaseBlindness().isEmpty()
+                ? board.hostsWithLocks()
+                : host -> true;
+    }
+
+    Watcher watcher() {
+        return watcher;
+    }
+
+    List<Worker> workers() {
+        return workers;
+    }
+
+    private Optional<Auditor> auditor() {
+        return auditing.map(AuditTask::auditor);
+    }
+
+    private boolean wantsAudit() {
+        return withDatabase.map(MetastoreSettings::audit).orElse(true);
+    }
+
+    private String whyNoCapture() {
+        return withDatabase.isPresent()
+                ? "capture is set to poll."
+                : "Only a metastore's database has a change stream.";
+    }
+
+    private void share(Lease lease, Handover handover, Duration length) {
+        lease.onChange(watcher.inbox()::wake);
+        board.budget().onSpend(handover::recordSpending);
+
+        lease.dependOn(() -> fitness(length), () -> {
+            board.budget().adopt(handover.agesOfSpendings());
+            auditor()
+                    .ifPresent(auditor -> auditor.resumeFrom(
+                            handover.exchangeAuditMark(auditor.reportedUntil().orElse(0))));
+        });
+    }
+
+    /** It takes no lock that a stuck watcher could be holding. */
+    private Lease.Fitness fitness(Duration lease) {
+        if (watching.sinceProgress()
+                        .compareTo(Collections.max(List.of(LEAST_UNTIL_STUCK, lease.multipliedBy(LEASES_UNTIL_STUCK))))
+                > 0) {
+            return Lease.Fitness.STUCK;
+        }
+        return watcher.isReady() && board.surroundings().allowsLeading() ? Lease.Fitness.FIT : Lease.Fitness.SICK;
+    }
+}

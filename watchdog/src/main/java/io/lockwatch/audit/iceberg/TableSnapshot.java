@@ -1,0 +1,67 @@
+package io.lockwatch.audit.iceberg;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One snapshot of a table. What its summary does not say is null.
+ *
+ * @param job the summary's entries that name the writer
+ */
+public record TableSnapshot(
+        String id,
+        @Nullable String parent,
+        Instant time,
+        @Nullable String operation,
+        @Nullable Long addedFiles,
+        @Nullable Long addedRecords,
+        @Nullable Long addedDeleteFiles,
+        @Nullable Long deletedFiles,
+        @Nullable Long deletedRecords,
+        Map<String, String> job,
+        @Nullable String manifestList) {
+
+    private static final List<String> JOB_KEYS = List.of(
+            "engine-name",
+            "app-name",
+            "app-id",
+            "spark.app.id",
+            "spark.sql.streaming.queryId",
+            "spark.sql.streaming.epochId",
+            "flink.job-id",
+            "flink.max-committed-checkpoint-id",
+            "trino_query_id",
+            "trino_user",
+            "kafka.connect.task-id",
+            "kafka.connect.commit-id");
+
+    static TableSnapshot of(JsonNode snapshot) {
+        JsonNode summary = snapshot.path("summary");
+        Map<String, String> job = new LinkedHashMap<>();
+        JOB_KEYS.stream()
+                .filter(summary::hasNonNull)
+                .forEach(key -> job.put(key, summary.path(key).asText()));
+        return new TableSnapshot(
+                snapshot.path("snapshot-id").asText(),
+                snapshot.path("parent-snapshot-id").isIntegralNumber()
+                        ? snapshot.path("parent-snapshot-id").asText()
+                        : null,
+                Instant.ofEpochMilli(snapshot.path("timestamp-ms").asLong()),
+                summary.path("operation").textValue(),
+                count(summary, "added-data-files"),
+                count(summary, "added-records"),
+                count(summary, "added-delete-files"),
+                count(summary, "deleted-data-files"),
+                count(summary, "deleted-records"),
+                job,
+                snapshot.path("manifest-list").textValue());
+    }
+
+    private static @Nullable Long count(JsonNode summary, String key) {
+        return summary.hasNonNull(key) ? summary.path(key).asLong() : null;
+    }
+}

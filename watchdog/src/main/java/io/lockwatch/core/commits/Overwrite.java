@@ -1,8 +1,0 @@
-package io.lockwatch.core.commits;
-
-/**
- * A swap that left commits behind.
- *
- * @param byHand no Iceberg client swaps like this, so it was a rollback
- */
-public record Overwrite(Swap swap, int commits, boolean byHand) {}

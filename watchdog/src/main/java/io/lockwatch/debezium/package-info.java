@@ -1,5 +1,0 @@
-/** Streams HIVE_LOCKS and TXNS from the binlog. */
-@NullMarked
-package io.lockwatch.debezium;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Follows the journal and passes it on, at least once. Nothing here can hold up a watcher. */
-@NullMarked
-package io.lockwatch.delivery;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What all metastore databases have in common. Statements spell names as Hive 4 does on PostgreSQL. */
-@NullMarked
-package io.lockwatch.jdbc;
-
-import org.jspecify.annotations.NullMarked;

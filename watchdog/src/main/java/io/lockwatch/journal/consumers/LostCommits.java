@@ -1,0 +1,127 @@
+package io.lockwatch.journal.consumers;
+
+import io.lockwatch.alerts.IncidentKeys;
+import io.lockwatch.alerts.Losses;
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventType;
+import io.lockwatch.journal.JournalReader;
+import io.lockwatch.support.RepeatingTask;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Keeps the lost commits that wait for a person, of all replicas and beyond the journal's retention. Only the service,
+ * which runs it as a chore, stores them; a command reads what is stored, and the journal from there on.
+ */
+public final class LostCommits implements RepeatingTask {
+    public static final String NONE_OPEN =
+            "No such lost commit is open: it has been acknowledged, or the name is wrong."
+                    + " GET /api/v1/lost-commits lists those that are.";
+
+    private static final Duration PAUSE = Duration.ofMillis(500);
+    private static final Duration SAVE_INTERVAL = Duration.ofMinutes(1);
+
+    /** The losses as of that event of this replica's journal. */
+    record Position(int format, String after, Losses losses) {}
+
+    private final ConsumerOffset<Position> bookmark;
+    private final JournalReader.Tail tail;
+    private volatile Position position;
+    private Position saved;
+    private Instant saveAt = Instant.MIN;
+
+    public LostCommits(Path stateDir, JournalReader journal) throws IOException {
+        bookmark = new ConsumerOffset<>(stateDir, "lost-commits", Position.class);
+        Optional<Position> stored = bookmark.read();
+        saved = stored.orElse(new Position(1, "", Losses.NONE));
+        position = saved;
+        if (stored.isEmpty()) {
+            journal.recall(event -> takeOwn(List.of(event)));
+        }
+        tail = journal.tail(position.after());
+        catchUp();
+    }
+
+    /** One loss by its incident's key, or all of a table. Empty unless exactly one of the two is given. */
+    public static Optional<Predicate<Event>> chosenBy(
+            @Nullable String incident, @Nullable String source, @Nullable String table) {
+        if (incident != null && source == null && table == null) {
+            return Optional.of(loss -> IncidentKeys.of(loss).equals(incident));
+        }
+        return incident == null && source != null && table != null
+                ? Optional.of(loss -> loss.data().source().equals(source)
+                        && table.equalsIgnoreCase(loss.data().table()))
+                : Optional.empty();
+    }
+
+    /** As of half a second ago at most. */
+    public Losses losses() {
+        return position.losses();
+    }
+
+    /** Journals the end of each open loss that fits, and returns their incidents' keys. */
+    public synchronized List<String> acknowledge(Predicate<Event> which, String reason, String caller, Journal journal)
+            throws IOException {
+        catchUp();
+        List<String> keys = new ArrayList<>();
+        for (Event loss : losses().open().values().stream().filter(which).toList()) {
+            journal.append(
+                    EventType.COMMIT_ACKNOWLEDGED,
+                    loss.data().ending(loss.time()).because(reason).askedBy(caller));
+            keys.add(IncidentKeys.of(loss));
+        }
+        catchUp();
+        return keys;
+    }
+
+    /** Takes other replicas' events. They are stored at once, since they are not handed over again. */
+    public synchronized void hear(List<Event> events) {
+        position = new Position(1, position.after(), losses().after(events));
+        saveIfDue();
+    }
+
+    @Override
+    public synchronized Duration round() {
+        try {
+            catchUp();
+        } catch (IOException e) {
+            LoggerFactory.getLogger(LostCommits.class).debug("The journal cannot be read; its writers report why", e);
+        }
+        saveIfDue();
+        return PAUSE;
+    }
+
+    Position position() {
+        return position;
+    }
+
+    private void catchUp() throws IOException {
+        for (List<Event> news = tail.next(JournalConsumer.BATCH_SIZE);
+                !news.isEmpty();
+                news = tail.next(JournalConsumer.BATCH_SIZE)) {
+            takeOwn(news);
+        }
+    }
+
+    private void takeOwn(List<Event> events) {
+        position = new Position(1, events.get(events.size() - 1).id(), losses().after(events));
+    }
+
+    private void saveIfDue() {
+        boolean moved = !position.after().equals(saved.after());
+        if (!losses().equals(saved.losses()) || (moved && Instant.now().isAfter(saveAt))) {
+            bookmark.save(position);
+            saved = position;
+            saveAt = Instant.now().plus(SAVE_INTERVAL);
+        }
+    }
+}

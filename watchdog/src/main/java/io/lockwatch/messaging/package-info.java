@@ -1,5 +1,0 @@
-/** Carries change batches from the capture to the watchers, through Kafka or in process. */
-@NullMarked
-package io.lockwatch.messaging;
-
-import org.jspecify.annotations.NullMarked;

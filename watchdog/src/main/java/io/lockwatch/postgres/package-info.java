@@ -1,5 +1,0 @@
-/** PostgreSQL. */
-@NullMarked
-package io.lockwatch.postgres;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,126 @@
+package io.lockwatch.replicas;
+
+import io.lockwatch.core.release.Journal;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
+import io.lockwatch.replicas.SharedPause.State;
+import io.lockwatch.support.RepeatingTask;
+import io.lockwatch.support.StateFile;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.slf4j.LoggerFactory;
+
+/** The switch that stops automatic releases. It is kept on disk and, if there is one, in Redis. */
+public final class Pause implements RepeatingTask {
+    private static final Duration SYNC_INTERVAL = Duration.ofMillis(250);
+
+    private final StateFile<State> file;
+    private final Optional<SharedPause> shared;
+    private final Journal journal;
+    private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
+    private volatile State state;
+    private volatile boolean current;
+    private boolean owesEvent;
+
+    public Pause(Path stateDir, Optional<SharedPause> shared, Journal journal) throws IOException {
+        this.shared = shared;
+        this.journal = journal;
+        file = fileIn(stateDir);
+        state = file.read().orElse(State.NEVER_PAUSED);
+    }
+
+    /** For a one-shot command, which may not be allowed to read the service's state. */
+    public static boolean isSetIn(Path stateDir) {
+        try {
+            return fileIn(stateDir).read().filter(State::paused).isPresent();
+        } catch (IOException e) {
+            return false;
+        }
+    }
+
+    public boolean isPaused() {
+        return state.paused();
+    }
+
+    /** False while another replica may have paused without this one knowing. */
+    public boolean isCurrent() {
+        return current;
+    }
+
+    public void onChange(Runnable listener) {
+        listeners.add(listener);
+    }
+
+    /** Returns what went wrong, if anything. A pause takes effect here whatever fails; a resume only once it is journaled. */
+    public Optional<String> set(boolean paused, String reason, String caller) {
+        sync();
+        Optional<String> trouble =
+                change(paused, EventData.about(EventData.ALL_SOURCES, reason).askedBy(caller));
+        return sync()
+                ? trouble
+                : trouble.or(() -> Optional.of(
+                        "This replica has taken it, but Redis cannot be asked: the others learn of it once it can."));
+    }
+
+    @Override
+    public Duration round() {
+        sync();
+        return shared.isPresent() ? SYNC_INTERVAL : Duration.ofDays(1);
+    }
+
+    private synchronized Optional<String> change(boolean paused, EventData data) {
+        owesEvent |= paused != state.paused();
+        State next = new State(paused, Math.max(state.version() + 1, System.currentTimeMillis()));
+        try {
+            if (paused) {
+                become(next);
+            }
+            if (owesEvent) {
+                journal.append(paused ? EventType.PAUSED : EventType.RESUMED, data);
+                owesEvent = false;
+            }
+            file.write(next);
+            become(next);
+            return Optional.empty();
+        } catch (IOException e) {
+            return Optional.of((paused ? "Paused, but only until a restart" : "Not resumed")
+                    + ": state-dir cannot be written (" + e.getMessage() + ").");
+        }
+    }
+
+    private boolean sync() {
+        Optional<State> newest = shared.flatMap(redis -> redis.exchange(state));
+        newest.ifPresent(this::adopt);
+        boolean answered = shared.isEmpty() || newest.isPresent();
+        if (answered != current) {
+            current = answered;
+            listeners.forEach(Runnable::run);
+        }
+        return answered;
+    }
+
+    private synchronized void adopt(State newest) {
+        if (newest.version() >= state.version() && !newest.equals(state)) {
+            become(newest);
+            try {
+                file.write(newest);
+            } catch (IOException e) {
+                LoggerFactory.getLogger(Pause.class)
+                        .warn("The pause is in Redis, but cannot be kept in state-dir: {}", e.getMessage());
+            }
+        }
+    }
+
+    private void become(State next) {
+        state = next;
+        listeners.forEach(Runnable::run);
+    }
+
+    private static StateFile<State> fileIn(Path stateDir) {
+        return new StateFile<>(stateDir.resolve("pause.json"), State.class);
+    }
+}

@@ -1,0 +1,41 @@
+package io.lockwatch.replicas;
+
+import io.lockwatch.support.redis.RedisConnection;
+import java.util.Optional;
+import org.redisson.client.RedisException;
+
+/** The pause that replicas share. The highest version wins, so any replica that remembers can restore a wiped Redis. */
+public final class SharedPause {
+    static final String KEY = "lockwatch:pause";
+
+    /** The value is "version:paused". */
+    private static final String KEEP_NEWER = """
+            local known = redis.call('get', KEYS[1])
+            if known and tonumber(string.match(known, '^%d+')) >= tonumber(string.match(ARGV[1], '^%d+')) then
+              return known
+            end
+            redis.call('set', KEYS[1], ARGV[1])
+            return ARGV[1]""";
+
+    /** The version is the time of the change, or more if that is needed to outrank the one before. */
+    public record State(boolean paused, long version) {
+        public static final State NEVER_PAUSED = new State(false, 0);
+    }
+
+    private final RedisConnection redis;
+
+    public SharedPause(RedisConnection redis) {
+        this.redis = redis;
+    }
+
+    /** Offers a state and returns the newest. Empty if Redis cannot be asked. */
+    public Optional<State> exchange(State own) {
+        try {
+            String newest = redis.text(KEEP_NEWER, KEY, own.version() + ":" + own.paused());
+            String[] parts = newest.split(":", 2);
+            return Optional.of(new State(Boolean.parseBoolean(parts[1]), Long.parseLong(parts[0])));
+        } catch (RedisException e) {
+            return Optional.empty();
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package io.lockwatch.replicas.kafka;
+
+import io.lockwatch.config.Settings;
+import io.lockwatch.support.RepeatingTask;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.common.KafkaException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Creates the changes topic with a short retention, before a broker can create it with its default of a week. */
+final class ChangesTopic implements RepeatingTask {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangesTopic.class);
+    private static final String TEN_MINUTES = "600000";
+
+    private final Settings.Kafka kafka;
+    private volatile boolean answered;
+    private boolean warned;
+
+    ChangesTopic(Settings.Kafka kafka) {
+        this.kafka = kafka;
+    }
+
+    boolean mayBeUsed() {
+        return answered;
+    }
+
+    @Override
+    public Duration round() throws InterruptedException {
+        if (answered) {
+            return Duration.ofDays(1);
+        }
+        try {
+            KafkaClients.createTopic(
+                    kafka,
+                    KafkaClients.changesTopic(kafka),
+                    Map.of("retention.ms", TEN_MINUTES, "segment.ms", TEN_MINUTES));
+            answered = true;
+        } catch (ExecutionException | KafkaException e) {
+            if (!warned) {
+                LOG.warn(
+                        "Kafka at {} does not answer. Until changes flow through it, the databases are polled.",
+                        kafka.bootstrap());
+            }
+            warned = true;
+        }
+        return Duration.ofSeconds(1);
+    }
+}

@@ -1,0 +1,162 @@
+package io.lockwatch.source.hive.capture;
+
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.core.release.Role;
+import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.events.text.Printable;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.commits.SwapBatch;
+import io.lockwatch.source.hive.jdbc.ChangeLog;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
+import io.lockwatch.support.RepeatingTask;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps a change stream running while this replica leads and the database allows one. */
+public final class Capture implements RepeatingTask {
+    private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
+    private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
+    private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);
+
+    /** How long a new stream may take to reach the watcher before the status says that it has not. */
+    private static final long GRACE = 20_000;
+
+    private final MetastoreSettings metastore;
+    private final Supplier<Role> role;
+    private final Consumer<ChangeBatch> sink;
+    private final Optional<Consumer<SwapBatch>> audit;
+    private final Ticker ticker;
+    private @Nullable ChangeStream stream;
+    private Duration retry = FIRST_RETRY;
+    private volatile Optional<String> obstacle = Optional.empty();
+    private volatile long startedAt;
+    private volatile Optional<String> auditObstacle = Optional.empty();
+    private long grantsCheckedAt;
+
+    /** Captures locks and transactions only. */
+    public Capture(MetastoreSettings metastore, Supplier<Role> role, Consumer<ChangeBatch> sink, Ticker ticker) {
+        this(metastore, role, sink, Optional.empty(), ticker);
+    }
+
+    public Capture(
+            MetastoreSettings metastore,
+            Supplier<Role> role,
+            Consumer<ChangeBatch> sink,
+            Optional<Consumer<SwapBatch>> audit,
+            Ticker ticker) {
+        this.audit = audit;
+        this.metastore = metastore;
+        this.role = role;
+        this.sink = sink;
+        this.ticker = ticker;
+        startedAt = ticker.millis();
+    }
+
+    /** Given that no changes arrive: why not. Empty while the stream is only starting. */
+    public Optional<String> whyNothingArrives() {
+        return obstacle.or(() -> ticker.millis() - startedAt > GRACE
+                ? Optional.of("The change stream does not arrive in time. Check Kafka, and this machine's clock.")
+                : Optional.empty());
+    }
+
+    /** Given that the audit hears nothing: why not. */
+    public String whyNothingIsAudited() {
+        return obstacle.or(() -> auditObstacle).orElse("The change stream is starting, or has fallen silent.");
+    }
+
+    @Override
+    public Duration round() {
+        if (role.get() != Role.LEADER) {
+            finish();
+            obstacle = Optional.of("Only the replica that holds the lease streams changes.");
+            return CHECK_INTERVAL;
+        }
+        if (stream == null) {
+            return start();
+        }
+        if (stream.hasFlowed()) {
+            retry = FIRST_RETRY;
+        }
+        Optional<String> failure = stream.failure();
+        if (failure.isEmpty()) {
+            if (auditObstacle.isPresent()
+                    && ticker.millis() - grantsCheckedAt > LONGEST_RETRY.toMillis()
+                    && canAuditNow()) {
+                finish();
+            }
+            return CHECK_INTERVAL;
+        }
+        finish();
+        return giveUpForNow("The change stream ended, and will be started again: " + failure.get());
+    }
+
+    @Override
+    public void finish() {
+        if (stream != null) {
+            stream.close();
+            stream = null;
+        }
+    }
+
+    private Duration start() {
+        ChangeLog log;
+        try {
+            log = lookAtLog();
+        } catch (SourceException e) {
+            retry = FIRST_RETRY;
+            return giveUpForNow(e.getMessage());
+        }
+        if (log.obstacle().isPresent()) {
+            return giveUpForNow(log.obstacle().get());
+        }
+        // Debezium would start without a table that it may not read, and fail at its first change.
+        auditObstacle = audit.flatMap(wanted -> log.auditObstacle()).map("Lost commits are not looked for. "::concat);
+        startedAt = ticker.millis();
+        obstacle = Optional.empty();
+        stream = new ChangeStream(
+                metastore.name(),
+                metastore.database(),
+                log,
+                sink,
+                audit.filter(wanted -> auditObstacle.isEmpty()),
+                ticker);
+        LOG.info("{}: streaming changes", metastore.name());
+        auditObstacle.ifPresent(reason -> LOG.warn("{}: {}", metastore.name(), reason));
+        return CHECK_INTERVAL;
+    }
+
+    private ChangeLog lookAtLog() throws SourceException {
+        grantsCheckedAt = ticker.millis();
+        try (JdbcMetastore database = Databases.open(metastore, ticker)) {
+            return database.changeLog();
+        }
+    }
+
+    private boolean canAuditNow() {
+        try {
+            return lookAtLog().auditObstacle().isEmpty();
+        } catch (SourceException e) {
+            return false;
+        }
+    }
+
+    private Duration giveUpForNow(String reason) {
+        if (!obstacle.equals(Optional.of(reason))) {
+            LOG.warn("{}: polling instead of streaming. {}", metastore.name(), Printable.of(reason));
+        }
+        obstacle = Optional.of(reason);
+        Duration pause = retry;
+        retry = Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));
+        return pause;
+    }
+}

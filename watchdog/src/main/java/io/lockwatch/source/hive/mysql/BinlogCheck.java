@@ -1,0 +1,84 @@
+package io.lockwatch.source.hive.mysql;
+
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.release.SourceException;
+import io.lockwatch.source.hive.jdbc.OpenConnection;
+import io.lockwatch.source.hive.jdbc.Session;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Optional;
+
+/** Finds out whether the binlog can be streamed. */
+public final class BinlogCheck {
+    private BinlogCheck() {}
+
+    /**
+     * Why it cannot, with the fix.
+     *
+     * @deprecated {@link io.lockwatch.source.hive.jdbc.JdbcMetastore#changeLog} answers this for every database
+     */
+    @Deprecated
+    public static Optional<String> obstacle(DatabaseLogin login) throws SourceException {
+        try (Session session = new Session(MySqlDialect.INSTANCE, login)) {
+            return session.run(link -> obstacle(link, login.user()));
+        }
+    }
+
+    static Optional<String> obstacle(OpenConnection link, String user) throws SQLException {
+        Optional<String> setting = wrongSetting(link);
+        return setting.isPresent() || mayStream(link)
+                ? setting
+                : Optional.of("User " + user
+                        + " may not read the binlog. GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
+                        + MySqlDialect.account(link, user) + " to stream changes.");
+    }
+
+    private static Optional<String> wrongSetting(OpenConnection link) throws SQLException {
+        String sql =
+                "SELECT @@GLOBAL.log_bin AS LOGGING, @@GLOBAL.binlog_format AS FORMAT, @@GLOBAL.binlog_row_image AS IMAGE"
+                        + (MySqlDialect.isMariaDb(link) ? ", @@GLOBAL.log_bin_compress AS COMPRESSED" : "");
+        return link.one(sql, row -> {
+            if (!row.flag("LOGGING")) {
+                return Optional.of("The binlog is off. Start the server with log_bin to stream changes.");
+            }
+            if (!row.text("FORMAT").equals("ROW")) {
+                return Optional.of("The binlog is not row-based. Set binlog_format = ROW to stream changes.");
+            }
+            if (row.flag("COMPRESSED")) {
+                return Optional.of("The binlog is compressed. Set log_bin_compress = OFF to stream changes.");
+            }
+            return row.text("IMAGE").equals("FULL")
+                    ? Optional.empty()
+                    : Optional.of("The binlog holds partial rows. Set binlog_row_image = FULL to stream changes.");
+        });
+    }
+
+    private static boolean mayStream(OpenConnection link) throws SQLException {
+        try {
+            link.execute("SHOW BINARY LOGS");
+            link.execute("SHOW BINLOG EVENTS LIMIT 1");
+        } catch (SQLException e) {
+            if (e.getErrorCode() != MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR) {
+                throw e;
+            }
+            return false;
+        }
+        return !MySqlDialect.isMariaDb(link) || hasReplicationGrant(link);
+    }
+
+    /** On MariaDB no statement takes just that privilege. */
+    private static boolean hasReplicationGrant(OpenConnection link) throws SQLException {
+        try (Statement statement = link.connection().createStatement();
+                ResultSet grants = statement.executeQuery("SHOW GRANTS")) {
+            while (grants.next()) {
+                if (grants.getString(1)
+                        .matches("GRANT .*(REPLICATION SLAVE(?! ADMIN)|ALL PRIVILEGES).* ON \\*\\.\\* .*")) {
+                    return true;
+                }
+            }
+            return false;
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** PostgreSQL. */
+@NullMarked
+package io.lockwatch.source.hive.postgres;
+
+import org.jspecify.annotations.NullMarked;

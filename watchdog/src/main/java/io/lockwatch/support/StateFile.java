@@ -1,0 +1,53 @@
+package io.lockwatch.support;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockwatch.events.EventJson;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Optional;
+
+/** A small JSON file in the state directory. It is replaced as a whole, so a crash leaves the old one or the new. */
+public record StateFile<T>(Path file, Class<T> type) {
+    private static final ObjectMapper JSON = EventJson.mapper();
+
+    public Optional<T> read() throws IOException {
+        try {
+            return Optional.ofNullable(JSON.readValue(Files.readAllBytes(file), type));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (JsonProcessingException e) {
+            throw new IOException(file + " is damaged; delete it", e);
+        }
+    }
+
+    public void write(T value) throws IOException {
+        replace(file, JSON.writeValueAsBytes(value));
+    }
+
+    public static void replace(Path file, byte[] content) throws IOException {
+        Path directory =
+                Files.createDirectories(requireNonNull(file.toAbsolutePath().getParent()));
+        Path draft = Path.of(file + ".draft");
+        try (FileOutputStream out = new FileOutputStream(draft.toFile())) {
+            out.write(content);
+            out.getFD().sync();
+        }
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        syncDirectory(directory);
+    }
+
+    /** A new name survives a power cut only once its directory is synced. */
+    public static void syncDirectory(Path directory) throws IOException {
+        try (FileChannel channel = FileChannel.open(directory)) {
+            channel.force(true);
+        }
+    }
+}

@@ -1,0 +1,87 @@
+package io.lockwatch.witness.kubernetes;
+
+import io.lockwatch.core.pods.PodIndex;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.support.Worker;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/** Keeps the index up to date with the pods and the nodes, and marked as blind whenever it may have missed a pod. */
+public final class PodWatch {
+    private static final Duration REFRESH_PATIENCE = Duration.ofSeconds(4);
+
+    /** The releases of one burst share a refresh. */
+    private static final long FRESH_MILLIS = 2_000;
+
+    private final Cluster cluster;
+    private final PodIndex index;
+    private final Ticker ticker;
+    private final Map<String, ResourceWatch> podWatches = new LinkedHashMap<>();
+    private final Map<String, String> problems = new LinkedHashMap<>();
+    private final ResourceWatch nodeWatch;
+    private volatile long refreshedAt = Long.MIN_VALUE;
+    private boolean nodesForbidden;
+
+    public PodWatch(Cluster cluster, PodIndex index, Ticker ticker) {
+        this.cluster = cluster;
+        this.index = index;
+        this.ticker = ticker;
+        for (Feed.OfPods feed : cluster.podFeeds(index)) {
+            String scope = feed.path();
+            problems.put(scope, "The pods have not been listed yet.");
+            podWatches.put(
+                    scope,
+                    new ResourceWatch(
+                            cluster.reflector(feed), Duration.ofSeconds(1), error -> podsChecked(scope, error)));
+        }
+        nodeWatch = new ResourceWatch(cluster.nodeReflector(index), Duration.ofSeconds(30), this::nodesChecked);
+        index.refreshBy(this::refresh);
+    }
+
+    /** After the first round of each, the index is complete or says why not. */
+    public List<Worker> workers() {
+        List<Worker> workers = new ArrayList<>();
+        podWatches.forEach((scope, watch) -> workers.add(new Worker(scope, watch, List.of())));
+        workers.add(new Worker("nodes", nodeWatch, List.of()));
+        return workers;
+    }
+
+    private boolean refresh() {
+        if (refreshedAt >= ticker.millis() - FRESH_MILLIS) {
+            return true;
+        }
+        List<CompletableFuture<Boolean>> answers = podWatches.values().stream()
+                .map(watch -> watch.refresh()
+                        .copy()
+                        .completeOnTimeout(false, REFRESH_PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
+                .toList();
+        boolean fresh = answers.stream().allMatch(CompletableFuture::join);
+        if (fresh) {
+            refreshedAt = ticker.millis();
+        }
+        return fresh;
+    }
+
+    private synchronized void podsChecked(String scope, Optional<Exception> error) {
+        problems.compute(scope, (key, known) -> error.map(cluster::explain).orElse(null));
+        problems.values().stream().findFirst().ifPresentOrElse(index::markBlind, index::markComplete);
+    }
+
+    /** Nodes are optional, so without them nothing is blind. */
+    private void nodesChecked(Optional<Exception> error) {
+        index.setNodesComplete(error.isEmpty());
+        index.reap();
+        boolean forbidden = error.filter(Cluster::isRefusal).isPresent();
+        if (forbidden && !nodesForbidden) {
+            LoggerFactory.getLogger(PodWatch.class).warn(Cluster.NODES_FORBIDDEN);
+        }
+        nodesForbidden = forbidden;
+    }
+}

@@ -1,0 +1,46 @@
+package io.lockwatch.app;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockwatch.config.Secret;
+import io.lockwatch.config.Settings;
+import io.lockwatch.config.SqlSettings;
+import io.lockwatch.sql.Access;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class SqlPortTest {
+    private static final Settings.Http HTTP = new Settings.Http(
+            "127.0.0.1",
+            8080,
+            Optional.of(new Secret("writes")),
+            Optional.of(new Secret("reads")),
+            Optional.of(new Settings.Tls(Path.of("missing.pem"), Path.of("missing.key"))),
+            true);
+
+    @Test
+    void takesBothTokensAndShowsNeither() {
+        Access access = access(10_000, true);
+
+        assertThat(access.passwords()).containsExactly("writes", "reads");
+        assertThat(access).hasToString("127.0.0.1:10000");
+    }
+
+    @Test
+    void goesWithoutTlsOnlyWhenToldTo() {
+        assertThat(access(10_000, true).tls()).isEmpty();
+        assertThatThrownBy(() -> access(10_000, false)).hasMessageContaining("http.tls cannot be used");
+    }
+
+    @Test
+    void refusesTheHttpPort() {
+        assertThatThrownBy(() -> access(8080, true)).hasMessage("sql.port and http.port are both 8080. Change one.");
+    }
+
+    private static Access access(int port, boolean plaintext) {
+        return SqlPort.access(new SqlSettings(Optional.empty(), port, plaintext, Duration.ofSeconds(1), 64), HTTP);
+    }
+}

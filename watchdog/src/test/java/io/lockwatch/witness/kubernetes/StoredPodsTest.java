@@ -1,0 +1,60 @@
+package io.lockwatch.witness.kubernetes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockwatch.core.World;
+import io.lockwatch.core.pods.PodIndex;
+import io.lockwatch.core.pods.Run;
+import io.lockwatch.events.EventJson;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class StoredPodsTest {
+    private static final String CONTAINER = """
+            "container": {"pod": {"namespace": "data", "name": "w"}, "uid": "%s", "name": "main", "node": "n", "gracePeriod": 30000}""";
+
+    /** Format 1, with each kind of run that a process keeps as it finds it. */
+    private static final String STORED =
+            """
+            {"format": 1, "hosts": [{"host": "w", "strays": [500], "runs": [
+              {"kind": "exited", %s, "startedAt": 10000, "seenAt": 20500, "lockedUntil": 19000,
+               "exit": {"startedAt": 10000, "finishedAt": 20000, "reason": "Error", "exitCode": 137, "id": "c1"}},
+              {"kind": "evicted", %s, "startedAt": 30000, "evictedAt": 40000, "seenAt": 41000},
+              {"kind": "unproven", %s, "startedAt": 50000, "endedBy": 9223372036854775807, "doubt": "vanished",
+               "goneAt": 60000, "reaped": true}]}]}
+            """.formatted(CONTAINER.formatted("a"), CONTAINER.formatted("b"), CONTAINER.formatted("c"));
+
+    private final PodIndex index = new PodIndex(new World());
+
+    @Test
+    void writesWhatItRead() throws IOException {
+        StoredPods.read(STORED, index, List.of(), 7);
+
+        assertThat(EventJson.mapper().readTree(StoredPods.write(index.records(host -> true), 7)))
+                .isEqualTo(EventJson.mapper().readTree(STORED));
+    }
+
+    @Test
+    void takesARunningContainerForOneThatMayHaveVanished() throws IOException {
+        StoredPods.read("""
+                {"format": 1, "hosts": [{"host": "w", "strays": [], "runs": [{"kind": "running", %s, "startedAt": 1000, "seenAt": 2000}]}]}
+                """.formatted(CONTAINER.formatted("a")), index, List.of("data"), 0);
+
+        assertThat(index.records(host -> true).get(0).runs()).singleElement().isInstanceOf(Run.Unproven.class);
+    }
+
+    @Test
+    void leavesOutNamespacesThatAreNoLongerWatched() throws IOException {
+        StoredPods.read(STORED, index, List.of("other"), 0);
+
+        assertThat(index.records(host -> true).get(0).runs()).isEmpty();
+    }
+
+    @Test
+    void refusesAnotherFormat() {
+        assertThatThrownBy(() -> StoredPods.read("{\"format\": 2, \"hosts\": []}", index, List.of(), 0))
+                .hasMessageContaining("format 1");
+    }
+}
