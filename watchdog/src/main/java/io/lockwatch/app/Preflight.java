@@ -7,7 +7,7 @@ import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
 import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.Sources;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;

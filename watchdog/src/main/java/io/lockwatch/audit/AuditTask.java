@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.release.Journal;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.commits.FenceState;

@@ -11,7 +11,7 @@ import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.TableList;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.text.Printable;
 import io.lockwatch.source.hive.HiveSource;
 import io.lockwatch.support.SystemTicker;

@@ -1,6 +1,6 @@
 package io.lockwatch.cli;
 
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 
 /** The exit statuses of every command. */
 final class ExitStatus {

@@ -5,7 +5,7 @@ import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.WireNamed;
 import io.lockwatch.events.text.Printable;
 import io.lockwatch.source.hive.Databases;

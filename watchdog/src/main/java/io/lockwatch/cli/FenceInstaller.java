@@ -3,7 +3,7 @@ package io.lockwatch.cli;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.locks.HiveVersion;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.commits.FenceState.Kind;
 import io.lockwatch.source.hive.jdbc.Fence;

@@ -10,7 +10,7 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Releaser;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.watch.ManualReleases;
 import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.ReleaseRequest;

@@ -9,7 +9,7 @@ import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Metastore;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.watch.LateCalls;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;

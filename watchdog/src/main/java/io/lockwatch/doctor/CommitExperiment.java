@@ -1,7 +1,7 @@
 package io.lockwatch.doctor;
 
 import io.lockwatch.config.ThriftSecurity;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.text.Ages;
 import io.lockwatch.source.hive.thrift.ThriftClient;
 import io.lockwatch.source.hive.thrift.ThrowawayTable;

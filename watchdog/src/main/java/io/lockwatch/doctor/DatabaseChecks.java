@@ -3,7 +3,7 @@ package io.lockwatch.doctor;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.release.Mode;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.Inspection;

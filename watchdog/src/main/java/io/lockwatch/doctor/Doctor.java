@@ -4,7 +4,7 @@ import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.replicas.kafka.KafkaClients;
 import io.lockwatch.source.Sources;
 import io.lockwatch.support.SystemTicker;

@@ -7,7 +7,7 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.Snapshot;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.HiveSource;
 import io.lockwatch.source.hive.commits.FenceState;

@@ -3,7 +3,7 @@ package io.lockwatch.doctor;
 import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.ThriftSecurity;
 import io.lockwatch.core.locks.HiveVersion;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.thrift.ServerSettings;
 import io.lockwatch.source.hive.thrift.ServerVersion;
 import io.lockwatch.source.hive.thrift.ThriftClient;

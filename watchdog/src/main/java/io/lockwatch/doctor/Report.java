@@ -1,6 +1,6 @@
 package io.lockwatch.doctor;
 
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -10,7 +10,7 @@ import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.lab.MySql;
 import io.lockwatch.lab.process.Await;

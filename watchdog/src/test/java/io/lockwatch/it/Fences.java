@@ -3,7 +3,7 @@ package io.lockwatch.it;
 import static io.lockwatch.it.Stack.LAB;
 
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.LabException;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.source.hive.mysql.MySqlMetastore;

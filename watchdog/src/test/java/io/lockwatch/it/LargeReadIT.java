@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.LockRow;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.mysql.MySqlMetastore;
 import io.lockwatch.support.SystemTicker;
 import java.util.List;

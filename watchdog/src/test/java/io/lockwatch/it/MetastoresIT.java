@@ -12,7 +12,7 @@ import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;

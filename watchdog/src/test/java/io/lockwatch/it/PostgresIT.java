@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.Lock;
 import io.lockwatch.lab.HiveRelease;

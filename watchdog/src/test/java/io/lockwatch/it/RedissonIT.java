@@ -10,7 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.config.ConfigFile;
 import io.lockwatch.core.locks.KeyLock;
 import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventJson;

@@ -8,7 +8,7 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Liveness;

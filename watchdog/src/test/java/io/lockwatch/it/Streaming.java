@@ -15,7 +15,7 @@ import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;

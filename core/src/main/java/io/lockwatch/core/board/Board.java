@@ -14,7 +14,7 @@ import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.ProtectedTables;
 import io.lockwatch.core.release.ReleaseBudget;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.Judge;

@@ -1,5 +1,6 @@
 package io.lockwatch.core.release;
 
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Target;
 import java.util.Optional;
 

@@ -7,6 +7,7 @@ import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 
 /** Where one source's locks are kept: a metastore, through its database or its thrift address, or Redis. Every call has a deadline. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;

@@ -6,8 +6,8 @@ import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.release.Metastore;
-import io.lockwatch.core.release.MetastoreProbe;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.MetastoreProbe;
+import io.lockwatch.core.source.SourceException;
 import java.util.Optional;
 
 /**

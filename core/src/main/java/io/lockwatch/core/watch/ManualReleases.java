@@ -8,7 +8,7 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.Releaser;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Lock;

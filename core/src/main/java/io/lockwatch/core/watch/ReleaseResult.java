@@ -1,6 +1,6 @@
 package io.lockwatch.core.watch;
 
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Lock;
 
 /** How a person's release ended. */

@@ -6,7 +6,7 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Lock;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.Settings;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -10,7 +10,7 @@ import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Metastore;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.Target;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;

@@ -8,7 +8,7 @@ import io.lockwatch.core.locks.KeyTracker;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.Event;

@@ -1,7 +1,7 @@
 package io.lockwatch.support.redis;
 
 import io.lockwatch.config.Settings;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;

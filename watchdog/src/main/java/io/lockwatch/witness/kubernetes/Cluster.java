@@ -7,7 +7,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.pods.PodIndex;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.nio.file.Files;

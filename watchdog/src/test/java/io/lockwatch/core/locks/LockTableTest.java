@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.Row;
 import io.lockwatch.core.World;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.LockState;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,7 +2,7 @@ package io.lockwatch.source.hive.capture;
 
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.release.Role;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.events.text.Printable;

@@ -3,7 +3,7 @@ package io.lockwatch.source.hive.jdbc;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;

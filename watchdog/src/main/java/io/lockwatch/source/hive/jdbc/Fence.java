@@ -3,7 +3,7 @@ package io.lockwatch.source.hive.jdbc;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.commits.FenceState;
 import java.io.IOException;
 import java.io.InputStream;

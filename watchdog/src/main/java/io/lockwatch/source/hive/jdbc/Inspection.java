@@ -1,7 +1,7 @@
 package io.lockwatch.source.hive.jdbc;
 
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.config.TableList;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Target;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.commits.TableName;

@@ -2,7 +2,7 @@ package io.lockwatch.source.hive.mysql;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
 import java.sql.ResultSet;

@@ -6,7 +6,7 @@ import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.core.locks.LockRequest;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Dialect;

@@ -2,8 +2,8 @@ package io.lockwatch.source.hive.mysql;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.release.SourceException;
-import io.lockwatch.core.release.SourceException.Kind;
+import io.lockwatch.core.source.SourceException;
+import io.lockwatch.core.source.SourceException.Kind;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.jdbc.Fence;
 import io.lockwatch.source.hive.jdbc.FenceView;

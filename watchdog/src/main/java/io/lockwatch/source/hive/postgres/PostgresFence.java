@@ -1,7 +1,7 @@
 package io.lockwatch.source.hive.postgres;
 
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.commits.MetadataName;
 import io.lockwatch.source.hive.jdbc.Fence;

@@ -1,6 +1,6 @@
 package io.lockwatch.source.hive.thrift;
 
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;

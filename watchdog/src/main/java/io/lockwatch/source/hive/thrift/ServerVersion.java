@@ -1,7 +1,7 @@
 package io.lockwatch.source.hive.thrift;
 
 import io.lockwatch.core.locks.HiveVersion;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.util.Arrays;
 import java.util.stream.Stream;
 import org.apache.hadoop.hive.metastore.api.ThriftHiveMetastore;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.config.ThriftSecurity;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;

@@ -1,6 +1,6 @@
 package io.lockwatch.source.hive.thrift;
 
-import io.lockwatch.core.release.MetastoreProbe;
+import io.lockwatch.core.source.MetastoreProbe;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.support.RepeatingTask;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package io.lockwatch.source.hive.thrift;
 
 import io.lockwatch.config.ThriftSecurity;
-import io.lockwatch.core.release.SourceException;
+import io.lockwatch.core.source.SourceException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.HashMap;

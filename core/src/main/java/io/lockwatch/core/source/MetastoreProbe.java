@@ -1,4 +1,4 @@
-package io.lockwatch.core.release;
+package io.lockwatch.core.source;
 
 /** Asks a metastore's thrift addresses whether they are there. */
 public interface MetastoreProbe {

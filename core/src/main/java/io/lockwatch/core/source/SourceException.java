@@ -1,4 +1,4 @@
-package io.lockwatch.core.release;
+package io.lockwatch.core.source;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,6 +18,12 @@ public final class SourceException extends Exception {
 
     public SourceException(Kind kind, String message) {
         super(message);
+        this.kind = kind;
+    }
+
+    /** The cause may quote a password. Only the debug log shows it, and redacts it first. */
+    public SourceException(Kind kind, String message, Throwable cause) {
+        super(message, cause);
         this.kind = kind;
     }
 
