@@ -46,6 +46,7 @@
     <fb303.version>0.9.3</fb303.version>
     <h2.version>2.5.252</h2.version>
     <aws.version>2.59.7</aws.version>
+    <resilience4j.version>2.3.0</resilience4j.version>
     <jspecify.version>1.0.0</jspecify.version>
 
     <!-- The lab. -->

@@ -1,23 +1,20 @@
 package io.lockwatch.events;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.databind.DeserializationContext;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonDeserializer;
-import com.fasterxml.jackson.databind.JsonSerializer;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.SerializerProvider;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.module.SimpleModule;
-import java.io.IOException;
+import com.fasterxml.jackson.datatype.jsr310.deser.InstantDeserializer;
+import com.fasterxml.jackson.datatype.jsr310.ser.InstantSerializer;
 import java.time.Instant;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.DateTimeParseException;
 import java.util.Locale;
 
 /** The JSON form of this package's types. */
 public final class EventJson {
+    /** Always three digits after the second. By default Jackson writes none, three, six or nine. */
     private static final DateTimeFormatter MILLISECONDS =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
@@ -26,26 +23,11 @@ public final class EventJson {
     /** A new mapper. It skips fields that a later release adds. */
     public static ObjectMapper mapper() {
         SimpleModule instants = new SimpleModule()
-                .addSerializer(Instant.class, new InstantWriter())
-                .addDeserializer(Instant.class, new InstantReader());
-        return new ObjectMapper().registerModule(instants).disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
-    }
-
-    private static final class InstantWriter extends JsonSerializer<Instant> {
-        @Override
-        public void serialize(Instant time, JsonGenerator out, SerializerProvider provider) throws IOException {
-            out.writeString(MILLISECONDS.format(time));
-        }
-    }
-
-    private static final class InstantReader extends JsonDeserializer<Instant> {
-        @Override
-        public Instant deserialize(JsonParser in, DeserializationContext context) throws IOException {
-            try {
-                return Instant.parse(in.getText());
-            } catch (DateTimeParseException e) {
-                throw context.weirdStringException(in.getText(), Instant.class, "not an ISO 8601 time");
-            }
-        }
+                .addSerializer(
+                        Instant.class, new InstantSerializer(InstantSerializer.INSTANCE, false, false, MILLISECONDS) {})
+                .addDeserializer(Instant.class, InstantDeserializer.INSTANT);
+        ObjectMapper mapper = new ObjectMapper().registerModule(instants);
+        mapper.coercionConfigFor(Instant.class).setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail);
+        return mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
     }
 }

@@ -1,12 +1,17 @@
 package io.lockwatch.events;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class EventJsonTest {
     /** What the first release stores. It must stay readable, and be written the same, in every later one. */
@@ -51,6 +56,28 @@ class EventJsonTest {
 
         assertThat(json.readValue(STORED, Event.class)).isEqualTo(event);
         assertThat(json.readTree(json.writeValueAsString(event))).isEqualTo(json.readTree(STORED));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "2026-12-08T03:12:50Z, 2026-12-08T03:12:50.000Z",
+        "2026-12-08T03:12:50.1Z, 2026-12-08T03:12:50.100Z",
+        "2026-12-08T03:12:50.123999999Z, 2026-12-08T03:12:50.123Z",
+        "2026-12-08T05:12:50+02:00, 2026-12-08T03:12:50.000Z",
+        "+10000-01-01T00:00:00Z, +10000-01-01T00:00:00.000Z"
+    })
+    void readsAnyIsoTimeAndWritesMillisecondsInUtc(String read, String written) throws IOException {
+        Instant time = json.readValue('"' + read + '"', Instant.class);
+
+        assertThat(time).isEqualTo(Instant.parse(read));
+        assertThat(json.writeValueAsString(time)).isEqualTo('"' + written + '"');
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "yesterday", "2026-12-08"})
+    void refusesWhatIsNoTime(String text) {
+        assertThatThrownBy(() -> json.readValue('"' + text + '"', Instant.class))
+                .isInstanceOf(MismatchedInputException.class);
     }
 
     @Test

@@ -114,8 +114,9 @@ class KafkaEventsIT {
                 workspace.newFolder("consumer").resolve("Releases.java"),
                 page.split("```java\n")[1].split("```")[0]);
         String classpath = Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-                .filter(entry -> entry.matches(
-                        ".*(events/target|kafka-clients|jackson-(core|databind|annotations)|slf4j-api|jspecify).*"))
+                .filter(
+                        entry -> entry.matches(
+                                ".*(events/target|kafka-clients|jackson-(core|databind|annotations|datatype-jsr310)|slf4j-api|jspecify).*"))
                 .collect(Collectors.joining(File.pathSeparator));
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         try (Child consumer = workspace.start(
