@@ -25,49 +25,14 @@ public record MetastoreSettings(
         implements SourceSettings {
     static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(1);
 
-    /** With a database, and plain thrift. */
-    public MetastoreSettings(
-            String name,
-            DatabaseLogin database,
-            List<InetSocketAddress> thrift,
-            CaptureMode capture,
-            Duration pollInterval,
-            List<String> protect,
-            List<String> releaseOverdue,
-            boolean audit,
-            boolean multiPrimary) {
-        this(
-                name,
-                Optional.of(database),
-                thrift,
-                ThriftSecurity.PLAIN,
-                capture,
-                pollInterval,
-                protect,
-                releaseOverdue,
-                audit,
-                multiPrimary);
-    }
-
-    /** With the defaults for the other keys. */
-    public MetastoreSettings(
-            String name,
-            DatabaseLogin database,
-            List<InetSocketAddress> thrift,
-            CaptureMode capture,
-            Duration pollInterval,
-            List<String> protect) {
-        this(name, database, thrift, capture, pollInterval, protect, List.of(), true, false);
-    }
-
-    /** How changes are learned of. */
+    /** How lockwatch learns of changes to the lock tables. */
     public enum CaptureMode implements WireNamed {
         AUTO,
         CDC,
         POLL
     }
 
-    /** The metastore that flags describe. */
+    /** A metastore given by command-line flags, with the defaults for the other keys. */
     public static MetastoreSettings of(DatabaseLogin database, List<InetSocketAddress> thrift) {
         return of(Optional.of(database), thrift, ThriftSecurity.PLAIN);
     }
@@ -87,7 +52,7 @@ public record MetastoreSettings(
                 false);
     }
 
-    /** For what cannot do without one. */
+    /** The login, for a feature that cannot work through thrift alone. */
     public DatabaseLogin database() {
         return login.orElseThrow(() -> new ConfigException(
                 "This needs the metastore's database, and thrift alone will not do. Give its url."));

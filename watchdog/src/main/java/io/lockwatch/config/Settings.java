@@ -33,35 +33,6 @@ public record Settings(
 
     static final Duration DEFAULT_RETENTION = Duration.ofDays(30);
 
-    /** Without the SQL endpoint. */
-    public Settings(
-            Mode mode,
-            Path stateDir,
-            Duration journalRetention,
-            Http http,
-            List<MetastoreSettings> metastores,
-            Optional<Kubernetes> kubernetes,
-            Policy policy,
-            Optional<Kafka> kafka,
-            Optional<Redis> redis,
-            Optional<Alerts> alerts,
-            LogFormat logFormat) {
-        this(
-                mode,
-                stateDir,
-                journalRetention,
-                http,
-                metastores,
-                kubernetes,
-                policy,
-                kafka,
-                redis,
-                alerts,
-                logFormat,
-                Optional.empty(),
-                List.of());
-    }
-
     /** Without {@code remoteApi}, other machines get only health and metrics. */
     public record Http(
             String host,
@@ -121,7 +92,9 @@ public record Settings(
                 Optional.empty(),
                 Optional.empty(),
                 Optional.empty(),
-                LogFormat.TEXT);
+                LogFormat.TEXT,
+                Optional.empty(),
+                List.of());
     }
 
     /** The same, but for one metastore and those pods. */
@@ -137,7 +110,9 @@ public record Settings(
                 kafka,
                 redis,
                 alerts,
-                logFormat);
+                logFormat,
+                Optional.empty(),
+                List.of());
     }
 
     public List<SourceSettings> sources() {

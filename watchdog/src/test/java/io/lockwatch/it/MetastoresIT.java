@@ -316,6 +316,8 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
 
     private static ThrowawayTable throwaway() throws SourceException {
         return new ThrowawayTable(
-                MetastoreSettings.thriftAddresses(hive.metastore.uri()).get(0), "/t/00000-first.metadata.json");
+                MetastoreSettings.thriftAddresses(hive.metastore.uri()).get(0),
+                ThriftSecurity.PLAIN,
+                "/t/00000-first.metadata.json");
     }
 }

@@ -2,6 +2,7 @@ package io.lockwatch.it;
 
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.config.ThriftSecurity;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
@@ -71,8 +72,17 @@ final class Streaming implements AutoCloseable {
                 Duration.ofSeconds(1),
                 ticker);
         MetastoreSettings settings = new MetastoreSettings(
-                "prod", tables.login(), List.of(), CaptureMode.AUTO, Duration.ofSeconds(1), List.of());
-        capture = new Capture(settings, () -> Role.LEADER, this::receive, ticker);
+                "prod",
+                Optional.of(tables.login()),
+                List.of(),
+                ThriftSecurity.PLAIN,
+                CaptureMode.AUTO,
+                Duration.ofSeconds(1),
+                List.of(),
+                List.of(),
+                true,
+                false);
+        capture = new Capture(settings, () -> Role.LEADER, this::receive, Optional.empty(), ticker);
         RepeatingTask watching = () -> {
             watcher.inbox().await(watcher.step());
             return Duration.ZERO;

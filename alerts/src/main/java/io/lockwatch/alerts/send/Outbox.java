@@ -3,6 +3,7 @@ package io.lockwatch.alerts.send;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.github.resilience4j.core.IntervalFunction;
 import io.lockwatch.alerts.Page;
 import java.lang.System.Logger.Level;
 import java.net.http.HttpRequest;
@@ -21,13 +22,17 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Sends one receiver's pages in order, each until it is accepted, refused, or has failed for a day. One thread sends; any may ask how it goes. */
+/**
+ * Sends one receiver's pages in order. A page is retried until it is accepted, is refused, or has failed for a day. One
+ * thread sends, and any thread may read the counters and the problem.
+ */
 public final class Outbox {
     private static final System.Logger LOG = System.getLogger(Outbox.class.getName());
-    private static final Duration FIRST_PAUSE = Duration.ofSeconds(1);
-    private static final Duration LONGEST_PAUSE = Duration.ofMinutes(1);
+    private static final Duration SHORTEST_WAIT = Duration.ofSeconds(1);
+    private static final IntervalFunction BACKOFF =
+            IntervalFunction.ofExponentialBackoff(SHORTEST_WAIT, 2, Duration.ofMinutes(1));
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
-    private static final Duration PATIENCE = Duration.ofDays(1);
+    private static final Duration GIVE_UP_AFTER = Duration.ofDays(1);
     private static final Duration REMINDER_INTERVAL = Duration.ofMinutes(1);
     private static final Duration RESEND_INTERVAL = Duration.ofMinutes(5);
 
@@ -39,7 +44,7 @@ public final class Outbox {
     private final AtomicLong retried = new AtomicLong();
     private final AtomicLong dropped = new AtomicLong();
     private final Set<String> unheard = new HashSet<>();
-    private Duration pause = FIRST_PAUSE;
+    private int failedAttempts;
     private @Nullable Instant failingSince;
     private Instant remindAt = Instant.MIN;
     private Instant resendAt = Instant.MIN;
@@ -69,7 +74,7 @@ public final class Outbox {
         return Set.copyOf(unheard);
     }
 
-    /** Takes over what an earlier process has dropped. The restart may well be the one that mends the receiver's settings. */
+    /** Takes over the pages that an earlier process dropped, since the restart may have fixed the receiver's settings. */
     public void inheritUnheard(Set<String> keys) {
         unheard.addAll(keys);
     }
@@ -113,12 +118,12 @@ public final class Outbox {
         failingSince = reply instanceof Reply.Busy ? requireNonNullElse(failingSince, now) : null;
         if (reply instanceof Reply.Busy busy
                 && Stream.of(requireNonNull(failingSince), page.event().time())
-                        .anyMatch(now.minus(PATIENCE)::isBefore)) {
+                        .anyMatch(now.minus(GIVE_UP_AFTER)::isBefore)) {
             return retryLater(busy);
         }
         unheard.remove(page.key());
         pages.removeFirst();
-        pause = FIRST_PAUSE;
+        failedAttempts = 0;
         if (reply instanceof Reply.Accepted) {
             problem = Optional.empty();
         } else {
@@ -150,13 +155,13 @@ public final class Outbox {
 
     private Duration retryLater(Reply.Busy busy) {
         retried.incrementAndGet();
-        if (pause.equals(FIRST_PAUSE)) {
+        failedAttempts++;
+        if (failedAttempts == 1) {
             LOG.log(Level.WARNING, "Receiver {0}: {1}; trying again.", name, busy.reason());
         }
         problem = Optional.of(busy.reason() + "; trying again.");
-        Duration wait = busy.retryAfter().orElse(pause);
-        pause = Collections.min(List.of(pause.multipliedBy(2), LONGEST_PAUSE));
-        return Collections.max(List.of(FIRST_PAUSE, Collections.min(List.of(wait, LONGEST_RETRY_AFTER))));
+        Duration wait = busy.retryAfter().orElse(Duration.ofMillis(BACKOFF.apply(failedAttempts)));
+        return Collections.max(List.of(SHORTEST_WAIT, Collections.min(List.of(wait, LONGEST_RETRY_AFTER))));
     }
 
     private void giveUp(Page page, String reason) {

@@ -1,5 +1,6 @@
 package io.lockwatch.source.hive.capture;
 
+import io.github.resilience4j.core.IntervalFunction;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.SourceException;
@@ -12,8 +13,6 @@ import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.RepeatingTask;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -25,8 +24,9 @@ import org.slf4j.LoggerFactory;
 public final class Capture implements RepeatingTask {
     private static final Logger LOG = LoggerFactory.getLogger(Capture.class);
     private static final Duration CHECK_INTERVAL = Duration.ofMillis(200);
-    private static final Duration FIRST_RETRY = Duration.ofSeconds(1);
-    private static final Duration LONGEST_RETRY = Duration.ofSeconds(30);
+    private static final Duration GRANTS_CHECK_INTERVAL = Duration.ofSeconds(30);
+    private static final IntervalFunction BACKOFF =
+            IntervalFunction.ofExponentialBackoff(Duration.ofSeconds(1), 2, Duration.ofSeconds(30));
 
     /** How long a new stream may take to reach the watcher before the status says that it has not. */
     private static final long GRACE = 20_000;
@@ -37,16 +37,11 @@ public final class Capture implements RepeatingTask {
     private final Optional<Consumer<SwapBatch>> audit;
     private final Ticker ticker;
     private @Nullable ChangeStream stream;
-    private Duration retry = FIRST_RETRY;
+    private int failedAttempts;
     private volatile Optional<String> obstacle = Optional.empty();
     private volatile long startedAt;
     private volatile Optional<String> auditObstacle = Optional.empty();
     private long grantsCheckedAt;
-
-    /** Captures locks and transactions only. */
-    public Capture(MetastoreSettings metastore, Supplier<Role> role, Consumer<ChangeBatch> sink, Ticker ticker) {
-        this(metastore, role, sink, Optional.empty(), ticker);
-    }
 
     public Capture(
             MetastoreSettings metastore,
@@ -62,14 +57,14 @@ public final class Capture implements RepeatingTask {
         startedAt = ticker.millis();
     }
 
-    /** Given that no changes arrive: why not. Empty while the stream is only starting. */
+    /** The reason to show when no changes arrive. Empty while the stream is only starting. */
     public Optional<String> whyNothingArrives() {
         return obstacle.or(() -> ticker.millis() - startedAt > GRACE
                 ? Optional.of("The change stream does not arrive in time. Check Kafka, and this machine's clock.")
                 : Optional.empty());
     }
 
-    /** Given that the audit hears nothing: why not. */
+    /** The reason to show when the audit receives no changes. */
     public String whyNothingIsAudited() {
         return obstacle.or(() -> auditObstacle).orElse("The change stream is starting, or has fallen silent.");
     }
@@ -85,19 +80,19 @@ public final class Capture implements RepeatingTask {
             return start();
         }
         if (stream.hasFlowed()) {
-            retry = FIRST_RETRY;
+            failedAttempts = 0;
         }
         Optional<String> failure = stream.failure();
         if (failure.isEmpty()) {
             if (auditObstacle.isPresent()
-                    && ticker.millis() - grantsCheckedAt > LONGEST_RETRY.toMillis()
+                    && ticker.millis() - grantsCheckedAt > GRANTS_CHECK_INTERVAL.toMillis()
                     && canAuditNow()) {
                 finish();
             }
             return CHECK_INTERVAL;
         }
         finish();
-        return giveUpForNow("The change stream ended, and will be started again: " + failure.get());
+        return retryLater("The change stream ended, and will be started again: " + failure.get());
     }
 
     @Override
@@ -113,11 +108,11 @@ public final class Capture implements RepeatingTask {
         try {
             log = lookAtLog();
         } catch (SourceException e) {
-            retry = FIRST_RETRY;
-            return giveUpForNow(e.getMessage());
+            failedAttempts = 0;
+            return retryLater(e.getMessage());
         }
         if (log.obstacle().isPresent()) {
-            return giveUpForNow(log.obstacle().get());
+            return retryLater(log.obstacle().get());
         }
         // Debezium would start without a table that it may not read, and fail at its first change.
         auditObstacle = audit.flatMap(wanted -> log.auditObstacle()).map("Lost commits are not looked for. "::concat);
@@ -150,13 +145,12 @@ public final class Capture implements RepeatingTask {
         }
     }
 
-    private Duration giveUpForNow(String reason) {
+    private Duration retryLater(String reason) {
         if (!obstacle.equals(Optional.of(reason))) {
             LOG.warn("{}: polling instead of streaming. {}", metastore.name(), Printable.of(reason));
         }
         obstacle = Optional.of(reason);
-        Duration pause = retry;
-        retry = Collections.min(List.of(retry.multipliedBy(2), LONGEST_RETRY));
-        return pause;
+        failedAttempts++;
+        return Duration.ofMillis(BACKOFF.apply(failedAttempts));
     }
 }

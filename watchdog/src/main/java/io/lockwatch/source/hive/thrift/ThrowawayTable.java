@@ -55,10 +55,6 @@ public final class ThrowawayTable implements AutoCloseable {
     private final Thread onExit = new Thread(this::removeQuietly);
     private volatile boolean mayBeLocked;
 
-    public ThrowawayTable(InetSocketAddress address, String metadataLocation) throws SourceException {
-        this(address, ThriftSecurity.PLAIN, metadataLocation);
-    }
-
     public ThrowawayTable(InetSocketAddress address, ThriftSecurity security, String metadataLocation)
             throws SourceException {
         this.address = address;
