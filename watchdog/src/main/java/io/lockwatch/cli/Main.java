@@ -9,6 +9,7 @@ import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintWriter;
+import java.nio.charset.Charset;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ParameterException;
@@ -44,9 +45,16 @@ public final class Main {
     Main() {}
 
     public static void main(String[] arguments) {
+        PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
+        System.exit(execute(out, new PrintWriter(System.err, true, Charset.defaultCharset()), arguments));
+    }
+
+    /** Runs one command, and returns its exit status. */
+    public static int execute(PrintWriter out, PrintWriter err, String... arguments) {
         CommandLine commands = new CommandLine(new Main())
                 .setExpandAtFiles(false)
-                .setOut(new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8))
+                .setOut(out)
+                .setErr(err)
                 .setParameterExceptionHandler((error, unused) -> fail(error.getCommandLine(), usageError(error)))
                 .setExecutionExceptionHandler((error, command, unused) -> fail(
                         command,
@@ -56,8 +64,9 @@ public final class Main {
                                         + error.getClass().getName() + " at " + error.getStackTrace()[0]
                                         + ". Please report it."));
         int status = commands.execute(arguments);
-        commands.getOut().flush();
-        System.exit(status);
+        out.flush();
+        err.flush();
+        return status;
     }
 
     static void printError(CommandLine command, String message) {
