@@ -7,7 +7,7 @@ import io.lockwatch.events.EventData;
 import io.lockwatch.events.Lock;
 import java.util.UUID;
 
-/** Names incidents, alike in every process and within PagerDuty's 255 characters. */
+/** Makes an incident's key. It is the same in every process, and fits PagerDuty's limit of 255 characters. */
 public final class IncidentKeys {
     private static final int SOURCE_LENGTH = 180;
     private static final String EACH = "lockwatch/each/";

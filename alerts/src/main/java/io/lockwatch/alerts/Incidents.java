@@ -19,15 +19,15 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Folds events into pages for one receiver. It reads no clock and does no input or output. */
+/** Tracks one receiver's incidents, and turns each event into the pages for it. It reads no clock and does no I/O. */
 public final class Incidents {
-    /** An incident that the receiver has heard of: the event that opened it, and the last that changed it. */
+    /** An incident that was sent to the receiver: the event that opened it, and the last that changed it. */
     public record Open(Event first, Event latest) {}
 
     /**
-     * All that has to be kept between processes.
+     * What is stored between processes.
      *
-     * @param losses the keys of the lost commits that the receiver has heard of; null in what release 0.1 stored
+     * @param losses the keys of the lost commits that were sent to the receiver; null in what release 0.1 stored
      */
     public record Memory(
             List<Open> open,
@@ -45,22 +45,22 @@ public final class Incidents {
             Optional<Withheld> doubt,
             boolean releaseFailed) {}
 
-    private final PageText wording;
+    private final PageText pageText;
     private final Predicate<Page> routedHere;
     private final Map<String, Open> open = new LinkedHashMap<>();
     private final RepeatOffenders offenders;
     private final LossIncidents losses;
 
-    public Incidents(Memory memory, PageText wording, Predicate<Page> routedHere) {
-        this.wording = wording;
+    public Incidents(Memory memory, PageText pageText, Predicate<Page> routedHere) {
+        this.pageText = pageText;
         this.routedHere = routedHere;
         memory.open().forEach(incident -> open.put(IncidentKeys.of(incident.first()), incident));
         offenders = new RepeatOffenders(memory.offenders());
-        losses = new LossIncidents(requireNonNullElse(memory.losses(), Set.of()), wording, routedHere);
+        losses = new LossIncidents(requireNonNullElse(memory.losses(), Set.of()), pageText, routedHere);
     }
 
     public Memory memory() {
-        return new Memory(List.copyOf(open.values()), offenders.tallies(), losses.heard());
+        return new Memory(List.copyOf(open.values()), offenders.tallies(), losses.sentKeys());
     }
 
     /** The current page of each open incident. */
@@ -71,7 +71,7 @@ public final class Incidents {
                 .toList();
     }
 
-    /** The same, and the callout of each offender that has not yet been quiet for an hour. */
+    /** The pages of {@link #firing}, and that of each repeat offender that has not yet been quiet for an hour. */
     public List<Page> reminders(Instant now) {
         return Stream.concat(
                         firing().stream(),
@@ -80,20 +80,21 @@ public final class Incidents {
     }
 
     /**
-     * Takes over the lost commits that all replicas know of, and returns the ends of those that were acknowledged on
-     * another. They must be as of the last event that this was given.
+     * Takes over the lost commits of all replicas, and returns a resolution for each that was acknowledged on another.
+     * The losses must be as of the last event that {@link #on} was given.
      */
     public List<Page> adopt(Losses all) {
         return losses.adopt(all);
     }
 
+    /** The pages that this event causes for this receiver. */
     public List<Page> on(Event event) {
         String key = IncidentKeys.of(event);
         if (Losses.concern(event)) {
             return losses.on(event).stream().toList();
         }
         if (event.is(EventType.COMMIT_REVERTED)) {
-            return Stream.of(Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.overwrite(event)))
+            return Stream.of(Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, pageText.overwrite(event)))
                     .filter(routedHere)
                     .toList();
         }
@@ -105,7 +106,8 @@ public final class Incidents {
                 || event.is(EventType.RELEASE_DONE)) {
             resolve(key, event).or(() -> notice(key, event)).ifPresent(pages::add);
         }
-        // A queued zombie counts only if it is about to be released, since each release could send a notice.
+        // A zombie that waits behind another lock counts against an offender only if it is about to be released,
+        // because each such release could send a notice.
         if (event.is(EventType.ZOMBIE_DETECTED)
                 && (!event.data().queuesBehindAnother()
                         || event.data()
@@ -127,7 +129,7 @@ public final class Incidents {
                 IncidentKeys.of(event) + "/repeat",
                 Severity.WARNING,
                 event,
-                wording.repeatOffender(event, event.data().judged().orElseThrow(), offender));
+                pageText.repeatOffender(event, event.data().judged().orElseThrow(), offender));
     }
 
     private Optional<Page> openOrUpdate(String key, Event event) {
@@ -139,7 +141,7 @@ public final class Incidents {
         Page page = known == null
                 ? page(Page.Kind.OPENED, incident, event)
                 : page(Page.Kind.UPDATED, incident, known.latest());
-        // Whoever has heard of an incident hears the rest of it, wherever a route would send that.
+        // Routes apply only when an incident opens. A receiver that was told of it then gets all its updates.
         if (known == null && !routedHere.test(page)) {
             return Optional.empty();
         }
@@ -148,22 +150,24 @@ public final class Incidents {
     }
 
     private Optional<Page> resolve(String key, Event event) {
-        return Optional.ofNullable(open.remove(key)).or(() -> inherited(event)).map(incident -> {
-            Severity severity = Severity.ofIncident(incident.latest());
-            return new Page(
-                    Page.Kind.RESOLVED,
-                    key,
-                    severity,
-                    severity,
-                    Labels.of(incident.first()),
-                    incident.first().time(),
-                    event,
-                    wording.resolved(incident.first(), event));
-        });
+        return Optional.ofNullable(open.remove(key))
+                .or(() -> openedByAnotherReplica(event))
+                .map(incident -> {
+                    Severity severity = Severity.ofIncident(incident.latest());
+                    return new Page(
+                            Page.Kind.RESOLVED,
+                            key,
+                            severity,
+                            severity,
+                            Labels.of(incident.first()),
+                            incident.first().time(),
+                            event,
+                            pageText.resolved(incident.first(), event));
+                });
     }
 
-    /** The incident as another replica, with the same routes, will have sent it. */
-    private Optional<Open> inherited(Event closing) {
+    /** Rebuilds an incident that another replica opened, so that this one can resolve it. Both have the same routes. */
+    private Optional<Open> openedByAnotherReplica(Event closing) {
         EventType type = closing.is(EventType.SOURCE_RECOVERED) ? EventType.SOURCE_BLIND : EventType.ZOMBIE_DETECTED;
         return Optional.ofNullable(closing.data().openedAt())
                 .map(time -> Event.of(closing.id(), time, type, closing.data()))
@@ -177,7 +181,7 @@ public final class Incidents {
                         && (event.data().caller() != null
                                 || Remedy.restsOnSilenceAlone(lock)
                                 || !offenders.isCalledOut(event)))
-                .map(lock -> Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, wording.notice(event, lock)))
+                .map(lock -> Page.single(Page.Kind.NOTICE, key, Severity.INFO, event, pageText.notice(event, lock)))
                 .filter(routedHere);
     }
 
@@ -191,7 +195,7 @@ public final class Incidents {
                 Labels.of(incident.first()),
                 incident.first().time(),
                 latest,
-                wording.incident(latest));
+                pageText.incident(latest));
     }
 
     private static Optional<State> stateOf(Event event) {

@@ -17,20 +17,20 @@ import java.util.stream.Stream;
 
 /** One receiver's incidents about lost commits. Only a person knows when the data is back, so only a person ends one. */
 final class LossIncidents {
-    private final PageText wording;
+    private final PageText pageText;
     private final Predicate<Page> routedHere;
-    private final Set<String> heard;
+    private final Set<String> sentKeys;
     private final Map<String, Page> firing = new LinkedHashMap<>();
 
-    LossIncidents(Set<String> heard, PageText wording, Predicate<Page> routedHere) {
-        this.heard = new HashSet<>(heard);
-        this.wording = wording;
+    LossIncidents(Set<String> sentKeys, PageText pageText, Predicate<Page> routedHere) {
+        this.sentKeys = new HashSet<>(sentKeys);
+        this.pageText = pageText;
         this.routedHere = routedHere;
     }
 
-    /** The keys of those that the receiver has been told of. */
-    Set<String> heard() {
-        return Set.copyOf(heard);
+    /** The keys of the losses that were sent to the receiver. */
+    Set<String> sentKeys() {
+        return Set.copyOf(sentKeys);
     }
 
     Stream<Page> firing() {
@@ -42,19 +42,19 @@ final class LossIncidents {
         String key = IncidentKeys.of(event);
         if (event.is(EventType.COMMIT_ACKNOWLEDGED)) {
             firing.remove(key);
-            return Optional.of(resolved(event)).filter(page -> heard.remove(key) || routedHere.test(page));
+            return Optional.of(resolved(event)).filter(page -> sentKeys.remove(key) || routedHere.test(page));
         }
         Optional<Page> page = Optional.of(opened(event)).filter(routedHere);
-        // A long backlog is paged in full, but not remembered in full.
-        if (page.isPresent() && heard.size() < 2 * Losses.LIMIT) {
-            heard.add(key);
+        // Every loss of a long backlog is paged, but only so many are remembered, to bound the stored state.
+        if (page.isPresent() && sentKeys.size() < 2 * Losses.LIMIT) {
+            sentKeys.add(key);
         }
         return page;
     }
 
-    /** Takes over what all replicas know, and returns the ends of those that were acknowledged on another. */
+    /** Takes over the losses of all replicas, and returns a resolution for each that was acknowledged on another. */
     List<Page> adopt(Losses all) {
-        List<Page> ended = heard.stream()
+        List<Page> ended = sentKeys.stream()
                 .filter(key -> !all.open().containsKey(key))
                 .map(all.acknowledged()::get)
                 .filter(Objects::nonNull)
@@ -63,15 +63,15 @@ final class LossIncidents {
         firing.clear();
         all.open().values().stream()
                 .map(this::opened)
-                .filter(page -> heard.contains(page.key()) || routedHere.test(page))
+                .filter(page -> sentKeys.contains(page.key()) || routedHere.test(page))
                 .forEach(page -> firing.put(page.key(), page));
-        heard.clear();
-        heard.addAll(firing.keySet());
+        sentKeys.clear();
+        sentKeys.addAll(firing.keySet());
         return ended;
     }
 
     private Page opened(Event loss) {
-        return Page.single(Page.Kind.OPENED, IncidentKeys.of(loss), Severity.CRITICAL, loss, wording.overwrite(loss));
+        return Page.single(Page.Kind.OPENED, IncidentKeys.of(loss), Severity.CRITICAL, loss, pageText.overwrite(loss));
     }
 
     private Page resolved(Event acknowledgement) {
@@ -84,6 +84,6 @@ final class LossIncidents {
                 Labels.of(acknowledgement),
                 since,
                 acknowledgement,
-                wording.acknowledged(acknowledgement));
+                pageText.acknowledged(acknowledgement));
     }
 }

@@ -11,21 +11,23 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The lost commits that no person has acknowledged yet. Both maps are by incident key, oldest first.
+ * The lost commits that nobody has acknowledged yet. Both maps are by incident key, oldest first.
  *
- * @param acknowledged the latest acknowledgements, since another replica's report of a loss can arrive after its end
+ * @param acknowledged the latest acknowledgements. They are kept because another replica's report of a loss can arrive
+ *     after its acknowledgement, and must not open it again.
  */
 public record Losses(Map<String, Event> open, Map<String, Event> acknowledged) {
     public static final Losses NONE = new Losses(Map.of(), Map.of());
 
-    /** For each map. */
+    /** The most entries in each map. */
     public static final int LIMIT = 1_000;
 
+    /** Whether the event is a lost commit or its acknowledgement. */
     public static boolean concern(Event event) {
         return event.is(EventType.COMMIT_LOST) || event.is(EventType.COMMIT_ACKNOWLEDGED);
     }
 
-    /** With those events taken in. They may repeat, and come in any order. */
+    /** The losses after those events, which may repeat and come in any order. */
     public Losses after(List<Event> events) {
         if (events.stream().noneMatch(Losses::concern)) {
             return this;
@@ -36,15 +38,15 @@ public record Losses(Map<String, Event> open, Map<String, Event> acknowledged) {
             String key = IncidentKeys.of(event);
             if (event.is(EventType.COMMIT_LOST)) {
                 Event end = ended.get(key);
-                if (end == null || !ends(end, event)) {
+                if (end == null || !acknowledges(end, event)) {
                     stillOpen.putIfAbsent(key, event);
                 }
             } else {
                 ended.merge(key, event, (one, other) -> one.time().isAfter(other.time()) ? one : other);
-                stillOpen.computeIfPresent(key, (same, loss) -> ends(event, loss) ? null : loss);
+                stillOpen.computeIfPresent(key, (same, loss) -> acknowledges(event, loss) ? null : loss);
             }
             if (stillOpen.size() > LIMIT) {
-                stillOpen.remove(leastMissed(stillOpen));
+                stillOpen.remove(keyToEvict(stillOpen));
             }
             if (ended.size() > LIMIT) {
                 ended.remove(ended.keySet().iterator().next());
@@ -53,14 +55,17 @@ public record Losses(Map<String, Event> open, Map<String, Event> acknowledged) {
         return new Losses(stillOpen, ended);
     }
 
-    /** The same two files can be swapped again later, which is a new loss. Replicas' clocks may differ. */
-    private static boolean ends(Event acknowledgement, Event loss) {
+    /**
+     * An acknowledgement covers only earlier losses, since the same two files can be swapped again. Replicas' clocks
+     * may differ, so it also covers the loss whose time it names.
+     */
+    private static boolean acknowledges(Event acknowledgement, Event loss) {
         return !loss.time().isAfter(acknowledgement.time())
                 || loss.time().equals(acknowledgement.data().openedAt());
     }
 
-    /** The oldest loss of the table that has the most, so that a flood on one table silences no other. */
-    private static String leastMissed(Map<String, Event> open) {
+    /** Picks the oldest loss of the table that has the most, so that a flood on one table pushes out no other's. */
+    private static String keyToEvict(Map<String, Event> open) {
         Map<String, Long> counts = open.values().stream().collect(groupingBy(Losses::tableOf, counting()));
         long most = Collections.max(counts.values());
         return open.entrySet().stream()

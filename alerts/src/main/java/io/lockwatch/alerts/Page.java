@@ -40,7 +40,7 @@ public record Page(
         REPEAT_OFFENDER
     }
 
-    /** The facts are in reading order. */
+    /** What a page says. The facts are labels with their values, in reading order. */
     public record Text(String title, Map<String, String> facts, List<Step> steps) {
         /** All but the title, as plain lines. */
         public String body() {

@@ -28,7 +28,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The words of a page. */
+/** Writes the title, facts and steps of each kind of page. */
 public final class PageText {
     private static final int TABLES_NAMED = 3;
 
@@ -63,7 +63,7 @@ public final class PageText {
                 : tables(lock) + (lock.waiters() > 0 ? " is blocked by " : " is locked by ")
                         + judged.verdict().wireName() + " " + name(judged) + " on " + data.source();
         Remedy remedy = Remedy.of(judged, commands);
-        List<Map.Entry<String, String>> facts = new ArrayList<>(details(event, judged, heldBack(event, judged)));
+        List<Map.Entry<String, String>> facts = new ArrayList<>(details(event, judged, whyNotReleased(event, judged)));
         facts.add(fact("To do", remedy.toDo()));
         return text(title, facts, remedy.steps());
     }
@@ -175,7 +175,7 @@ public final class PageText {
                 fact("lockwatch", action));
     }
 
-    private static String heldBack(Event event, Judged zombie) {
+    private static String whyNotReleased(Event event, Judged zombie) {
         Withheld withheld = zombie.withheld();
         if (event.is(EventType.RELEASE_FAILED)) {
             return "Tried to release it, and failed: " + event.data().reason();

@@ -15,10 +15,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a page tells a person to do about a zombie. On-call pastes commands without reading, so no step may take a lock
- * from a holder that may live.
+ * What a page tells a person to do about a zombie. Whoever is on call may paste a command without reading it, so no
+ * step may take a lock from a holder that could be alive.
  *
- * @param toDo may hold text from a lock row, which a step's advice must not
+ * @param toDo may hold untrusted text from a lock row, which the advice of a step must not
  */
 record Remedy(@Nullable String toDo, List<Page.Step> steps) {
     static Remedy of(Judged zombie, ShellCommands commands) {
@@ -60,7 +60,7 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
     }
 
     private static Remedy inDoubt(Withheld doubt, ShellCommands commands) {
-        String cure = switch (doubt) {
+        String fix = switch (doubt) {
             case METASTORE_DOWN ->
                 "Restart the metastore that does not answer: it may still hold the writer's last call.";
             case COMMIT_IN_FLIGHT ->
@@ -69,7 +69,7 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
             default -> "Restore lockwatch's access to the database and the pods.";
         };
         return new Remedy(
-                cure + " lockwatch then judges this again. Do not force a release before that.",
+                fix + " lockwatch then judges this again. Do not force a release before that.",
                 List.of(new Page.Step("See what lockwatch can reach:", commands.lockwatch("doctor"))));
     }
 
@@ -89,7 +89,8 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
                             : "Abort it. Its client's death is not proven; if it lives, its work fails:",
                     commands.release(zombie, transaction.locks().get(0))));
         }
-        // Hive's own statement checks nothing. Through thrift alone, this may be a replication transaction.
+        // ABORT TRANSACTIONS checks nothing, so it is offered only for a dead client. Not through thrift alone, though,
+        // where this could be a replication transaction.
         return zombie.verdict() == Verdict.DEAD && zombie.withheld() != Withheld.NOT_ATOMIC
                 ? Optional.of(only("Its client is dead. Abort it:", ShellCommands.abort(zombie.id())))
                 : Optional.empty();
@@ -114,7 +115,7 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
         if (pod != null) {
             steps.add(new Page.Step("See on which node its pod ran:", ShellCommands.events(pod)));
         }
-        // Where the policy lets silence suffice, the command would not refuse.
+        // If the policy releases on silence alone, the command would not refuse, so it is not safe to offer.
         if (zombie instanceof Lock && zombie.action() != Action.RELEASE) {
             steps.add(new Page.Step(
                     "This is refused while the holder may live. Force it only once you have made sure:",
@@ -138,7 +139,7 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
                 + (isRedisson(zombie) ? "two may work under it." : "a commit may be lost.");
     }
 
-    /** A Redisson lock that one holder keeps for long is renewed. */
+    /** A Redisson lock that one holder keeps for long gets renewed. A long hold with no renewal is many short holds. */
     private static boolean changesHands(Judged zombie) {
         return zombie instanceof Lock lock
                 && lock.verdict() == Verdict.LONG_HOLD

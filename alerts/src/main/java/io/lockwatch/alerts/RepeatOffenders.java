@@ -17,7 +17,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Counts the zombies of each table and job, to call out once one that leaves them again and again. */
+/** Counts the zombies of each table and job. One that leaves three within an hour is called out: it gets one page. */
 final class RepeatOffenders {
     static final int STRIKES = 3;
     private static final Duration WINDOW = Duration.ofHours(1);
@@ -26,9 +26,9 @@ final class RepeatOffenders {
     record Strike(String key, Instant time) {}
 
     /**
-     * The latest strikes of a table or job. It stays called out until it has been quiet for a whole window.
+     * The latest zombies of a table or job. Once called out, it stays so until it has had none for an hour.
      *
-     * @param callout the event for which a page named it
+     * @param callout the event that caused its page
      */
     record Tally(
             List<Strike> strikes,
@@ -49,23 +49,23 @@ final class RepeatOffenders {
         return new LinkedHashMap<>(leastRecentFirst);
     }
 
-    /** Counts a zombie, and names the offender that it makes one, unless the zombie's job or table is known as one. */
+    /** Counts a zombie. Returns its job or table if that has just become an offender, and neither was one before. */
     Optional<String> strike(String key, Event event) {
         Iterator<Tally> oldest = leastRecentFirst.values().iterator();
         while (oldest.hasNext() && oldest.next().hasLapsed(event.time())) {
             oldest.remove();
         }
         boolean known = isCalledOut(event);
-        suspects(event).forEach(suspect -> add(idOf(suspect, event), new Strike(key, event.time())));
-        Optional<String> offender = suspects(event)
-                .filter(suspect -> !known && isCalledOut(suspect, event))
+        jobAndTableOf(event).forEach(jobOrTable -> add(idOf(jobOrTable, event), new Strike(key, event.time())));
+        Optional<String> offender = jobAndTableOf(event)
+                .filter(jobOrTable -> !known && isCalledOut(jobOrTable, event))
                 .findFirst();
         offender.ifPresent(name -> leastRecentFirst.computeIfPresent(
                 idOf(name, event), (id, tally) -> new Tally(tally.strikes(), true, event)));
         return offender;
     }
 
-    /** The page of each offender that is still called out, from its name and the event that exposed it. */
+    /** The page of each offender that is still called out, made from its name and the event that caused its page. */
     Stream<Page> callouts(Instant now, BiFunction<String, Event, Page> page) {
         return leastRecentFirst.entrySet().stream()
                 .filter(entry -> !entry.getValue().hasLapsed(now))
@@ -75,11 +75,11 @@ final class RepeatOffenders {
     }
 
     boolean isCalledOut(Event event) {
-        return suspects(event).anyMatch(suspect -> isCalledOut(suspect, event));
+        return jobAndTableOf(event).anyMatch(jobOrTable -> isCalledOut(jobOrTable, event));
     }
 
-    private boolean isCalledOut(String suspect, Event event) {
-        Tally tally = leastRecentFirst.get(idOf(suspect, event));
+    private boolean isCalledOut(String jobOrTable, Event event) {
+        Tally tally = leastRecentFirst.get(idOf(jobOrTable, event));
         return tally != null && tally.calledOut() && !tally.hasLapsed(event.time());
     }
 
@@ -97,11 +97,11 @@ final class RepeatOffenders {
                         before.callout()));
     }
 
-    private static String idOf(String suspect, Event event) {
-        return event.source() + "/" + suspect;
+    private static String idOf(String jobOrTable, Event event) {
+        return event.source() + "/" + jobOrTable;
     }
 
-    private static Stream<String> suspects(Event event) {
+    private static Stream<String> jobAndTableOf(Event event) {
         Optional<String> job = event.data().judged().map(Judged::holder).map(Holder::job);
         return Stream.concat(
                 job.map(name -> "job " + name).stream(),

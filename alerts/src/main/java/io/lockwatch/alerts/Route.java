@@ -23,8 +23,9 @@ public record Route(Map<Field, List<Glob>> match, List<String> to) {
     }
 
     /**
-     * The first route that fits decides. With no routes at all, every receiver gets every page. So it does if no route
-     * fits a page that nothing else would make up for: a lost commit, or that lockwatch cannot do its work.
+     * Whether the page goes to that receiver. The first route that fits decides. Without routes, every receiver gets
+     * every page. A page that fits no route goes nowhere, unless it is too important to drop: a lost commit, a blind
+     * source or a failing journal goes to every receiver.
      */
     public static boolean leadsTo(String receiver, List<Route> routes, Page page) {
         return routes.stream()

@@ -11,7 +11,7 @@ public enum Severity implements WireNamed {
     WARNING,
     INFO;
 
-    /** A zombie is critical even before anybody waits: the next commit will, and no new page would say so. */
+    /** A zombie is critical even before anybody waits for it: the next commit will, and that causes no new page. */
     static Severity ofIncident(Event event) {
         Lock lock = event.data().lock();
         boolean mild = lock == null ? event.data().transaction() != null : lock.verdict() == Verdict.LONG_HOLD;

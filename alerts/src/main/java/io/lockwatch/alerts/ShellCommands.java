@@ -11,7 +11,9 @@ final class ShellCommands {
     private final String configFlag;
     private final String journalFlag;
 
-    /** The paths are the service's own. A relative state directory would be another one wherever the command is pasted. */
+    /**
+     * Takes the service's own paths. A relative state directory is printed in full, since the command may run anywhere.
+     */
     ShellCommands(Path configFile, Path stateDir) {
         journalFlag = stateDir.isAbsolute()
                 ? ""
@@ -26,7 +28,7 @@ final class ShellCommands {
 
     /** The command judges the lock again, so it is safe to paste however old the page is. */
     String release(Judged zombie, String lockId) {
-        // A key that looks like a flag goes last.
+        // A Redisson key that starts with a dash would be taken for a flag, so it goes last, after "--".
         boolean dashed = lockId.startsWith("-");
         return "lockwatch release" + (dashed ? "" : " " + quoted(lockId))
                 + " --source " + quoted(zombie.source()) + configFlag + journalFlag
@@ -58,7 +60,7 @@ final class ShellCommands {
         return kubectl(pod) + "delete pod " + quoted(pod.name());
     }
 
-    /** The events outlive a deleted pod by an hour, and name its node. */
+    /** Kubernetes keeps a deleted pod's events for an hour, and they name its node. */
     static String events(PodName pod) {
         return kubectl(pod) + "get events -o wide --field-selector " + quoted("involvedObject.name=" + pod.name());
     }

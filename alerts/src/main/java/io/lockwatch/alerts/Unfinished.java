@@ -52,16 +52,16 @@ public record Unfinished(String source, String scope, List<String> command, Stri
     }
 
     /** Each table is routed by itself, and a receiver gets one page for all of its tables. */
-    public Optional<Page> pageFor(String receiver, List<Route> routes, PageText wording, Instant now) {
+    public Optional<Page> pageFor(String receiver, List<Route> routes, PageText pageText, Instant now) {
         List<Leftover> routedHere = leftovers.stream()
-                .filter(leftover -> Route.leadsTo(receiver, routes, page(List.of(leftover), wording, now)))
+                .filter(leftover -> Route.leadsTo(receiver, routes, page(List.of(leftover), pageText, now)))
                 .toList();
-        return routedHere.isEmpty() ? Optional.empty() : Optional.of(page(routedHere, wording, now));
+        return routedHere.isEmpty() ? Optional.empty() : Optional.of(page(routedHere, pageText, now));
     }
 
-    private Page page(List<Leftover> about, PageText wording, Instant now) {
+    private Page page(List<Leftover> about, PageText pageText, Instant now) {
         String key = IncidentKeys.ofEach(source, scope, command.get(0));
-        Page.Text text = text(about, wording.endOfEach(key));
+        Page.Text text = text(about, pageText.endOfEach(key));
         Labels labels = new Labels(
                 source,
                 about.stream().map(Leftover::table).toList(),

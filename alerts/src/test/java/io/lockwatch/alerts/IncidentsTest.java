@@ -35,10 +35,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IncidentsTest {
-    private static final PageText WORDING = new PageText(Path.of("/etc/lock watch.yaml"), Path.of("/state"));
+    private static final PageText PAGE_TEXT = new PageText(Path.of("/etc/lock watch.yaml"), Path.of("/state"));
 
     private Instant now = Instant.parse("2026-12-08T03:00:00Z");
-    private Incidents incidents = new Incidents(Incidents.Memory.EMPTY, WORDING, page -> true);
+    private Incidents incidents = new Incidents(Incidents.Memory.EMPTY, PAGE_TEXT, page -> true);
     private String table = "orders";
     private String job;
     private String blockedBy;
@@ -106,7 +106,7 @@ class IncidentsTest {
     }
 
     @Test
-    void zombiesBehindARootOpenNoIncidentUntilTheyLead() {
+    void queuedZombiesOpenNoIncidentUntilTheyReachTheHead() {
         blockedBy = "1";
         IntStream.range(2, 50)
                 .forEach(
@@ -169,7 +169,7 @@ class IncidentsTest {
         ObjectMapper json = EventJson.mapper();
         incidents = new Incidents(
                 json.readValue(json.writeValueAsString(incidents.memory()), Incidents.Memory.class),
-                WORDING,
+                PAGE_TEXT,
                 page -> true);
 
         assertThat(incidents.reminders(now))
@@ -192,17 +192,17 @@ class IncidentsTest {
     }
 
     @Test
-    void whoHeardOfAnIncidentHearsItsEndEvenInAnotherProcess() throws IOException {
+    void receiverOfAnIncidentGetsItsResolutionEvenFromAnotherProcess() throws IOException {
         Route warnings = new Route(Map.of(Route.Field.SEVERITY, List.of(new Glob("warning"))), List.of("here"));
-        incidents =
-                new Incidents(Incidents.Memory.EMPTY, WORDING, page -> Route.leadsTo("here", List.of(warnings), page));
+        incidents = new Incidents(
+                Incidents.Memory.EMPTY, PAGE_TEXT, page -> Route.leadsTo("here", List.of(warnings), page));
         assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.LONG_HOLD, null)).hasSize(1);
         assertThat(on(EventType.ZOMBIE_DETECTED, 2, Verdict.STALLED, null)).isEmpty();
 
         ObjectMapper json = EventJson.mapper();
         incidents = new Incidents(
                 json.readValue(json.writeValueAsString(incidents.memory()), Incidents.Memory.class),
-                WORDING,
+                PAGE_TEXT,
                 page -> false);
 
         assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null))
@@ -238,7 +238,7 @@ class IncidentsTest {
     @Test
     void blindnessAndALostCommitThatFitNoRouteGoToEverybody() {
         List<Route> routes = List.of(new Route(Map.of(Route.Field.TABLE, List.of(new Glob("hr.*"))), List.of("hr")));
-        incidents = new Incidents(Incidents.Memory.EMPTY, WORDING, page -> Route.leadsTo("any", routes, page));
+        incidents = new Incidents(Incidents.Memory.EMPTY, PAGE_TEXT, page -> Route.leadsTo("any", routes, page));
 
         assertThat(incidents.on(Event.of("a", now, EventType.SOURCE_BLIND, EventData.about("prod", "It is down."))))
                 .hasSize(1);

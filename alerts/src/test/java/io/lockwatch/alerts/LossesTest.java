@@ -53,7 +53,7 @@ class LossesTest {
     }
 
     @Test
-    void whoHeardOfALossHearsItsEndWhateverTheRoutesSayByThen() {
+    void receiverOfALossGetsItsResolutionEvenIfTheRoutesHaveChanged() {
         Incidents before = incidents(Incidents.Memory.EMPTY, page -> true);
         before.on(LOSS);
         Incidents heard = incidents(before.memory(), page -> false);

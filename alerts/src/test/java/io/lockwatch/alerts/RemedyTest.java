@@ -50,7 +50,7 @@ class RemedyTest {
 
     @ParameterizedTest
     @EnumSource
-    void noPageForcesAndOnlyADeadClientGetsAReadyAbort(Shape each) {
+    void noPageForcesAndAbortIsOfferedOnlyForADeadClient(Shape each) {
         shape = each;
         List<Withheld> reasons = new ArrayList<>(Arrays.asList(Withheld.values()));
         reasons.add(null);
@@ -111,7 +111,7 @@ class RemedyTest {
     }
 
     @Test
-    void releaseThatWouldGoThroughOnSilenceAloneIsNotReadyMade() {
+    void pageOffersNoReleaseThatWouldSucceedOnSilenceAlone() {
         Page.Text text = page(Verdict.ABANDONED, Action.RELEASE, Withheld.PROTECTED);
 
         assertThat(text.steps()).isEmpty();
@@ -137,7 +137,7 @@ class RemedyTest {
         "CLOCK_SHIFT, Have any writer ask for a lock",
         "COMMIT_IN_FLIGHT, open database transaction"
     })
-    void doubtIsMendedAndNotOverridden(Withheld doubt, String cure) {
+    void pageForADoubtSaysHowToFixItAndOffersNoRelease(Withheld doubt, String cure) {
         Page.Text text = page(Verdict.DEAD, Action.RELEASE, doubt);
 
         assertThat(text.facts().get("To do")).contains(cure);
@@ -153,7 +153,7 @@ class RemedyTest {
         "BARE_TRANSACTION, DEAD, NOT_ATOMIC, ''",
         "BARE_TRANSACTION, ABANDONED, OBSERVE_MODE, ''"
     })
-    void withheldReleaseIsReadyMadeWhereItIsSafe(Shape each, Verdict verdict, Withheld withheld, String command) {
+    void pageOffersAWithheldReleaseWhereItIsSafe(Shape each, Verdict verdict, Withheld withheld, String command) {
         shape = each;
 
         assertThat(String.join("\n", commands(page(verdict, Action.RELEASE, withheld))))

@@ -9,16 +9,16 @@ import org.apache.hadoop.hive.metastore.api.LockState;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.ShowLocksResponseElement;
 
-/** Finds the lock at the head of a table's queue, and puts it into words. */
+/** Finds the lock at the head of a table's queue, and describes it for the error message. */
 final class Blocker {
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
 
     private Blocker() {}
 
     /**
-     * @param locks those of the table's database
-     * @param ownId the waiting request, whose fresh heartbeat tells the metastore's time
-     * @param localNow stands in for that time if there is no such request
+     * @param locks all locks in the table's database
+     * @param ownId the id of our own waiting request. Its heartbeat is fresh, so it tells the metastore's time.
+     * @param localNow used as the time if that request is not among the locks
      */
     static Optional<String> among(List<ShowLocksResponseElement> locks, String table, long ownId, long localNow) {
         long now = locks.stream()
@@ -27,20 +27,20 @@ final class Blocker {
                 .findFirst()
                 .orElse(localNow);
         return locks.stream()
-                .filter(lock -> lock.getLockid() < ownId && isInTheWay(lock, table))
+                .filter(lock -> lock.getLockid() < ownId && blocksCommitTo(lock, table))
                 .min(Comparator.comparingLong(ShowLocksResponseElement::getLockid))
                 .map(lock -> describe(lock, now));
     }
 
-    /** Host, user and agent are a client's own claims, and must not forge lines in the job's log. */
+    /** Escapes control characters: another client chose its host, user and agent, and could forge lines in our log. */
     static String printable(String text) {
         return UNPRINTABLE
                 .matcher(text)
                 .replaceAll(match -> String.format("\\\\u%04x", match.group().codePointAt(0)));
     }
 
-    /** A commit's lock is exclusive, and gets past nothing but a shared read of the database itself. */
-    private static boolean isInTheWay(ShowLocksResponseElement lock, String table) {
+    /** A commit's lock is exclusive, so all blocks it but a shared read of the database itself. */
+    private static boolean blocksCommitTo(ShowLocksResponseElement lock, String table) {
         return lock.isSetTablename()
                 ? lock.getTablename().equalsIgnoreCase(table)
                 : lock.getType() != LockType.SHARED_READ;

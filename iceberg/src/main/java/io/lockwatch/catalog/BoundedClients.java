@@ -11,69 +11,72 @@ import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.thrift.TException;
 
 /**
- * Passes every call on to the metastore. When a commit's lock request is queued, this does the waiting, so that Iceberg
- * only ever sees a granted lock or the exception. Requests, heartbeats and the commit itself stay Iceberg's own.
+ * Passes every call on to the metastore. If a commit's lock request is queued, this class does the waiting instead of
+ * Iceberg, which then sees either a granted lock or the exception. Iceberg still sends the request, the heartbeats and
+ * the commit itself.
  */
 final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
     private static final long FIRST_PAUSE = TimeUnit.MILLISECONDS.toNanos(50);
     private static final long LONGEST_PAUSE = TimeUnit.MILLISECONDS.toNanos(500);
     private static final long NO_REQUEST = Long.MAX_VALUE;
 
-    /** Iceberg asks for the lock on the thread that commits. */
-    private static final ThreadLocal<WaitBudget> COMMITTING = new ThreadLocal<>();
+    /** Iceberg asks for the lock on the thread that commits, so the thread identifies the commit. */
+    private static final ThreadLocal<WaitBudget> BUDGET_OF_THREAD = new ThreadLocal<>();
 
-    private final ClientPool<IMetaStoreClient, TException> real;
+    private final ClientPool<IMetaStoreClient, TException> delegate;
 
-    BoundedClients(ClientPool<IMetaStoreClient, TException> real) {
-        this.real = real;
+    BoundedClients(ClientPool<IMetaStoreClient, TException> delegate) {
+        this.delegate = delegate;
     }
 
-    static void within(WaitBudget patience, Runnable commit) {
-        COMMITTING.set(patience);
+    static void within(WaitBudget budget, Runnable commit) {
+        BUDGET_OF_THREAD.set(budget);
         try {
             commit.run();
         } finally {
-            COMMITTING.remove();
+            BUDGET_OF_THREAD.remove();
         }
     }
 
     @Override
     public <R> R run(Action<R, IMetaStoreClient, TException> action) throws TException, InterruptedException {
-        return settled(real.run(action));
+        return awaitIfQueued(delegate.run(action));
     }
 
     @Override
     public <R> R run(Action<R, IMetaStoreClient, TException> action, boolean retry)
             throws TException, InterruptedException {
-        return settled(real.run(action, retry));
+        return awaitIfQueued(delegate.run(action, retry));
     }
 
-    /** For a commit that never came to ask the metastore, since another thread was ahead of it all the time. */
-    LockWaitTimeoutException gaveUpInProcess(WaitBudget patience) throws InterruptedException {
-        return patience.exhausted(
-                "Another thread of this process is committing to it. " + blockerOf(patience.table(), NO_REQUEST));
+    /** For a commit that used up its budget on the {@link TableMutex}, and never asked the metastore. */
+    LockWaitTimeoutException timedOutBehindAnotherThread(WaitBudget budget) throws InterruptedException {
+        return budget.exhausted(
+                "Another thread of this process is committing to it. " + describeBlocker(budget.table(), NO_REQUEST));
     }
 
-    private <R> R settled(R answer) throws TException, InterruptedException {
-        WaitBudget patience = COMMITTING.get();
-        if (patience != null && answer instanceof LockResponse) {
+    private <R> R awaitIfQueued(R answer) throws TException, InterruptedException {
+        WaitBudget budget = BUDGET_OF_THREAD.get();
+        if (budget != null && answer instanceof LockResponse) {
             LockResponse response = (LockResponse) answer;
             if (response.getState() == LockState.WAITING) {
-                response.setState(await(response.getLockid(), patience));
+                response.setState(await(response.getLockid(), budget));
             }
         }
         return answer;
     }
 
-    /** After a thrift error the request stays: Iceberg looks it up, and either asks again or withdraws it. */
-    private LockState await(long id, WaitBudget patience) throws TException, InterruptedException {
+    /**
+     * After a thrift error the request stays queued. Iceberg then looks it up, and either asks again or withdraws it.
+     */
+    private LockState await(long id, WaitBudget budget) throws TException, InterruptedException {
         LockWaitTimeoutException timeout;
         try {
-            LockState state = poll(id, patience);
+            LockState state = poll(id, budget);
             if (state != LockState.WAITING) {
                 return state;
             }
-            timeout = patience.exhausted(blockerOf(patience.table(), id));
+            timeout = budget.exhausted(describeBlocker(budget.table(), id));
         } catch (InterruptedException e) {
             withdraw(id, e);
             throw e;
@@ -82,27 +85,27 @@ final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
         throw timeout;
     }
 
-    /** It holds no connection while it sleeps: the pool has two for the whole process. */
-    private LockState poll(long id, WaitBudget patience) throws TException, InterruptedException {
+    /** Holds no connection while it sleeps, because the pool has only two for the whole process. */
+    private LockState poll(long id, WaitBudget budget) throws TException, InterruptedException {
         LockState state = LockState.WAITING;
         for (long pause = FIRST_PAUSE;
-                state == LockState.WAITING && patience.nanosLeft() > 0;
+                state == LockState.WAITING && budget.nanosLeft() > 0;
                 pause = Math.min(LONGEST_PAUSE, pause * 3 / 2)) {
             long start = System.nanoTime();
             try {
-                TimeUnit.NANOSECONDS.sleep(Math.min(pause, patience.nanosLeft()));
-                state = real.run(client -> client.checkLock(id)).getState();
+                TimeUnit.NANOSECONDS.sleep(Math.min(pause, budget.nanosLeft()));
+                state = delegate.run(client -> client.checkLock(id)).getState();
             } finally {
-                patience.spend(System.nanoTime() - start);
+                budget.spend(System.nanoTime() - start);
             }
         }
         return state;
     }
 
-    /** If this fails, Iceberg tries once more as it cleans up. */
+    /** Takes the request out of the queue. If that fails, Iceberg tries once more as it cleans up. */
     private void withdraw(long id, Exception reason) throws InterruptedException {
         try {
-            real.run(client -> {
+            delegate.run(client -> {
                 client.unlock(id);
                 return id;
             });
@@ -111,13 +114,13 @@ final class BoundedClients implements ClientPool<IMetaStoreClient, TException> {
         }
     }
 
-    private String blockerOf(TableIdentifier table, long ownId) throws InterruptedException {
+    private String describeBlocker(TableIdentifier table, long ownId) throws InterruptedException {
         // Asking for the table would leave out a lock on its whole database.
         ShowLocksRequest request = new ShowLocksRequest();
         request.setDbname(table.namespace().level(0).toLowerCase(Locale.ROOT));
         try {
             return Blocker.among(
-                            real.run(client -> client.showLocks(request)).getLocks(),
+                            delegate.run(client -> client.showLocks(request)).getLocks(),
                             table.name(),
                             ownId,
                             System.currentTimeMillis())

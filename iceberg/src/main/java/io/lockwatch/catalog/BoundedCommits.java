@@ -21,22 +21,27 @@ import org.apache.iceberg.hive.HiveCatalog;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Gives each commit of one table its patience. It is a proxy because Iceberg's releases differ in the constructor of
- * HiveTableOperations, and add methods to the interface.
+ * Gives each commit of one table its {@link WaitBudget}, and carries that budget over to the commit's retries. It is a
+ * dynamic proxy and not a subclass, because Iceberg's releases differ in the constructor of HiveTableOperations and add
+ * methods to the interface.
  */
 final class BoundedCommits implements InvocationHandler {
-    private final TableOperations real;
+    private final TableOperations delegate;
     private final HiveCatalog catalog;
     private final TableIdentifier table;
     private final Duration limit;
     private final BoundedClients clients;
 
-    /** Iceberg retries on the thread that met the conflict. */
+    /** Each thread's last conflict. Iceberg retries a commit on the thread that met the conflict. */
     private final Map<Thread, Conflict> conflicts = Collections.synchronizedMap(new WeakHashMap<>());
 
     private BoundedCommits(
-            TableOperations real, HiveCatalog catalog, TableIdentifier table, Duration limit, BoundedClients clients) {
-        this.real = real;
+            TableOperations delegate,
+            HiveCatalog catalog,
+            TableIdentifier table,
+            Duration limit,
+            BoundedClients clients) {
+        this.delegate = delegate;
         this.catalog = catalog;
         this.table = table;
         this.limit = limit;
@@ -44,11 +49,15 @@ final class BoundedCommits implements InvocationHandler {
     }
 
     static TableOperations around(
-            TableOperations real, HiveCatalog catalog, TableIdentifier table, Duration limit, BoundedClients clients) {
+            TableOperations delegate,
+            HiveCatalog catalog,
+            TableIdentifier table,
+            Duration limit,
+            BoundedClients clients) {
         return (TableOperations) Proxy.newProxyInstance(
                 TableOperations.class.getClassLoader(),
                 new Class<?>[] {TableOperations.class},
-                new BoundedCommits(real, catalog, table, limit, clients));
+                new BoundedCommits(delegate, catalog, table, limit, clients));
     }
 
     @Override
@@ -61,7 +70,7 @@ final class BoundedCommits implements InvocationHandler {
             return proxy == arguments[0];
         }
         try {
-            return method.invoke(real, arguments);
+            return method.invoke(delegate, arguments);
         } catch (InvocationTargetException e) {
             throw requireNonNullElse(e.getCause(), e);
         }
@@ -69,23 +78,24 @@ final class BoundedCommits implements InvocationHandler {
 
     private void commit(@Nullable TableMetadata base, TableMetadata next) {
         if (base == null && next.metadataFileLocation() != null) {
-            // This registers a file that exists. Iceberg deletes the file of a commit that fails, so none is made to.
-            real.commit(null, next);
+            // This registers the user's existing file. Iceberg would delete that file after a timeout, so it gets no
+            // limit.
+            delegate.commit(null, next);
             return;
         }
         Conflict last = conflicts.remove(Thread.currentThread());
-        WaitBudget patience = last != null && last.isRetriedBy(base, next, System.nanoTime())
-                ? last.patience()
+        WaitBudget budget = last != null && last.isRetriedBy(base, next, System.nanoTime())
+                ? last.budget()
                 : new WaitBudget(table, limit);
-        Runnable attempt = () -> BoundedClients.within(patience, () -> real.commit(base, next));
+        Runnable attempt = () -> BoundedClients.within(budget, () -> delegate.commit(base, next));
         try {
             if (isLockFree(next) && (base == null || isLockFree(base))) {
                 attempt.run();
-            } else if (!TableMutex.pass(catalog.name() + "." + table, patience, attempt)) {
-                throw clients.gaveUpInProcess(patience);
+            } else if (!TableMutex.runExclusively(catalog.name() + "." + table, budget, attempt)) {
+                throw clients.timedOutBehindAnotherThread(budget);
             }
         } catch (CommitFailedException e) {
-            conflicts.put(Thread.currentThread(), new Conflict(patience, base, next, System.nanoTime()));
+            conflicts.put(Thread.currentThread(), new Conflict(budget, base, next, System.nanoTime()));
             throw e;
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -37,8 +37,9 @@ public class BoundedHiveCatalog extends HiveCatalog {
     }
 
     /**
-     * Iceberg has no hook for its lock. Overriding its package-private method would fail silently wherever this jar has
-     * another class loader than Iceberg, whereas a change of this field stops the job at its start.
+     * Iceberg has no hook for its lock, so this replaces a private field by reflection. If a release changes that
+     * field, the job fails at its start. Overriding Iceberg's package-private method instead would fail silently
+     * wherever this jar and Iceberg have different class loaders.
      */
     @SuppressWarnings("unchecked")
     private BoundedClients wrapClients() {

@@ -8,23 +8,28 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.jspecify.annotations.Nullable;
 
-/** An attempt that lost to another commit. Iceberg does not say whether the next is its retry, so this works it out. */
+/**
+ * An attempt that lost to another commit. Iceberg does not say whether the next attempt is a retry of it or a new
+ * commit, so this class works that out.
+ */
 final class Conflict {
-    private final WaitBudget patience;
+    private final WaitBudget budget;
     private final OptionalLong snapshot;
     private final long atNanos;
 
-    Conflict(WaitBudget patience, @Nullable TableMetadata base, TableMetadata next, long atNanos) {
-        this.patience = patience;
+    Conflict(WaitBudget budget, @Nullable TableMetadata base, TableMetadata next, long atNanos) {
+        this.budget = budget;
         this.snapshot = addedSnapshot(base, next);
         this.atNanos = atNanos;
     }
 
-    WaitBudget patience() {
-        return patience;
+    WaitBudget budget() {
+        return budget;
     }
 
-    /** A snapshot keeps its id through retries. A commit without one is known only by following soon enough. */
+    /**
+     * A retry adds the same snapshot id. A commit that adds no snapshot counts as a retry if it follows soon enough.
+     */
     boolean isRetriedBy(@Nullable TableMetadata base, TableMetadata next, long nowNanos) {
         long longestBackoff = next.propertyAsLong(
                 TableProperties.COMMIT_MAX_RETRY_WAIT_MS, TableProperties.COMMIT_MAX_RETRY_WAIT_MS_DEFAULT);

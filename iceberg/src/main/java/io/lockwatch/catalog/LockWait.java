@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the value of the catalog's property. */
+/** Parses the catalog property {@code lock-wait}. */
 final class LockWait {
     static final Duration INTERACTIVE = Duration.ofSeconds(5);
     static final Duration BACKGROUND = Duration.ofSeconds(20);

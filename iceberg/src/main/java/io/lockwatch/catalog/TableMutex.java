@@ -6,46 +6,45 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 
 /**
- * Lets one thread at a time commit to a table. Iceberg does the same before it asks the metastore, but with no time
- * limit; behind this, its own lock is always free.
+ * Lets one thread at a time commit to a table, with a time limit. Iceberg has such a mutex too, but waits for it
+ * without a limit. A thread that holds this one always finds Iceberg's free.
  */
 final class TableMutex {
     private static final ConcurrentMap<String, TableMutex> IN_USE = new ConcurrentHashMap<>();
 
-    private final ReentrantLock turn = new ReentrantLock(true);
+    private final ReentrantLock lock = new ReentrantLock(true);
 
-    /** Changed only inside the map's compute. */
+    /** The threads that hold or wait for it. It is changed only inside the map's compute, which is atomic. */
     private int users;
 
     private TableMutex() {}
 
-    /** Returns false, without running the commit, if its turn did not come in time. */
-    static boolean pass(String table, WaitBudget patience, Runnable commit) throws InterruptedException {
-        TableMutex turnstile =
-                IN_USE.compute(table, (name, known) -> (known == null ? new TableMutex() : known).joined());
+    /** Returns false, without running the commit, if the budget ran out before the mutex was free. */
+    static boolean runExclusively(String table, WaitBudget budget, Runnable commit) throws InterruptedException {
+        TableMutex mutex = IN_USE.compute(table, (name, known) -> (known == null ? new TableMutex() : known).addUser());
         try {
-            return turnstile.runInTurn(patience, commit);
+            return mutex.runLocked(budget, commit);
         } finally {
             IN_USE.computeIfPresent(table, (name, known) -> --known.users == 0 ? null : known);
         }
     }
 
-    private TableMutex joined() {
+    private TableMutex addUser() {
         users++;
         return this;
     }
 
-    private boolean runInTurn(WaitBudget patience, Runnable commit) throws InterruptedException {
+    private boolean runLocked(WaitBudget budget, Runnable commit) throws InterruptedException {
         long start = System.nanoTime();
-        if (!turn.tryLock(patience.nanosLeft(), TimeUnit.NANOSECONDS)) {
+        if (!lock.tryLock(budget.nanosLeft(), TimeUnit.NANOSECONDS)) {
             return false;
         }
         try {
-            patience.spend(System.nanoTime() - start);
+            budget.spend(System.nanoTime() - start);
             commit.run();
             return true;
         } finally {
-            turn.unlock();
+            lock.unlock();
         }
     }
 }

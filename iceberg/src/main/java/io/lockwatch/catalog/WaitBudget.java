@@ -26,9 +26,9 @@ final class WaitBudget {
         spentNanos += nanos;
     }
 
-    LockWaitTimeoutException exhausted(String holder) {
+    LockWaitTimeoutException exhausted(String blocker) {
         String length = limit.toMillisPart() == 0 ? limit.toSeconds() + "s" : limit.toMillis() + "ms";
         return new LockWaitTimeoutException(Blocker.printable("Gave up on the lock of " + table + " after " + length
-                + " (lock-wait), and committed nothing. " + holder));
+                + " (lock-wait), and committed nothing. " + blocker));
     }
 }

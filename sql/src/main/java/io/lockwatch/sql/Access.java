@@ -9,10 +9,10 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 
 /**
- * Where the endpoint listens, and who gets in.
+ * Where the endpoint listens, and who may log in.
  *
- * @param passwords any of them will do; with none, so will any other, and the address must be loopback
- * @param tls with it, the port speaks nothing else
+ * @param passwords the accepted passwords. If it is empty, any password is accepted, and the address must be loopback.
+ * @param tls if present, the port speaks only TLS
  */
 public record Access(InetSocketAddress address, List<String> passwords, Optional<SSLContext> tls) {
     public Access {
@@ -22,7 +22,7 @@ public record Access(InetSocketAddress address, List<String> passwords, Optional
         }
     }
 
-    /** The comparison's time depends on the length of what was sent alone. */
+    /** The comparison's time depends only on the length of what was sent, so it reveals nothing of a password. */
     boolean admits(String password) {
         return passwords.isEmpty()
                 || passwords.stream()

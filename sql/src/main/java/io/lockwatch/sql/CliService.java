@@ -40,11 +40,11 @@ import org.apache.hive.service.rpc.thrift.TSetClientInfoResp;
 import org.apache.hive.service.rpc.thrift.TStatus;
 
 /** HiveServer2's calls for sessions and operations, as one logged-in connection sees them. */
-final class CliService extends BrowsingCalls implements AutoCloseable {
-    /** The first whose results come by column. */
+final class CliService extends MetadataCalls implements AutoCloseable {
+    /** The first version of the protocol that sends results column by column. */
     private static final TProtocolVersion OLDEST = TProtocolVersion.HIVE_CLI_SERVICE_PROTOCOL_V6;
 
-    /** JDBC asks for the status in a loop with no pause of its own. */
+    /** How long a status call waits for the query, because JDBC repeats that call with no pause of its own. */
     private static final Duration STATUS_WAIT = Duration.ofMillis(200);
 
     private static final int FETCH_SIZE = 1_000;
@@ -63,11 +63,11 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
     @Override
     public TOpenSessionResp OpenSession(TOpenSessionReq request) {
         TOpenSessionResp reply = new TOpenSessionResp();
-        // Thrift has refused a version that it does not know, so the client's is the lower one.
+        // Thrift has already refused any version newer than ours, so the client's is the one to use.
         reply.setServerProtocolVersion(request.getClient_protocol());
         reply.setConfiguration(
                 Map.of("hive.server2.thrift.resultset.default.fetch.size", Integer.toString(FETCH_SIZE)));
-        reply.setStatus(Statuses.after(() -> {
+        reply.setStatus(Statuses.ofRunning(() -> {
             if (request.getClient_protocol().getValue() < OLDEST.getValue()) {
                 throw Refusal.Kind.NOT_SUPPORTED.because("This client is too old. Use one for Hive 0.13 or later.");
             }
@@ -82,20 +82,20 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
 
     @Override
     public TCloseSessionResp CloseSession(TCloseSessionReq request) {
-        return new TCloseSessionResp(Statuses.after(() -> sessions.close(request.getSessionHandle())));
+        return new TCloseSessionResp(Statuses.ofRunning(() -> sessions.close(request.getSessionHandle())));
     }
 
     @Override
     public TSetClientInfoResp SetClientInfo(TSetClientInfoReq request) {
-        return new TSetClientInfoResp(Statuses.after(() -> sessions.find(request.getSessionHandle())));
+        return new TSetClientInfoResp(Statuses.ofRunning(() -> sessions.find(request.getSessionHandle())));
     }
 
     @Override
     public TGetInfoResp GetInfo(TGetInfoReq request) {
         TGetInfoResp reply = new TGetInfoResp();
-        // Without a value, not even an error can be sent.
+        // Thrift requires a value, even in a reply that carries an error.
         reply.setInfoValue(TGetInfoValue.stringValue(""));
-        reply.setStatus(Statuses.after(() -> {
+        reply.setStatus(Statuses.ofRunning(() -> {
             sessions.find(request.getSessionHandle());
             reply.setInfoValue(info.about(request.getInfoType()));
         }));
@@ -105,7 +105,7 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
     @Override
     public TExecuteStatementResp ExecuteStatement(TExecuteStatementReq request) {
         TExecuteStatementResp reply = new TExecuteStatementResp();
-        reply.setStatus(Statuses.after(() -> {
+        reply.setStatus(Statuses.ofRunning(() -> {
             Session session = sessions.find(request.getSessionHandle());
             Operation operation = statements.execute(request.getStatement(), session, request.getQueryTimeout());
             TOperationHandle handle = keep(request.getSessionHandle(), TOperationType.EXECUTE_STATEMENT, operation);
@@ -122,7 +122,7 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
     @Override
     public TGetOperationStatusResp GetOperationStatus(TGetOperationStatusReq request) {
         TGetOperationStatusResp reply = new TGetOperationStatusResp();
-        reply.setStatus(Statuses.after(() -> {
+        reply.setStatus(Statuses.ofRunning(() -> {
             Operation operation = sessions.find(request.getOperationHandle());
             reply.setHasResultSet(operation.hasResultSet());
             if (!operation.endsWithin(STATUS_WAIT)) {
@@ -130,7 +130,8 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
                 return;
             }
             reply.setOperationState(TOperationState.FINISHED_STATE);
-            // A time limit is an error too: told "timed out", JDBC drops the message and names its own limit.
+            // A timeout is reported as an error. On the timed-out state, JDBC would drop our message and name its own
+            // limit.
             operation.failure().ifPresent(refusal -> {
                 boolean cancelled = refusal.kind() == Refusal.Kind.CANCELLED;
                 reply.setOperationState(cancelled ? TOperationState.CANCELED_STATE : TOperationState.ERROR_STATE);
@@ -143,20 +144,20 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
 
     @Override
     public TCancelOperationResp CancelOperation(TCancelOperationReq request) {
-        return new TCancelOperationResp(
-                Statuses.after(() -> sessions.find(request.getOperationHandle()).cancel()));
+        return new TCancelOperationResp(Statuses.ofRunning(
+                () -> sessions.find(request.getOperationHandle()).cancel()));
     }
 
     @Override
     public TCloseOperationResp CloseOperation(TCloseOperationReq request) {
         return new TCloseOperationResp(
-                Statuses.after(() -> sessions.discard(sessions.find(request.getOperationHandle()))));
+                Statuses.ofRunning(() -> sessions.discard(sessions.find(request.getOperationHandle()))));
     }
 
     @Override
     public TGetResultSetMetadataResp GetResultSetMetadata(TGetResultSetMetadataReq request) {
         TGetResultSetMetadataResp reply = new TGetResultSetMetadataResp();
-        reply.setStatus(Statuses.after(() -> reply.setSchema(
+        reply.setStatus(Statuses.ofRunning(() -> reply.setSchema(
                 RowSets.schema(sessions.find(request.getOperationHandle()).columns()))));
         return reply;
     }
@@ -164,7 +165,7 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
     @Override
     public TFetchResultsResp FetchResults(TFetchResultsReq request) {
         TFetchResultsResp reply = new TFetchResultsResp();
-        reply.setStatus(Statuses.after(() -> {
+        reply.setStatus(Statuses.ofRunning(() -> {
             Operation operation = sessions.find(request.getOperationHandle());
             boolean rewind = request.getOrientation() == TFetchOrientation.FETCH_FIRST;
             if (!rewind && request.getOrientation() != TFetchOrientation.FETCH_NEXT) {
@@ -189,7 +190,7 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
                         request.getOperationHandle().getOperationId().getGuid()));
     }
 
-    /** The connection has ended. */
+    /** Closes the sessions of a connection that has ended. */
     @Override
     public void close() {
         sessions.closeOpenedBy(this);
@@ -198,7 +199,7 @@ final class CliService extends BrowsingCalls implements AutoCloseable {
     @Override
     TStatus list(
             TSessionHandle session, TOperationType type, Supplier<Relation> answer, Consumer<TOperationHandle> reply) {
-        return Statuses.after(() -> {
+        return Statuses.ofRunning(() -> {
             sessions.find(session);
             reply.accept(keep(session, type, statements.list(answer.get())));
         });

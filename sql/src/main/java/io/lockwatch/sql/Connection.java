@@ -26,7 +26,7 @@ final class Connection {
     private static final Logger LOG = LoggerFactory.getLogger(Connection.class);
     private static final int LONGEST_LIST = 1_000;
 
-    /** Up to here, a request that is too long is read to its end, so that its sender can be told. */
+    /** A request that is too long is read to its end up to this size, so that its sender can be sent an error. */
     private static final int LONGEST_SKIPPED = 16 << 20;
 
     private final Socket socket;
@@ -37,14 +37,14 @@ final class Connection {
     Connection(Socket socket, Limits limits) {
         this.socket = socket;
         this.limits = limits;
-        allow(limits.loginTime());
+        setDeadlineIn(limits.loginTime());
     }
 
     /** Returns when the connection has ended, for whatever reason. */
-    void serve(Access access, Semaphore seats, Function<String, CliService> serviceFor) {
+    void serve(Access access, Semaphore loginSlots, Function<String, CliService> serviceFor) {
         try {
             socket.setTcpNoDelay(true);
-            // TLS goes on top of a plain socket, because only that can be closed while a write is stuck.
+            // TLS is layered on a plain socket, because a TLS socket cannot be closed while a write is stuck.
             SaslFrames frames = new SaslFrames(
                     access.tls().isPresent()
                             ? access.tls().get().getSocketFactory().createSocket(socket, null, true)
@@ -53,7 +53,7 @@ final class Connection {
             if (!access.admits(login.password())) {
                 throw frames.refuse("The password is wrong. Use lockwatch's http.token or http.read-token.");
             }
-            if (!seats.tryAcquire()) {
+            if (!loginSlots.tryAcquire()) {
                 throw frames.refuse(
                         "All " + limits.connections() + " connections are in use. Close one, or try again later.");
             }
@@ -62,10 +62,11 @@ final class Connection {
                 frames.accept();
                 answerAll(frames, new TCLIService.Processor<>(service));
             } finally {
-                seats.release();
+                loginSlots.release();
             }
         } catch (IOException | TException | StackOverflowError e) {
-            // Thrift skips unknown fields by recursion. Its messages can quote a request, with the password in it.
+            // Thrift skips unknown fields by recursion, so garbage can overflow the stack. Only the class is logged:
+            // thrift's messages can quote a request, with the password in it.
             LOG.debug("A SQL connection has ended with {}", e.getClass().getSimpleName());
         } finally {
             close();
@@ -76,7 +77,7 @@ final class Connection {
         return loggedIn;
     }
 
-    boolean isOverdue() {
+    boolean isPastDeadline() {
         return System.nanoTime() - deadline > 0;
     }
 
@@ -90,16 +91,16 @@ final class Connection {
 
     private void answerAll(SaslFrames frames, TProcessor processor) throws IOException, TException {
         while (true) {
-            allow(limits.idleTime());
+            setDeadlineIn(limits.idleTime());
             int length = frames.readLength();
             if (length > LONGEST_SKIPPED) {
                 throw new ProtocolException("A frame is too long.");
             }
-            allow(limits.loginTime());
+            setDeadlineIn(limits.loginTime());
             byte[] request = frames.readBytes(Math.min(length, limits.frameBytes()));
             frames.skip(length - request.length);
 
-            allow(limits.queryTime().plus(limits.loginTime()));
+            setDeadlineIn(limits.queryTime().plus(limits.loginTime()));
             ByteArrayOutputStream reply = new ByteArrayOutputStream();
             TProtocol in = new TBinaryProtocol(new TMemoryInputTransport(request), request.length, LONGEST_LIST);
             TProtocol out = new TBinaryProtocol(new TIOStreamTransport(reply));
@@ -121,7 +122,7 @@ final class Connection {
         out.writeMessageEnd();
     }
 
-    private void allow(Duration time) {
+    private void setDeadlineIn(Duration time) {
         deadline = System.nanoTime() + time.toNanos();
     }
 }

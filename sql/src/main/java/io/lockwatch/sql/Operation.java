@@ -15,8 +15,8 @@ import java.util.concurrent.TimeoutException;
 import org.slf4j.LoggerFactory;
 
 /**
- * One statement or metadata call, with its cursor. Clients fetch until they get nothing, so past the end it stays at the
- * end, and only they can rewind it. The log has a cursor of its own.
+ * One statement or metadata call, with a cursor over its rows and another over its log. Clients fetch until they get no
+ * rows, so a cursor stays at the end until the client rewinds it.
  */
 final class Operation {
     private static final List<Column> LOG_COLUMNS = Column.list("operation_log");
@@ -49,7 +49,7 @@ final class Operation {
                 .join();
     }
 
-    /** Waits for its end. */
+    /** Waits until the operation has ended, and returns why it failed, if it did. */
     Optional<Refusal> failure() {
         try {
             result();
@@ -80,7 +80,7 @@ final class Operation {
         return new Batch(LOG_COLUMNS, from, lines, linesFetched < log.size());
     }
 
-    /** One that has ended stays as it is. */
+    /** Does nothing to an operation that has ended. */
     void cancel() {
         outcome.completeExceptionally(Refusal.Kind.CANCELLED.because("The query was cancelled."));
     }
@@ -92,7 +92,10 @@ final class Operation {
         }
     }
 
-    /** What a client is told about any exception. Only a refusal's own words are known to hold no secret. */
+    /**
+     * What a client is told about an exception. Only a refusal's message is known to hold no secret; any other is
+     * logged.
+     */
     static Refusal refusalFor(Throwable failure) {
         if (failure instanceof Refusal refusal) {
             return refusal;

@@ -38,7 +38,7 @@ final class RowSets {
         for (Column column : columns) {
             TPrimitiveTypeEntry type = new TPrimitiveTypeEntry(TTypeId.valueOf(column.type() + "_TYPE"));
             if (column.type() == ColumnType.DECIMAL) {
-                // JDBC fails without them. The value itself travels as text, with its own digits.
+                // JDBC fails without a precision and a scale. They round nothing, since the value travels as text.
                 type.setTypeQualifiers(new TTypeQualifiers(Map.of(
                         TCLIServiceConstants.PRECISION, TTypeQualifierValue.i32Value(38),
                         TCLIServiceConstants.SCALE, TTypeQualifierValue.i32Value(18))));
@@ -49,7 +49,7 @@ final class RowSets {
         return new TTableSchema(described);
     }
 
-    /** A batch without rows has all its columns too. */
+    /** Even a batch without rows has all its columns. */
     static TRowSet of(Operation.Batch batch) {
         List<List<@Nullable String>> rows =
                 batch.rows().stream().map(Row::values).toList();

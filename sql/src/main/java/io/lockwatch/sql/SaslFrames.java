@@ -11,8 +11,8 @@ import java.net.ProtocolException;
 import java.net.Socket;
 
 /**
- * Thrift's SASL transport with the mechanism PLAIN: a login, and then frames that each hold one message. libthrift's own
- * allocates whatever length a frame claims, so four bytes could end the watchdog.
+ * Thrift's SASL transport with the mechanism PLAIN: a login, and then frames that each hold one message. It replaces
+ * libthrift's, which allocates whatever length a frame claims, so that four bytes could exhaust the heap.
  */
 final class SaslFrames {
     private static final int START = 1;
@@ -21,7 +21,7 @@ final class SaslFrames {
     private static final int COMPLETE = 5;
     private static final int LOGIN_BYTES = 8 << 10;
 
-    /** What a client claims. */
+    /** The user and password as the client sent them, not yet checked. */
     record Login(String user, String password) {
         @Override
         public String toString() {

@@ -110,7 +110,10 @@ final class Sessions {
         return id;
     }
 
-    /** Returns the operations that go, the sessions' own among them, to be closed outside this lock. */
+    /**
+     * Removes what matches, and the removed sessions' operations. Returns the operations, to be closed outside the
+     * lock.
+     */
     private synchronized List<Operation> remove(Predicate<Entry<Session>> session, Predicate<Entry<Owned>> operation) {
         sessions.values().removeIf(session);
         List<Operation> removed = new ArrayList<>();

@@ -13,7 +13,7 @@ import java.util.concurrent.locks.LockSupport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Listens for Hive's clients, and ends what they have left idle. */
+/** Listens for Hive's clients, and closes the connections and sessions that they leave idle. */
 public final class SqlEndpoint implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SqlEndpoint.class);
     private static final Duration SWEEP_INTERVAL = Duration.ofMillis(200);
@@ -24,19 +24,19 @@ public final class SqlEndpoint implements AutoCloseable {
     private final ServerSocket listener = new ServerSocket();
     private final Sessions sessions;
     private final Statements statements;
-    private final Semaphore seats;
+    private final Semaphore loginSlots;
 
     /** Oldest first. */
     private final List<Connection> connections = new CopyOnWriteArrayList<>();
 
-    /** Takes the port. Nothing is answered before {@link #start}. */
+    /** Binds the port. Nothing is answered before {@link #start}. */
     public SqlEndpoint(Access access, Limits limits, Readings readings, String version) throws IOException {
         this.access = access;
         this.limits = limits;
         this.version = version;
         sessions = new Sessions(limits);
         statements = new Statements(limits, readings);
-        seats = new Semaphore(limits.connections());
+        loginSlots = new Semaphore(limits.connections());
         try {
             listener.setSoTimeout((int) SWEEP_INTERVAL.toMillis());
             listener.bind(access.address());
@@ -75,28 +75,31 @@ public final class SqlEndpoint implements AutoCloseable {
             } catch (SocketTimeoutException e) {
                 LOG.trace("Nobody has connected");
             } catch (IOException e) {
-                // Such as too many open files, which would come again at once.
+                // An error such as too many open files would recur at once, so wait.
                 LockSupport.parkNanos(SWEEP_INTERVAL.toNanos());
             }
-            connections.stream().filter(Connection::isOverdue).forEach(Connection::close);
+            connections.stream().filter(Connection::isPastDeadline).forEach(Connection::close);
             sessions.closeIdle();
         }
     }
 
-    /** Those who never log in make room for each other, so they cannot keep out one who does. */
+    /**
+     * If too many are still logging in, drops the oldest of them, so that idle connections cannot keep a real client
+     * out.
+     */
     private void admit(Connection connection) {
-        List<Connection> strangers =
+        List<Connection> notLoggedIn =
                 connections.stream().filter(other -> !other.isLoggedIn()).toList();
-        if (strangers.size() >= limits.connections()) {
-            strangers.get(0).close();
-            connections.remove(strangers.get(0));
+        if (notLoggedIn.size() >= limits.connections()) {
+            notLoggedIn.get(0).close();
+            connections.remove(notLoggedIn.get(0));
         }
         connections.add(connection);
         startThread("sql-connection", () -> {
             try {
                 connection.serve(
                         access,
-                        seats,
+                        loginSlots,
                         user -> new CliService(sessions, statements, new ServerInfo(version, user, limits)));
             } finally {
                 connections.remove(connection);

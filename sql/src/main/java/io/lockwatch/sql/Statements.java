@@ -31,7 +31,7 @@ final class Statements implements AutoCloseable {
         engine.start();
     }
 
-    /** The client's own time limit counts if it is the shorter one. Zero means that it has none. */
+    /** The client's own time limit applies if it is shorter than ours. Zero means that it has none. */
     Operation execute(String text, Session session, long clientSeconds) {
         Statement statement = Parser.parse(text, session.database(), readings);
         if (statement instanceof Statement.Use use) {

@@ -8,8 +8,8 @@ import org.apache.hive.service.rpc.thrift.TStatusCode;
 final class Statuses {
     private Statuses() {}
 
-    /** Does the work of a call. Whatever goes wrong becomes the status, and the connection lives on. */
-    static TStatus after(Runnable work) {
+    /** Runs the work of a call. An exception becomes an error status, and the connection stays open. */
+    static TStatus ofRunning(Runnable work) {
         try {
             work.run();
             return new TStatus(TStatusCode.SUCCESS_STATUS);

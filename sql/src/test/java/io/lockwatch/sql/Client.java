@@ -47,11 +47,11 @@ final class Client implements AutoCloseable {
 
     private final TTransport transport;
 
-    Client(Served served) throws TException {
-        this(served, Served.PASSWORD);
+    Client(LoopbackEndpoint endpoint) throws TException {
+        this(endpoint, LoopbackEndpoint.PASSWORD);
     }
 
-    Client(Served served, String password) throws TException {
+    Client(LoopbackEndpoint endpoint, String password) throws TException {
         try {
             transport = new TSaslClientTransport(
                     "PLAIN",
@@ -60,7 +60,7 @@ final class Client implements AutoCloseable {
                     null,
                     Map.of(),
                     callbacks -> logIn(callbacks, password),
-                    new TSocket("127.0.0.1", served.port(), 60_000));
+                    new TSocket("127.0.0.1", endpoint.port(), 60_000));
         } catch (IOException e) {
             throw new TException(e);
         }

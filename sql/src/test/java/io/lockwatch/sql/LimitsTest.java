@@ -39,19 +39,19 @@ class LimitsTest {
     private static final Duration SHORT = Duration.ofSeconds(1);
 
     @AutoClose
-    private final Served served = new Served(Served.small(LONG, LONG));
+    private final LoopbackEndpoint endpoint = new LoopbackEndpoint(LoopbackEndpoint.small(LONG, LONG));
 
     @AutoClose
     private Client client;
 
     @BeforeEach
     void connect() throws TException {
-        client = new Client(served);
+        client = new Client(endpoint);
     }
 
     @Test
     void aWrongPasswordIsRefusedAndNoPasswordIsOnlyForLoopback() {
-        assertThatThrownBy(() -> new Client(served, "open-sesam"))
+        assertThatThrownBy(() -> new Client(endpoint, "open-sesam"))
                 .hasMessageContaining("The password is wrong")
                 .hasMessageNotContaining("sesam");
         assertThatThrownBy(() -> new Access(new InetSocketAddress(0), List.of(), Optional.empty()))
@@ -74,7 +74,7 @@ class LimitsTest {
         for (TOperationHandle operation : waiting) {
             client.close(operation);
         }
-        try (Client other = new Client(served)) {
+        try (Client other = new Client(endpoint)) {
             Client.check(other.calls.CancelOperation(new TCancelOperationReq(endless))
                     .getStatus());
         }
@@ -94,7 +94,7 @@ class LimitsTest {
 
     @Test
     void aQueryIsStoppedAtTheShorterOfTheTwoTimeLimits() throws TException {
-        try (Served hasty = new Served(Limits.withEngine(SHORT, 48));
+        try (LoopbackEndpoint hasty = new LoopbackEndpoint(Limits.withEngine(SHORT, 48));
                 Client patient = new Client(hasty)) {
             TExecuteStatementReq request = new TExecuteStatementReq(patient.session, Client.ENDLESS);
             request.setQueryTimeout(3_600);
@@ -111,7 +111,7 @@ class LimitsTest {
     }
 
     @Test
-    void aGreedyQueryEndsOnlyTheEngine() throws TException {
+    void aQueryThatRunsOutOfMemoryEndsOnlyTheEngine() throws TException {
         assertThatThrownBy(() -> client.query("SELECT LENGTH(REPEAT('x', 100000000))"))
                 .hasMessageContaining("raise sql.engine-memory");
         assertThatThrownBy(() -> client.query("SELECT REPEAT('x', 300000)"))
@@ -123,10 +123,10 @@ class LimitsTest {
 
     @Test
     void resultsAreBoundedAloneAndTogetherAndGiveTheirMemoryBack() throws TException {
-        served.locks = Served.healthy(1_000, "h".repeat(1_000));
+        endpoint.locks = LoopbackEndpoint.healthy(1_000, "h".repeat(1_000));
         assertThatThrownBy(() -> client.execute("SHOW LOCKS")).hasMessageContaining("larger than 1 MiB");
 
-        served.locks = served.locks.subList(0, 800);
+        endpoint.locks = endpoint.locks.subList(0, 800);
         TOperationHandle first = client.execute("SHOW LOCKS");
         TOperationHandle second = client.execute("SHOW LOCKS");
         assertThatThrownBy(() -> client.execute("SHOW LOCKS")).hasMessageContaining("Open results fill the memory");
@@ -143,18 +143,18 @@ class LimitsTest {
             client.execute("SHOW SCHEMAS");
         }
         assertThatThrownBy(() -> client.execute("SHOW SCHEMAS")).hasMessageContaining("40 open statements");
-        try (Client second = new Client(served);
-                Client third = new Client(served)) {
-            assertThatThrownBy(() -> new Client(served)).hasMessageContaining("All 3 connections are in use");
+        try (Client second = new Client(endpoint);
+                Client third = new Client(endpoint)) {
+            assertThatThrownBy(() -> new Client(endpoint)).hasMessageContaining("All 3 connections are in use");
             second.openSession();
             assertThatThrownBy(third::openSession).hasMessageContaining("All 4 sessions are in use");
         }
-        await().ignoreExceptions().untilAsserted(() -> new Client(served).close());
+        await().ignoreExceptions().untilAsserted(() -> new Client(endpoint).close());
     }
 
     @Test
     void whatIsLeftIdleIsClosed() throws Exception {
-        try (Served strict = new Served(Served.small(SHORT, SHORT));
+        try (LoopbackEndpoint strict = new LoopbackEndpoint(LoopbackEndpoint.small(SHORT, SHORT));
                 Socket silent = connect(strict);
                 Client idle = new Client(strict);
                 Client busy = new Client(strict)) {
@@ -197,7 +197,7 @@ class LimitsTest {
         "true, 000000088001000110000000", // a method's name of 256 MiB
     })
     void garbageCostsItsOwnConnectionAndNothingElse(boolean afterLogin, String hex) throws Exception {
-        try (Socket socket = connect(served)) {
+        try (Socket socket = connect(endpoint)) {
             if (afterLogin) {
                 logIn(socket);
             }
@@ -209,11 +209,11 @@ class LimitsTest {
     }
 
     @Test
-    void thoseWhoNeverLogInMakeRoomForOneWhoDoes() throws Exception {
-        try (Socket oldest = connect(served);
-                Socket second = connect(served);
-                Socket third = connect(served);
-                Client member = new Client(served)) {
+    void idleConnectionsCannotKeepALoginOut() throws Exception {
+        try (Socket oldest = connect(endpoint);
+                Socket second = connect(endpoint);
+                Socket third = connect(endpoint);
+                Client member = new Client(endpoint)) {
             assertThat(member.query("SHOW SCHEMAS")).containsExactly("default");
             assertThat(isClosed(oldest)).isTrue();
             logIn(third);
@@ -228,14 +228,14 @@ class LimitsTest {
                 .orElseThrow();
     }
 
-    private static Socket connect(Served served) throws IOException {
-        Socket socket = new Socket(InetAddress.getLoopbackAddress(), served.port());
+    private static Socket connect(LoopbackEndpoint endpoint) throws IOException {
+        Socket socket = new Socket(InetAddress.getLoopbackAddress(), endpoint.port());
         socket.setSoTimeout(10_000);
         return socket;
     }
 
     private static void logIn(Socket socket) throws IOException {
-        String claim = "\0ann\0" + Served.PASSWORD;
+        String claim = "\0ann\0" + LoopbackEndpoint.PASSWORD;
         DataOutputStream out = new DataOutputStream(socket.getOutputStream());
         out.writeBytes("\1\0\0\0\5PLAIN\2");
         out.writeInt(claim.length());

@@ -53,15 +53,15 @@ class ProtocolTest {
     private static final int LOG = 1;
 
     @AutoClose
-    private final Served served = new Served(Limits.DEFAULT);
+    private final LoopbackEndpoint endpoint = new LoopbackEndpoint(Limits.DEFAULT);
 
     @AutoClose
     private Client client;
 
     @BeforeEach
     void connect() throws TException {
-        served.locks = Served.healthy(5, "writer");
-        client = new Client(served);
+        endpoint.locks = LoopbackEndpoint.healthy(5, "writer");
+        client = new Client(endpoint);
     }
 
     @Test
@@ -82,7 +82,7 @@ class ProtocolTest {
 
     @Test
     void eachOperationAndEachLogHasItsOwnCursor() throws TException {
-        served.warnings = List.of("prod: The database is away.");
+        endpoint.warnings = List.of("prod: The database is away.");
         TOperationHandle first = client.execute("SHOW LOCKS");
         assertThat(fetch(first, FETCH_NEXT, 2)).isEqualTo("1.1 2.1 and more");
         TOperationHandle second = client.execute("SHOW LOCKS");

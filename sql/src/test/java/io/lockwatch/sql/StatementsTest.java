@@ -1,8 +1,8 @@
 package io.lockwatch.sql;
 
-import static io.lockwatch.sql.Served.ORDERS;
-import static io.lockwatch.sql.Served.THEN;
-import static io.lockwatch.sql.Served.held;
+import static io.lockwatch.sql.LoopbackEndpoint.ORDERS;
+import static io.lockwatch.sql.LoopbackEndpoint.THEN;
+import static io.lockwatch.sql.LoopbackEndpoint.held;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -41,7 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What each statement answers, and what none can do. */
 class StatementsTest {
     @AutoClose
-    private static final Served SERVED = new Served(Limits.DEFAULT);
+    private static final LoopbackEndpoint SERVED = new LoopbackEndpoint(Limits.DEFAULT);
 
     @AutoClose
     private Client client;
@@ -58,7 +58,7 @@ class StatementsTest {
                 LockState.WAITING,
                 "7",
                 two,
-                Served.holder("hs2"),
+                LoopbackEndpoint.holder("hs2"),
                 null,
                 THEN,
                 "1",
@@ -77,7 +77,7 @@ class StatementsTest {
         SERVED.transactions = List.of(new Transaction(
                 "prod",
                 "7",
-                Served.holder("hs2"),
+                LoopbackEndpoint.holder("hs2"),
                 THEN,
                 Instant.ofEpochMilli(Long.MAX_VALUE),
                 List.of("2"),
@@ -100,7 +100,7 @@ class StatementsTest {
     }
 
     @Test
-    void showLocksHasHivesColumnsAndItsWayToShowAGap() throws TException {
+    void showLocksHasHivesColumnsAndPlaceholders() throws TException {
         TOperationHandle shown = client.execute("SHOW LOCKS DATABASE Sales");
 
         assertThat(String.join(" ", client.columnsOf(shown)))

@@ -122,17 +122,17 @@ final class EachCommand extends OneShot {
                 new ProgressScreen(printsJson() ? System.err : System.out, System.err, System.console() != null);
         ChildProcesses children =
                 new ChildProcesses(command, source.ownVariables()::include, Optional.ofNullable(timeout), screen);
-        TableScheduler rota = new TableScheduler(tables, wait, parallel, SystemTicker.INSTANCE);
-        LockPoller lookout = new LockPoller(settings, metastore);
-        EachRun run = new EachRun(rota, lookout, children, screen, wait);
+        TableScheduler scheduler = new TableScheduler(tables, wait, parallel, SystemTicker.INSTANCE);
+        LockPoller poller = new LockPoller(settings, metastore);
+        EachRun run = new EachRun(scheduler, poller, children, screen, wait);
         try (ShutdownGuard unused = new ShutdownGuard(children::stop)) {
             run.run();
             screen.clear();
-            LockPoller.View view = rota.tally().blocked().isEmpty() || children.areStopped()
+            LockPoller.View view = scheduler.outcomes().blocked().isEmpty() || children.areStopped()
                     ? run.lastView()
-                    : lookout.lookWithPods(this::printError).orElse(run.lastView());
-            EachSummary summary = EachSummary.of(rota.tally(), view);
-            answer(summary.tally(), () -> print(summary));
+                    : poller.lookWithPods(this::printError).orElse(run.lastView());
+            EachSummary summary = EachSummary.of(scheduler.outcomes(), view);
+            answer(summary.outcomes(), () -> print(summary));
             run.blindness().ifPresent(trouble -> printError(trouble.message()));
             if (children.areStopped()) {
                 return ExitStatus.FINDING;
@@ -140,23 +140,23 @@ final class EachCommand extends OneShot {
             page(summary, settings, metastore);
             return run.blindness()
                     .map(Scan.Trouble::exitStatus)
-                    .orElse(summary.tally().allDone() ? ExitStatus.FINE : ExitStatus.FINDING);
+                    .orElse(summary.outcomes().allDone() ? ExitStatus.FINE : ExitStatus.FINDING);
         }
     }
 
     private void print(EachSummary summary) {
         summary.leftovers().forEach(leftover -> out().println(Printable.of(leftover.inOneLine())));
-        out().println(summary.tally().inOneLine());
+        out().println(summary.outcomes().inOneLine());
     }
 
     private void page(EachSummary summary, Settings settings, MetastoreSettings metastore) throws InterruptedException {
-        TableOutcomes tally = summary.tally();
-        if (settings.alerts().isPresent() && !tally.allDone()) {
+        TableOutcomes outcomes = summary.outcomes();
+        if (settings.alerts().isPresent() && !outcomes.allDone()) {
             String scope = list == null
                     ? "database " + database
                     : list.toAbsolutePath().toString();
             Unfinished unfinished =
-                    new Unfinished(metastore.name(), scope, command, tally.inOneLine(), summary.leftovers());
+                    new Unfinished(metastore.name(), scope, command, outcomes.inOneLine(), summary.leftovers());
             EachPages.send(unfinished, settings.alerts().get(), this::printError);
         }
     }

@@ -17,17 +17,20 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
-/** Tells the receivers of an unfinished run. Nobody will try again later, so a busy one gets a few more attempts now. */
+/**
+ * Pages the receivers about an unfinished run. The process is about to exit, so it retries a busy receiver only
+ * briefly.
+ */
 final class EachPages {
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration RETRY_LIMIT = Duration.ofSeconds(10);
 
     private EachPages() {}
 
     static void send(Unfinished run, Settings.Alerts alerts, Consumer<String> errors) throws InterruptedException {
         // No command in this page needs the state directory.
-        PageText wording = new PageText(alerts.configFile(), Path.of(""));
+        PageText pageText = new PageText(alerts.configFile(), Path.of(""));
         for (Map.Entry<String, Receiver> receiver : alerts.receivers().entrySet()) {
-            Optional<Page> page = run.pageFor(receiver.getKey(), alerts.routes(), wording, Instant.now());
+            Optional<Page> page = run.pageFor(receiver.getKey(), alerts.routes(), pageText, Instant.now());
             if (page.isPresent()) {
                 Outbox outbox = new Outbox(receiver.getKey(), receiver.getValue(), InstantSource.system());
                 outbox.add(List.of(page.get()));
@@ -40,7 +43,7 @@ final class EachPages {
     }
 
     private static void drain(Outbox outbox) throws InterruptedException {
-        long deadline = SystemTicker.INSTANCE.millis() + PATIENCE.toMillis();
+        long deadline = SystemTicker.INSTANCE.millis() + RETRY_LIMIT.toMillis();
         long pause = outbox.sendNext().toMillis();
         while (!outbox.isEmpty() && SystemTicker.INSTANCE.millis() + pause < deadline) {
             TimeUnit.MILLISECONDS.sleep(pause);

@@ -11,52 +11,57 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 
-/** Starts the commands that the rota hands out, each after a fresh look at the locks. */
+/**
+ * The main loop of {@code each}: reads the locks, starts the command for the tables that are free, and waits for an
+ * exit.
+ */
 final class EachRun {
-    private static final long LONGEST_NAP = 250;
+    private static final long LONGEST_SLEEP = 250;
     private static final Ticker CLOCK = SystemTicker.INSTANCE;
 
-    private final TableScheduler rota;
-    private final LockPoller lookout;
+    private final TableScheduler scheduler;
+    private final LockPoller poller;
     private final ChildProcesses children;
     private final ProgressScreen screen;
     private final Duration blindnessLimit;
     private LockPoller.View view;
-    private long nextLook;
+    private long nextReadAt;
     private long blindSince;
     private Optional<Scan.Trouble> blindness = Optional.empty();
     private boolean anyStarted;
 
-    /** Takes the first look, so that nothing is run if the locks cannot be read at all. */
+    /** Reads the locks once, so that no command is run if they cannot be read at all. */
     EachRun(
-            TableScheduler rota,
-            LockPoller lookout,
+            TableScheduler scheduler,
+            LockPoller poller,
             ChildProcesses children,
             ProgressScreen screen,
             Duration blindnessLimit)
             throws LockPoller.Blind {
-        this.rota = rota;
-        this.lookout = lookout;
+        this.scheduler = scheduler;
+        this.poller = poller;
         this.children = children;
         this.screen = screen;
         this.blindnessLimit = blindnessLimit;
-        view = lookout.look();
-        rota.see(view.blockers()::of);
-        planLook();
+        view = poller.look();
+        scheduler.update(view.blockers()::of);
+        planNextRead();
     }
 
     void run() throws InterruptedException {
         while (true) {
-            boolean goesOn = !children.areStopped() && !isBlindForGood();
+            boolean goesOn = !children.areStopped() && !hasBeenBlindTooLong();
             if (goesOn) {
                 startWhatIsFree();
             }
-            if (rota.running() == 0 && (!goesOn || (blindness.isEmpty() && rota.isOver()))) {
+            if (scheduler.running() == 0 && (!goesOn || (blindness.isEmpty() && scheduler.isOver()))) {
                 return;
             }
             screen.show(progress());
-            long nap = goesOn && rota.hasRoom() ? Math.min(LONGEST_NAP, nextLook - CLOCK.millis()) : LONGEST_NAP;
-            children.nextEnding(nap).ifPresent(this::end);
+            long sleep = goesOn && scheduler.hasRoom()
+                    ? Math.min(LONGEST_SLEEP, nextReadAt - CLOCK.millis())
+                    : LONGEST_SLEEP;
+            children.nextExit(sleep).ifPresent(this::end);
         }
     }
 
@@ -69,17 +74,17 @@ final class EachRun {
         return blindness;
     }
 
-    private void end(ChildProcesses.Ending ending) {
-        rota.end(ending.table(), ending.failure());
-        nextLook = CLOCK.millis();
+    private void end(ChildProcesses.Exit exit) {
+        scheduler.end(exit.table(), exit.failure());
+        nextReadAt = CLOCK.millis();
     }
 
     private void startWhatIsFree() {
-        if (rota.hasRoom() && CLOCK.millis() >= nextLook) {
-            look();
+        if (scheduler.hasRoom() && CLOCK.millis() >= nextReadAt) {
+            readLocks();
         }
         while (blindness.isEmpty() && !children.areStopped()) {
-            Optional<String> table = rota.next();
+            Optional<String> table = scheduler.next();
             if (table.isEmpty()) {
                 return;
             }
@@ -87,24 +92,24 @@ final class EachRun {
         }
     }
 
-    private void look() {
+    private void readLocks() {
         try {
-            view = lookout.look();
-            rota.see(view.blockers()::of);
+            view = poller.look();
+            scheduler.update(view.blockers()::of);
             blindness = Optional.empty();
         } catch (LockPoller.Blind blind) {
             blindSince = blindness.isEmpty() ? CLOCK.millis() : blindSince;
             blindness = Optional.of(blind.trouble());
         }
-        planLook();
+        planNextRead();
     }
 
-    private void planLook() {
-        long left = blindness.isEmpty() ? rota.waitLeft() : 0;
-        nextLook = CLOCK.millis() + (left > 0 ? Math.min(left, lookout.pause()) : lookout.pause());
+    private void planNextRead() {
+        long left = blindness.isEmpty() ? scheduler.waitLeft() : 0;
+        nextReadAt = CLOCK.millis() + (left > 0 ? Math.min(left, poller.pause()) : poller.pause());
     }
 
-    private boolean isBlindForGood() {
+    private boolean hasBeenBlindTooLong() {
         return blindness.isPresent() && CLOCK.millis() - blindSince >= blindnessLimit.toMillis();
     }
 
@@ -117,19 +122,20 @@ final class EachRun {
                 throw new ConfigException("The command cannot be started. Check that its first word is a program on"
                         + " PATH, or an executable file. No shell reads it, so each argument is a word of its own.");
             }
-            rota.end(table, Optional.of(new TableOutcomes.Failed(table, null, "the command could not be started")));
+            scheduler.end(
+                    table, Optional.of(new TableOutcomes.Failed(table, null, "the command could not be started")));
         }
     }
 
     private String progress() {
-        TableOutcomes tally = rota.tally();
+        TableOutcomes outcomes = scheduler.outcomes();
         return "%d done, %d failed, %d running, %d blocked, %d to go%s"
                 .formatted(
-                        tally.done().size(),
-                        tally.failed().size(),
-                        rota.running(),
-                        tally.blocked().size(),
-                        tally.notRun().size(),
+                        outcomes.done().size(),
+                        outcomes.failed().size(),
+                        scheduler.running(),
+                        outcomes.blocked().size(),
+                        outcomes.notRun().size(),
                         blindness.isPresent() ? ", locks unreadable" : "");
     }
 }

@@ -5,7 +5,10 @@ import java.util.HexFormat;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
-/** An id is a serial that carries the time, then a random part that keeps two replicas' ids apart. */
+/**
+ * Makes and reads event ids, which sort by time. An id is a serial number (epoch milliseconds and a counter), then a
+ * random part that keeps two replicas' ids apart.
+ */
 public final class EventIds {
     private static final Pattern FORM = Pattern.compile("[0-7][0-9a-f]{15}-[0-9a-f]{8}");
     private static final int COUNTER_BITS = 16;
@@ -16,14 +19,14 @@ public final class EventIds {
         return FORM.matcher(text).matches();
     }
 
-    /** Sorts after the previous id even if the clock has stepped back. An empty one means that there is none. */
+    /** The next id. It sorts after the previous one even if the clock has stepped back. The first has "" before it. */
     static String next(String previous, Instant now) {
         long serial = Math.max(previous.isEmpty() ? 0 : serialOf(previous) + 1, now.toEpochMilli() << COUNTER_BITS);
         return HexFormat.of().toHexDigits(serial) + "-"
                 + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextInt());
     }
 
-    /** Sorts before every id of that time. */
+    /** An id that sorts before every real one of that time. */
     static String before(Instant time) {
         return HexFormat.of().toHexDigits(time.toEpochMilli() << COUNTER_BITS) + "-00000000";
     }

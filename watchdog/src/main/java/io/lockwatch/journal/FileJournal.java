@@ -23,17 +23,20 @@ import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
-/** Appends events to files and syncs each. Writers take turns, so {@code lockwatch release} can write beside the service. */
+/**
+ * Appends events to the journal's files, and syncs each to disk. Every append takes a file lock, so that
+ * {@code lockwatch release} can write while the service runs.
+ */
 public final class FileJournal implements Journal {
     private static final String FOLDER = "journal";
     private static final long SEGMENT_BYTES = 4 << 20;
 
-    /** A quiet journal starts new files too, or none would ever expire. */
+    /** Only whole files expire, so even a quiet journal has to start a new one now and then. */
     private static final Duration SEGMENT_AGE = Duration.ofDays(1);
 
     private static final int SEGMENT_LIMIT = 256;
-    private static final int TURN_ATTEMPTS = 200;
-    private static final Duration TURN_PAUSE = Duration.ofMillis(10);
+    private static final int LOCK_ATTEMPTS = 200;
+    private static final Duration LOCK_RETRY = Duration.ofMillis(10);
 
     private final ObjectMapper json = EventJson.mapper();
     private final Path directory;
@@ -57,7 +60,7 @@ public final class FileJournal implements Journal {
         segments = new Segments(directory, json);
     }
 
-    /** For a reader that must not leave a folder behind. */
+    /** Lets a command that only reads look for a journal. The constructor would create its folder. */
     public static boolean existsIn(Path stateDir) {
         return Files.isDirectory(stateDir.resolve(FOLDER));
     }
@@ -68,13 +71,13 @@ public final class FileJournal implements Journal {
 
     @Override
     public synchronized Event append(EventType type, EventData data) throws IOException {
-        try (RandomAccessFile turn =
+        try (RandomAccessFile lockFile =
                 new RandomAccessFile(directory.resolveSibling("journal.lock").toFile(), "rw")) {
-            awaitTurn(turn.getChannel());
-            handOver(directory.resolveSibling("journal.lock"));
+            acquireLock(lockFile.getChannel());
+            keepOwnerOfDirectory(directory.resolveSibling("journal.lock"));
             Instant now = clock.instant().truncatedTo(ChronoUnit.MILLIS);
             if (isFull(now) || current == null || current.toFile().length() != currentLength) {
-                findEnd();
+                reloadEnd();
             }
             Event event = Event.of(EventIds.next(lastId, now), now, type, data);
             if (current == null || isFull(now)) {
@@ -87,7 +90,10 @@ public final class FileJournal implements Journal {
         }
     }
 
-    /** Deletes the files whose events are all past the retention, and the oldest of too many. The newest always stays. */
+    /**
+     * Deletes the files whose events are all past the retention, and the oldest if there are too many. Keeps the
+     * newest.
+     */
     public void expire() throws IOException {
         List<Path> files = segments.list();
         Instant cutoff = clock.instant().minus(retention);
@@ -106,20 +112,20 @@ public final class FileJournal implements Journal {
         Files.delete(trial.file());
     }
 
-    /** A file that root makes with {@code lockwatch release} must stay writable for the service. */
-    private void handOver(Path file) throws IOException {
+    /** If root runs {@code lockwatch release}, the files that it creates must stay writable for the service. */
+    private void keepOwnerOfDirectory(Path file) throws IOException {
         if ("root".equals(System.getProperty("user.name"))
                 && !Files.getOwner(file).equals(Files.getOwner(directory))) {
             Files.setOwner(file, Files.getOwner(directory));
         }
     }
 
-    private static void awaitTurn(FileChannel turn) throws IOException {
-        for (int attempt = 0; turn.tryLock() == null; attempt++) {
-            if (attempt == TURN_ATTEMPTS) {
+    private static void acquireLock(FileChannel lockFile) throws IOException {
+        for (int attempt = 0; lockFile.tryLock() == null; attempt++) {
+            if (attempt == LOCK_ATTEMPTS) {
                 throw new IOException("another process does not let go of journal.lock");
             }
-            LockSupport.parkNanos(TURN_PAUSE.toNanos());
+            LockSupport.parkNanos(LOCK_RETRY.toNanos());
         }
     }
 
@@ -131,8 +137,10 @@ public final class FileJournal implements Journal {
                                 .isBefore(now));
     }
 
-    /** At the start, after another process has written, and after a write has failed. */
-    private void findEnd() throws IOException {
+    /**
+     * Finds the journal's end on disk: at the start, after another process has written, and after a write has failed.
+     */
+    private void reloadEnd() throws IOException {
         List<Path> files = segments.list();
         current = files.isEmpty() ? null : files.get(files.size() - 1);
         if (current != null) {
@@ -142,16 +150,16 @@ public final class FileJournal implements Journal {
         }
     }
 
-    /** The file is opened each time, so that one that has been deleted is not written to unnoticed. */
+    /** Opens the file anew each time. A file that was kept open could be deleted, and take the writes with it. */
     private void write(Path segment, byte[] line) throws IOException {
         try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
-            // Cuts off what a crash or a failed write has left.
+            // Cuts off the half line that a crash or a failed write may have left.
             file.setLength(currentLength);
             file.seek(currentLength);
             file.write(line);
             file.getFD().sync();
             if (currentLength == 0) {
-                handOver(segment);
+                keepOwnerOfDirectory(segment);
                 StateFile.syncDirectory(directory);
             }
             currentLength += line.length;

@@ -63,7 +63,10 @@ public final class History {
         return new Tail(afterId);
     }
 
-    /** Keeps those of the events that are another replica's and have not expired, and returns them. A repeat does no harm. */
+    /**
+     * Stores those of the events that are another replica's and have not expired, and returns them. An event may be
+     * given twice: readers drop duplicates.
+     */
     public List<Event> copy(List<Event> events, Instant now) throws IOException {
         List<Event> recent = events.stream()
                 .filter(event -> EventIds.timeOf(event.id()).isAfter(now.minus(retention)))
@@ -115,7 +118,10 @@ public final class History {
         return Stream.concat(some.stream(), more.stream()).sorted(BY_ID);
     }
 
-    /** Follows both for one thread. Each has its own place, since the others' events arrive a little late. */
+    /**
+     * Follows the journal and the copies, for one thread. It keeps a position in each, because the other replicas'
+     * events arrive a little late.
+     */
     public final class Tail {
         private final Map<JournalReader.Tail, Deque<Event>> unread = new LinkedHashMap<>();
 

@@ -46,7 +46,7 @@ public final class JournalReader {
         return events.subList(Math.max(0, events.size() - count), events.size());
     }
 
-    /** Hands over the recent events, oldest first. */
+    /** Replays the events of the newest files to the listener, oldest first. */
     public void recall(Consumer<Event> listener) throws IOException {
         List<Path> files = segments.list();
         for (Path file : files.subList(Math.max(0, files.size() - RECENT_SEGMENTS), files.size())) {

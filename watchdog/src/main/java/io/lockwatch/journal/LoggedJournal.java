@@ -18,10 +18,10 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Repeats each event in the log, and knows whether the journal can be written. */
+/** Wraps the journal to copy each event to the log, and to remember whether the last write failed. */
 public final class LoggedJournal implements Journal {
     private static final Logger LOG = LoggerFactory.getLogger(LoggedJournal.class);
-    private static final Set<EventType> TROUBLE = EnumSet.of(
+    private static final Set<EventType> LOGGED_AS_WARNING = EnumSet.of(
             EventType.ZOMBIE_DETECTED,
             EventType.RELEASE_WITHHELD,
             EventType.RELEASE_FAILED,
@@ -33,7 +33,7 @@ public final class LoggedJournal implements Journal {
 
     private final FileJournal journal;
 
-    /** What has been logged although it could not be written. Each is retried every second. */
+    /** The events whose failed write has been logged. Their writers retry every second, and must not flood the log. */
     private final Set<String> unwritten = ConcurrentHashMap.newKeySet();
 
     private volatile Consumer<Event> listener = event -> {};
@@ -59,7 +59,10 @@ public final class LoggedJournal implements Journal {
         return problem;
     }
 
-    /** A failure that nobody retries would be reported until the next event, which may be days away. True if it is over. */
+    /**
+     * Tests whether a journal that failed can be written again, and returns true if so. Otherwise a failure that no
+     * writer retries would be reported until the next event, which may be days away.
+     */
     public boolean recover() throws IOException {
         if (problem.isEmpty() || System.nanoTime() - failedAt < QUIET_BEFORE_PROBE) {
             return false;
@@ -77,7 +80,7 @@ public final class LoggedJournal implements Journal {
             unwritten.clear();
             problem = Optional.empty();
             listener.accept(event);
-            if (TROUBLE.contains(type)) {
+            if (LOGGED_AS_WARNING.contains(type)) {
                 LOG.warn("{}", line(event));
             } else {
                 LOG.info("{}", line(event));

@@ -16,12 +16,12 @@ import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The journal's files. Each is named after its first event, so names sort like ids. */
+/** The journal's files, called segments. Each is named after its first event's id, so the names sort by time. */
 final class Segments {
     private static final Logger LOG = LoggerFactory.getLogger(Segments.class);
     private static final String SUFFIX = ".jsonl";
 
-    /** How each line begins. Its id can be compared without parsing the rest. */
+    /** How each line begins. The id follows, so lines can be sorted and skipped without being parsed. */
     private static final String BEFORE_ID = "{\"specversion\":\"1.0\",\"id\":\"";
 
     private final Path directory;
@@ -59,7 +59,7 @@ final class Segments {
         return length;
     }
 
-    /** The file's events after an id, each once and in order. A damaged line costs its own event and no other. */
+    /** The file's events after an id, each once and in order. A damaged line is skipped. */
     Stream<Event> read(Path segment, String afterId) throws IOException {
         byte[] content;
         try {

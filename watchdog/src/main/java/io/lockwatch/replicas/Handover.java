@@ -6,10 +6,16 @@ import java.util.UUID;
 import org.redisson.client.RedisException;
 import org.slf4j.LoggerFactory;
 
-/** What the next leader of a metastore has to know: how much of the budget is spent, and how far the audit has come. */
+/**
+ * What the next leader of a source has to know: how much of the release budget is spent, and how far the audit has
+ * come.
+ */
 public record Handover(String source, RedisConnection redis) {
-    /** A sorted set of releases by Redis's clock. It adds one if given a name, and returns the ages of the last minute's. */
-    private static final String SPENDINGS = """
+    /**
+     * Keeps the last minute's releases in a sorted set, by Redis's clock. Adds ARGV[1] unless it is empty, and returns
+     * the ages of all.
+     */
+    private static final String RECENT_RELEASES = """
             local time = redis.call('time')
             local now = time[1] * 1000 + math.floor(time[2] / 1000)
             redis.call('zremrangebyscore', KEYS[1], '-inf', now - 60000)
@@ -23,30 +29,33 @@ public record Handover(String source, RedisConnection redis) {
             end
             return ages""";
 
-    private static final String KEEP_LATER = """
+    private static final String KEEP_MAXIMUM = """
             local known = tonumber(redis.call('get', KEYS[1])) or 0
             if tonumber(ARGV[1]) > known then
               redis.call('set', KEYS[1], ARGV[1])
             end
             return known""";
 
-    /** Runs before each delete that costs budget, so that a leader that dies in a burst leaves its count behind. */
+    /** Call it before each release that costs budget, so that the count survives a leader that dies during a burst. */
     public void recordSpending() {
         try {
-            redis.numbers(SPENDINGS, budgetKey(), UUID.randomUUID());
+            redis.numbers(RECENT_RELEASES, budgetKey(), UUID.randomUUID());
         } catch (RedisException e) {
             LoggerFactory.getLogger(Handover.class).debug("Redis missed a release; the lease's worker reports why");
         }
     }
 
-    /** In milliseconds, oldest first. It throws if Redis cannot be asked. */
+    /** The ages of the last minute's releases in milliseconds, oldest first. Throws if Redis cannot be asked. */
     public List<Long> agesOfSpendings() {
-        return redis.numbers(SPENDINGS, budgetKey(), "");
+        return redis.numbers(RECENT_RELEASES, budgetKey(), "");
     }
 
-    /** Offers this replica's mark, and returns the one that was there. It throws if Redis cannot be asked. */
+    /**
+     * Stores the time up to which this replica has audited, unless Redis has a later one. Returns the time that Redis
+     * had before. Throws if Redis cannot be asked.
+     */
     public long exchangeAuditMark(long own) {
-        return redis.number(KEEP_LATER, "lockwatch:audit:" + source, own);
+        return redis.number(KEEP_MAXIMUM, "lockwatch:audit:" + source, own);
     }
 
     private String budgetKey() {

@@ -3,13 +3,13 @@ package io.lockwatch.replicas;
 import java.util.HashSet;
 import java.util.Set;
 
-/** The metastores that this replica leads. */
+/** The sources that this replica leads. Their number is its load, which the replicas keep balanced. */
 public final class HeldLeases {
-    /** Long enough for the replica that took the last one to have said so. */
-    private static final long BETWEEN_SHEDS = 3_000;
+    /** Long enough for the replica that took the last lease to have published its new load. */
+    private static final long BETWEEN_HANDOVERS = 3_000;
 
     private final Set<String> sources = new HashSet<>();
-    private long nextShedAt = Long.MIN_VALUE;
+    private long nextHandoverAt = Long.MIN_VALUE;
 
     synchronized void set(String source, boolean held) {
         if (held) {
@@ -23,12 +23,15 @@ public final class HeldLeases {
         return sources.size();
     }
 
-    /** Whether to pass this one to a replica that holds that many. One at a time, or all would go at once. */
-    synchronized boolean shed(String source, int othersLoad, long now) {
-        if (sources.size() <= othersLoad + 1 || now < nextShedAt) {
+    /**
+     * Gives this source up if a replica with that load holds at least two leases fewer, and says whether it did. It
+     * gives up one at a time, or all leases would move at once.
+     */
+    synchronized boolean handOver(String source, int othersLoad, long now) {
+        if (sources.size() <= othersLoad + 1 || now < nextHandoverAt) {
             return false;
         }
-        nextShedAt = now + BETWEEN_SHEDS;
+        nextHandoverAt = now + BETWEEN_HANDOVERS;
         return sources.remove(source);
     }
 }

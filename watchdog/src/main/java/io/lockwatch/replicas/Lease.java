@@ -18,27 +18,30 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * One metastore's lease. A Redisson lock belongs to a thread, so one worker takes, renews and returns it. The lease
- * keeps replicas from doubling work and reports; the safety of a release does not rest on it.
+ * One source's lease: the replica that holds it is the leader. It is a Redisson lock, which belongs to a thread, so one
+ * worker takes, renews and returns it. The lease only keeps replicas from doing the same work twice. A release is safe
+ * even with two leaders.
  */
 public final class Lease implements RepeatingTask {
     private static final Logger LOG = LoggerFactory.getLogger(Lease.class);
     private static final Duration ROUND = Duration.ofSeconds(1);
-    /** Redisson's own renewal would go on for as long as the JVM lives, whatever became of the work. */
+    /**
+     * Renews the lease by hand. Redisson's own renewal would go on for as long as the JVM lives, even if it is stuck.
+     */
     private static final String RENEW =
             "return redis.call('hexists', KEYS[1], ARGV[1]) == 1 and redis.call('pexpire', KEYS[1], ARGV[2]) or 0";
 
-    /** Whether this replica can do a leader's work for the metastore. */
+    /** Whether this replica can do a leader's work for the source. */
     public enum Fitness {
         FIT,
-        /** It cannot see or cannot journal. It leads only for want of a better replica. */
+        /** It is blind, or cannot write its journal. It leads only if no other replica is fit. */
         SICK,
         /** Its watcher makes no progress. */
         STUCK
     }
 
-    /** What Redis last said, and the tick until which that holds. */
-    private record Standing(Role role, long until) {}
+    /** This replica's role as Redis last confirmed it, and the tick at which that runs out. */
+    private record KnownRole(Role role, long until) {}
 
     private final String source;
     private final RedisConnection redis;
@@ -46,13 +49,13 @@ public final class Lease implements RepeatingTask {
     private final Duration length;
     private final Ticker ticker;
     private final Standbys standbys;
-    private volatile Standing standing = new Standing(Role.FOLLOWER, Ticker.NEVER);
+    private volatile KnownRole knownRole = new KnownRole(Role.FOLLOWER, Ticker.NEVER);
     private Runnable listener = () -> {};
     private Runnable catchUp = () -> {};
     private Supplier<Fitness> fitness = () -> Fitness.FIT;
     private boolean askedBefore;
     private boolean wasFree;
-    private long fitAt;
+    private long lastFitAt;
 
     public Lease(String source, RedisConnection redis, HeldLeases held, Duration length, Ticker ticker) {
         this.source = source;
@@ -61,7 +64,7 @@ public final class Lease implements RepeatingTask {
         this.length = length;
         this.ticker = ticker;
         standbys = new Standbys(source, redis);
-        fitAt = ticker.millis();
+        lastFitAt = ticker.millis();
     }
 
     /** Set it before the first round. */
@@ -79,23 +82,23 @@ public final class Lease implements RepeatingTask {
         catchUp = newCatchUp;
     }
 
-    /** A leader that was frozen past its lease stops leading before it hears from Redis. */
+    /** A leader that was frozen for longer than its lease stops leading at once, without waiting to hear from Redis. */
     public Role role() {
-        Standing known = standing;
+        KnownRole known = knownRole;
         return ticker.millis() < known.until() ? known.role() : Role.UNSURE;
     }
 
     @Override
     public Duration round() {
         try {
-            Fitness now = fitness.get();
-            fitAt = now == Fitness.FIT ? ticker.millis() : fitAt;
+            Fitness current = fitness.get();
+            lastFitAt = current == Fitness.FIT ? ticker.millis() : lastFitAt;
             long askedAt = ticker.millis();
             String holder =
                     redis.client().getId() + ":" + Thread.currentThread().getId();
             return redis.number(RENEW, key(), holder, length.toMillis()) == 1
-                    ? keepOrYield(now, askedAt)
-                    : contend(now);
+                    ? keepOrYield(current, askedAt)
+                    : tryToAcquire(current);
         } catch (RedisException e) {
             become(
                     Role.UNSURE,
@@ -111,9 +114,10 @@ public final class Lease implements RepeatingTask {
     @Override
     public void finish() {
         boolean led = role() == Role.LEADER;
-        standing = new Standing(Role.FOLLOWER, Ticker.NEVER);
+        knownRole = new KnownRole(Role.FOLLOWER, Ticker.NEVER);
         try {
-            // The stop may have cut a call short, so Redis is asked even if this replica is in doubt.
+            // The shutdown may have interrupted a call that took the lease, so Redis is asked whatever the known role
+            // is.
             if (redis.isOpen()) {
                 standbys.exchange(OptionalInt.empty());
                 if (lock().isHeldByCurrentThread()) {
@@ -126,8 +130,8 @@ public final class Lease implements RepeatingTask {
         }
     }
 
-    private Duration keepOrYield(Fitness now, long renewedAt) {
-        Optional<String> reason = reasonToYield(now, standbys.exchange(OptionalInt.empty()));
+    private Duration keepOrYield(Fitness current, long renewedAt) {
+        Optional<String> reason = reasonToYield(current, standbys.exchange(OptionalInt.empty()));
         if (reason.isEmpty()) {
             return lead(renewedAt);
         }
@@ -140,35 +144,36 @@ public final class Lease implements RepeatingTask {
         return ROUND;
     }
 
-    private Optional<String> reasonToYield(Fitness now, OptionalInt lightestStandby) {
-        if (now == Fitness.STUCK) {
+    private Optional<String> reasonToYield(Fitness current, OptionalInt lightestStandby) {
+        if (current == Fitness.STUCK) {
             return Optional.of("its watcher makes no progress");
         }
         if (lightestStandby.isEmpty()) {
             return Optional.empty();
         }
-        if (ticker.millis() - fitAt > length.toMillis()) {
+        if (ticker.millis() - lastFitAt > length.toMillis()) {
             return Optional.of("it has a problem that another replica does not have");
         }
         return Optional.of("another replica holds fewer")
-                .filter(balance -> held.shed(source, lightestStandby.getAsInt(), ticker.millis()));
+                .filter(balance -> held.handOver(source, lightestStandby.getAsInt(), ticker.millis()));
     }
 
-    private Duration contend(Fitness now) {
-        if (standing.role() == Role.LEADER) {
+    private Duration tryToAcquire(Fitness current) {
+        if (knownRole.role() == Role.LEADER) {
             become(Role.FOLLOWER, Ticker.NEVER, "this replica has lost the lease");
         }
         catchUp.run();
         int load = held.count();
         OptionalInt lightestStandby =
-                standbys.exchange(now == Fitness.FIT ? OptionalInt.of(load) : OptionalInt.empty());
-        boolean first = now == Fitness.FIT && load <= lightestStandby.orElse(load);
-        if (askedBefore && !first) {
-            // Others go first. If the lease is free in two rounds running, none of them wants it.
+                standbys.exchange(current == Fitness.FIT ? OptionalInt.of(load) : OptionalInt.empty());
+        boolean goesFirst = current == Fitness.FIT && load <= lightestStandby.orElse(load);
+        if (askedBefore && !goesFirst) {
+            // Replicas that are fit and hold fewer leases go first. If the lease is free in two rounds running, none of
+            // them wants it.
             boolean free = !lock().isLocked();
             boolean unwanted = free && wasFree;
             wasFree = free;
-            if (!unwanted || now == Fitness.STUCK) {
+            if (!unwanted || current == Fitness.STUCK) {
                 become(
                         unwanted ? Role.UNSURE : Role.FOLLOWER,
                         Ticker.NEVER,
@@ -203,12 +208,12 @@ public final class Lease implements RepeatingTask {
         return redis.client().getFencedLock(key());
     }
 
-    private void become(Role role, long until, String news) {
+    private void become(Role role, long until, String message) {
         boolean changed = !askedBefore || role != role();
-        standing = new Standing(role, until);
+        knownRole = new KnownRole(role, until);
         held.set(source, role == Role.LEADER);
         if (changed) {
-            LOG.atLevel(role == Role.UNSURE ? Level.WARN : Level.INFO).log("{}: {}", source, news);
+            LOG.atLevel(role == Role.UNSURE ? Level.WARN : Level.INFO).log("{}: {}", source, message);
             listener.run();
         }
     }

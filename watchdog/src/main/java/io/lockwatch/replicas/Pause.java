@@ -23,8 +23,8 @@ public final class Pause implements RepeatingTask {
     private final Journal journal;
     private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
     private volatile State state;
-    private volatile boolean current;
-    private boolean owesEvent;
+    private volatile boolean inSync;
+    private boolean eventUnwritten;
 
     public Pause(Path stateDir, Optional<SharedPause> shared, Journal journal) throws IOException {
         this.shared = shared;
@@ -33,7 +33,7 @@ public final class Pause implements RepeatingTask {
         state = file.read().orElse(State.NEVER_PAUSED);
     }
 
-    /** For a one-shot command, which may not be allowed to read the service's state. */
+    /** For a one-shot command. It may lack the right to read the service's state, and then gets false. */
     public static boolean isSetIn(Path stateDir) {
         try {
             return fileIn(stateDir).read().filter(State::paused).isPresent();
@@ -48,21 +48,24 @@ public final class Pause implements RepeatingTask {
 
     /** False while another replica may have paused without this one knowing. */
     public boolean isCurrent() {
-        return current;
+        return inSync;
     }
 
     public void onChange(Runnable listener) {
         listeners.add(listener);
     }
 
-    /** Returns what went wrong, if anything. A pause takes effect here whatever fails; a resume only once it is journaled. */
+    /**
+     * Pauses or resumes, and returns what went wrong, if anything. A pause takes effect on this replica whatever fails.
+     * A resume takes effect only once it is on disk.
+     */
     public Optional<String> set(boolean paused, String reason, String caller) {
         sync();
-        Optional<String> trouble =
+        Optional<String> problem =
                 change(paused, EventData.about(EventData.ALL_SOURCES, reason).askedBy(caller));
         return sync()
-                ? trouble
-                : trouble.or(() -> Optional.of(
+                ? problem
+                : problem.or(() -> Optional.of(
                         "This replica has taken it, but Redis cannot be asked: the others learn of it once it can."));
     }
 
@@ -73,15 +76,15 @@ public final class Pause implements RepeatingTask {
     }
 
     private synchronized Optional<String> change(boolean paused, EventData data) {
-        owesEvent |= paused != state.paused();
+        eventUnwritten |= paused != state.paused();
         State next = new State(paused, Math.max(state.version() + 1, System.currentTimeMillis()));
         try {
             if (paused) {
                 become(next);
             }
-            if (owesEvent) {
+            if (eventUnwritten) {
                 journal.append(paused ? EventType.PAUSED : EventType.RESUMED, data);
-                owesEvent = false;
+                eventUnwritten = false;
             }
             file.write(next);
             become(next);
@@ -96,8 +99,8 @@ public final class Pause implements RepeatingTask {
         Optional<State> newest = shared.flatMap(redis -> redis.exchange(state));
         newest.ifPresent(this::adopt);
         boolean answered = shared.isEmpty() || newest.isPresent();
-        if (answered != current) {
-            current = answered;
+        if (answered != inSync) {
+            inSync = answered;
             listeners.forEach(Runnable::run);
         }
         return answered;

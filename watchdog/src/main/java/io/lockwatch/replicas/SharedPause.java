@@ -4,7 +4,7 @@ import io.lockwatch.support.redis.RedisConnection;
 import java.util.Optional;
 import org.redisson.client.RedisException;
 
-/** The pause that replicas share. The highest version wins, so any replica that remembers can restore a wiped Redis. */
+/** The pause in Redis. The highest version wins, so any replica can restore it after Redis has been wiped. */
 public final class SharedPause {
     static final String KEY = "lockwatch:pause";
 
@@ -17,7 +17,7 @@ public final class SharedPause {
             redis.call('set', KEYS[1], ARGV[1])
             return ARGV[1]""";
 
-    /** The version is the time of the change, or more if that is needed to outrank the one before. */
+    /** The version is the time of the change in epoch milliseconds, or the previous version + 1 if that is higher. */
     public record State(boolean paused, long version) {
         public static final State NEVER_PAUSED = new State(false, 0);
     }
@@ -28,7 +28,7 @@ public final class SharedPause {
         this.redis = redis;
     }
 
-    /** Offers a state and returns the newest. Empty if Redis cannot be asked. */
+    /** Stores this state unless Redis has a newer one, and returns the newer. Empty if Redis cannot be asked. */
     public Optional<State> exchange(State own) {
         try {
             String newest = redis.text(KEEP_NEWER, KEY, own.version() + ":" + own.paused());

@@ -3,9 +3,9 @@ package io.lockwatch.replicas;
 import io.lockwatch.support.redis.RedisConnection;
 import java.util.OptionalInt;
 
-/** The replicas that are fit to take over one metastore, each with the number of leases that it holds. */
+/** The replicas that are fit to take over one source, each with its load: the number of leases that it holds. */
 record Standbys(String source, RedisConnection redis) {
-    /** A field's value is "load:expiry", by Redis's clock. */
+    /** The hash has one field for each replica. Its value is "load:expiry", by Redis's clock. */
     private static final String EXCHANGE = """
             local now = tonumber(redis.call('time')[1])
             redis.call('hdel', KEYS[1], ARGV[1])
@@ -24,7 +24,7 @@ record Standbys(String source, RedisConnection redis) {
             end
             return lightest""";
 
-    /** Offers this replica with its load, or withdraws it. Returns the least load among the others. */
+    /** Lists this replica with its load, or removes it if none is given. Returns the least load among the others. */
     OptionalInt exchange(OptionalInt ownLoad) {
         long lightest = redis.number(
                 EXCHANGE, "lockwatch:standby:" + source, redis.client().getId(), ownLoad.orElse(-1));

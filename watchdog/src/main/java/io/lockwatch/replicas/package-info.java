@@ -1,4 +1,7 @@
-/** What the replicas of lockwatch share: a lease for each source, the pause and the release budget. */
+/**
+ * What the replicas of lockwatch share through Redis: a lease for each source, which picks its leader; the pause; and
+ * what a new leader has to know. The package {@code kafka} holds what they share through Kafka.
+ */
 @NullMarked
 package io.lockwatch.replicas;
 

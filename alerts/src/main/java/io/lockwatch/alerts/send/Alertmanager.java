@@ -24,17 +24,24 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Alertmanager's API v2. Labels are an alert's identity, so all that changes goes into annotations. */
+/** Alertmanager's API v2. It identifies an alert by its labels, so all that can change goes into annotations. */
 public record Alertmanager(Endpoint alerts) implements Receiver {
     private static final String PATH = "/api/v2/alerts";
 
-    /** An alert ends by itself after this long without a reminder. It outlasts a restart of lockwatch. */
+    /**
+     * Alertmanager ends an alert that has not been repeated for this long. That is enough for a restart of lockwatch.
+     */
     private static final Duration LIFETIME = Duration.ofHours(1);
 
-    /** For an alert that only a person may end. Its sender may be away for days, or never remind at all. */
+    /**
+     * For an alert that only a person may end. The service may be down for days, and {@code each} never repeats one.
+     */
     private static final Duration LONG_LIFETIME = Duration.ofDays(30);
 
-    /** Alertmanager ignores an end that lies in its own future, and the long lifetime would then stand. */
+    /**
+     * Ends are dated back by this much. If Alertmanager's clock is behind, it would ignore an end in its future, and
+     * the alert would stay for its long lifetime.
+     */
     private static final Duration CLOCK_MARGIN = Duration.ofMinutes(1);
 
     private static final int ALERTS_PER_REQUEST = 200;
@@ -74,7 +81,7 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
         return true;
     }
 
-    /** An alert is ended by its labels, so they are looked up first. */
+    /** Ending an alert takes all its labels, so this first asks Alertmanager for them. */
     @Override
     public Reply resolveByKey(String key, Poster poster, Instant now) throws InterruptedException {
         ByteArrayOutputStream listing = new ByteArrayOutputStream();

@@ -51,7 +51,7 @@ public record Endpoint(URI url) {
         return request;
     }
 
-    /** At most that many chars, and never half a surrogate pair. */
+    /** Shortens a text to that many chars, without splitting a surrogate pair. */
     static String cut(String text, int limit) {
         if (text.length() <= limit) {
             return text;

@@ -20,11 +20,17 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Pattern;
 
-/** Makes one request, within a deadline, and sorts its outcome. It follows no redirect: that would pass a secret on. */
+/**
+ * Makes one HTTP request within a deadline, and classifies the reply. It follows no redirect, which could leak a
+ * secret.
+ */
 public final class Poster {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
 
-    /** Slack's errors, such as channel_not_found. Any other body may echo a secret. */
+    /**
+     * The only kind of body that is quoted in an error: Slack's, such as channel_not_found. Any other may echo a
+     * secret.
+     */
     private static final Pattern ERROR_WORD = Pattern.compile("[a-z]+(_[a-z]+){1,4}");
 
     private static final int BODY_LIMIT = 64;
@@ -48,7 +54,7 @@ public final class Poster {
                         chunk.ifPresent(bytes -> body.write(bytes, 0, Math.min(limit - body.size(), bytes.length)))));
         try {
             HttpResponse<Void> response = exchange.get(DEADLINE.toSeconds(), TimeUnit.SECONDS);
-            return sort(response, body.toString(UTF_8).strip(), now);
+            return classify(response, body.toString(UTF_8).strip(), now);
         } catch (ExecutionException | TimeoutException e) {
             String cause = requireNonNullElse(e.getCause(), e).getClass().getSimpleName();
             return new Reply.Busy(request.uri().getHost() + " cannot be reached (" + cause + ")", Optional.empty());
@@ -57,7 +63,7 @@ public final class Poster {
         }
     }
 
-    private static Reply sort(HttpResponse<Void> response, String body, Instant now) {
+    private static Reply classify(HttpResponse<Void> response, String body, Instant now) {
         int status = response.statusCode();
         if (status / 100 == 2) {
             return new Reply.Accepted();

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Puts pages into the form that one service takes. */
+/** One service that takes pages. It builds the HTTP requests, and an {@link Outbox} sends them. */
 public sealed interface Receiver permits Slack, PagerDuty, Alertmanager, Webhook {
     /** Empty if this kind of page is not for this service. */
     Optional<HttpRequest> request(Page page, Instant now);
@@ -18,7 +18,7 @@ public sealed interface Receiver permits Slack, PagerDuty, Alertmanager, Webhook
         return Duration.ZERO;
     }
 
-    /** Whether it holds incidents open, so that a repeated end does no harm and a missed one does. */
+    /** Whether the service keeps an incident open until it is resolved. A repeated resolution is then harmless. */
     default boolean keepsIncidents() {
         return false;
     }
@@ -28,7 +28,7 @@ public sealed interface Receiver permits Slack, PagerDuty, Alertmanager, Webhook
         return new Reply.Accepted();
     }
 
-    /** What keeps the open incidents alive, for a service that forgets them. */
+    /** The requests that repeat the open incidents, for a service that would otherwise forget them. */
     default List<HttpRequest> reminders(Supplier<List<Page>> firing, Instant now) {
         return List.of();
     }

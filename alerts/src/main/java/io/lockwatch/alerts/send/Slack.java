@@ -18,7 +18,7 @@ public record Slack(Endpoint webhook) implements Receiver {
     /** Below Slack's 2,000, so that a whole message stays under the 13,000 characters near which it is refused. */
     private static final int FIELD_LIMIT = 600;
 
-    private static final Set<String> SENTENCES = Set.of("Evidence", "lockwatch", "Cause", "How", "To do");
+    private static final Set<String> FULL_WIDTH_FACTS = Set.of("Evidence", "lockwatch", "Cause", "How", "To do");
 
     @Override
     public Duration spacing() {
@@ -33,7 +33,7 @@ public record Slack(Endpoint webhook) implements Receiver {
         List<Object> blocks = new ArrayList<>();
         text.facts().forEach((label, value) -> {
             Object fact = plain(label + ": " + value, FIELD_LIMIT);
-            if (SENTENCES.contains(label)) {
+            if (FULL_WIDTH_FACTS.contains(label)) {
                 blocks.add(Map.of("type", "section", "text", fact));
             } else {
                 fields.add(fact);
@@ -57,7 +57,7 @@ public record Slack(Endpoint webhook) implements Receiver {
                 Map.of("text", escaped(title, FIELD_LIMIT), "mrkdwn", false, "unfurl_links", false, "blocks", blocks)));
     }
 
-    /** Plain text, in which a lock row can make no mention, link or formatting. */
+    /** Plain text, so that text from a lock row cannot make a mention, a link or formatting. */
     private static Object plain(String text, int limit) {
         return Map.of("type", "plain_text", "text", escaped(text, limit), "emoji", false);
     }

@@ -28,13 +28,13 @@ import org.h2.jdbc.JdbcException;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An H2 database in memory, which lasts for one query. The query runs as a user who may only select: H2 keeps files,
- * linked databases and Java code for its administrator.
+ * An H2 database in memory, which lasts for one query. The query runs as a user who may only select. H2 lets only its
+ * administrator reach files, other databases and Java code.
  */
 final class Database implements AutoCloseable {
     private static final String URL = "jdbc:h2:mem:query;DATABASE_TO_LOWER=TRUE;CASE_INSENSITIVE_IDENTIFIERS=TRUE";
 
-    /** Hive lets these be names. */
+    /** H2's keywords that Hive allows as names. */
     private static final String NAMES = ";NON_KEYWORDS=KEY,VALUE,YEAR,MONTH,DAY,HOUR,MINUTE,SECOND";
 
     private static final int MESSAGE_LENGTH = 500;
@@ -71,7 +71,7 @@ final class Database implements AutoCloseable {
                 insert.execute();
             }
         }
-        // Without it, the join of a waiter to its blocker takes time by the square of the locks.
+        // Without an index, joining waiters to their blockers takes quadratic time.
         if (columns.stream().anyMatch(column -> column.name().equals("id"))) {
             administer("CREATE INDEX ON " + table + " (id)");
         }

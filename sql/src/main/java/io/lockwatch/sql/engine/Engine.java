@@ -10,15 +10,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Runs queries one at a time. Its process starts with the first, and ends when none has come for the idle time. */
+/** Runs queries one at a time. Its process starts with the first query, and ends after the idle time without one. */
 public final class Engine implements AutoCloseable {
-    private static final int WAITING = 32;
+    private static final int QUEUE_LIMIT = 32;
 
     private record Job(Query query, CompletableFuture<Result> outcome) {}
 
     private final Limits limits;
     private final ResultMemory memory;
-    private final BlockingQueue<Job> queue = new ArrayBlockingQueue<>(WAITING);
+    private final BlockingQueue<Job> queue = new ArrayBlockingQueue<>(QUEUE_LIMIT);
     private final Thread runner = new Thread(this::runAll, "sql-engine");
     private @Nullable EngineProcess process;
     private @Nullable Job current;
@@ -38,12 +38,13 @@ public final class Engine implements AutoCloseable {
     public void submit(Query query, CompletableFuture<Result> outcome) {
         Job job = new Job(query, outcome);
         if (!queue.offer(job)) {
-            throw Refusal.Kind.OVER_LIMIT.because(WAITING + " queries are waiting for the engine. Try again later.");
+            throw Refusal.Kind.OVER_LIMIT.because(
+                    QUEUE_LIMIT + " queries are waiting for the engine. Try again later.");
         }
         outcome.whenComplete((result, failure) -> abandon(job));
     }
 
-    /** The caller has cancelled all queries. */
+    /** The caller must have cancelled all queries. */
     @Override
     public void close() {
         runner.interrupt();

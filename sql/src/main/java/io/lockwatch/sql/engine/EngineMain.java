@@ -12,7 +12,7 @@ public final class EngineMain {
     private EngineMain() {}
 
     public static void main(String[] arguments) throws SQLException {
-        // In the middle of a query, nothing reads the input and sees it end.
+        // Watch the parent too: during a query nothing reads the input, so its end would go unnoticed.
         ProcessHandle.current().parent().ifPresent(EngineMain::endWith);
         Pipe pipe = new Pipe(System.in, new FileOutputStream(FileDescriptor.out));
         System.setOut(System.err);

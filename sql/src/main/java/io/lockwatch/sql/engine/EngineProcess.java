@@ -11,11 +11,11 @@ import java.util.concurrent.TimeUnit;
 import org.h2.Driver;
 
 /**
- * The watchdog's handle on the engine's process. No SQL engine in the watchdog's own JVM could be kept from filling its
- * heap, and none stops at once wherever it is. A process has its own heap, can be killed, and is told no secret.
+ * Starts, feeds and kills the engine's process. Inside the watchdog's JVM, a query could fill the heap and could not
+ * always be stopped. A separate process has its own heap, can be killed, and is given no secret.
  */
 final class EngineProcess implements AutoCloseable {
-    /** How the JVM ends under ExitOnOutOfMemoryError. */
+    /** The JVM's exit status under ExitOnOutOfMemoryError. */
     private static final int OUT_OF_MEMORY = 3;
 
     private final Process process;
@@ -59,7 +59,7 @@ final class EngineProcess implements AutoCloseable {
     }
 
     ResultMemory.Result run(Query query, ResultMemory memory) {
-        boolean inStep = false;
+        boolean pipeInSync = false;
         try {
             pipe.sendText(query.select());
             query.tables().forEach((name, content) -> {
@@ -68,15 +68,15 @@ final class EngineProcess implements AutoCloseable {
             });
             pipe.sendEnd();
             ResultMemory.Result result = memory.collect(pipe.receiveRelation());
-            inStep = true;
+            pipeInSync = true;
             return result;
         } catch (Pipe.Refused e) {
-            inStep = true;
+            pipeInSync = true;
             throw e.refusal;
         } catch (UncheckedIOException e) {
             throw whyItEnded();
         } finally {
-            if (!inStep) {
+            if (!pipeInSync) {
                 kill();
             }
         }
@@ -86,7 +86,7 @@ final class EngineProcess implements AutoCloseable {
         return !killed && process.isAlive();
     }
 
-    /** From any thread, without waiting. It breaks the pipe, which ends a {@link #run}. */
+    /** Any thread may call this, and it does not wait. It breaks the pipe, which ends a {@link #run}. */
     void kill() {
         killed = true;
         process.toHandle().destroyForcibly();

@@ -7,9 +7,9 @@ import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The functions of Hive that H2 lacks and that charts group times by. H2 calls them, so they are public. */
+/** Hive's time functions, which H2 lacks and charting tools use. They are public because H2 calls them. */
 public final class HiveFunctions {
-    /** Each function's method. */
+    /** From each function's SQL name to its method here. */
     static final Map<String, String> METHODS =
             Map.of("unix_timestamp", "unixTimestamp", "from_unixtime", "fromUnixtime", "date_format", "dateFormat");
 

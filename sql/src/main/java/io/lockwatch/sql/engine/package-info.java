@@ -1,4 +1,6 @@
-/** Runs SELECT in H2, in a process of its own that is handed a copy of the rows. */
+/**
+ * Runs SELECT in H2, in a separate process that gets a copy of the rows. A bad query can then end only that process.
+ */
 @NullMarked
 package io.lockwatch.sql.engine;
 

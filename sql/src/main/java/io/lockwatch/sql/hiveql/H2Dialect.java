@@ -5,8 +5,8 @@ import java.util.Map;
 import java.util.StringJoiner;
 
 /**
- * Writes a SELECT again for H2. It is built from tokens with spaces between them, so what Hive takes for a string H2
- * does too, and H2's own kinds of quote and comment cannot form.
+ * Rewrites a SELECT for H2. It joins the tokens with spaces, so H2 sees exactly the strings that Hive would, and no two
+ * tokens can merge into one of H2's own quotes or comments.
  */
 final class H2Dialect {
     private static final Map<String, String> SPELLINGS = Map.of(

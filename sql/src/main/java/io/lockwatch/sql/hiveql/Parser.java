@@ -19,7 +19,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Tells what a statement asks for. Only a SELECT goes on to the engine. */
+/** Works out what a statement asks for. Only a SELECT goes on to the engine. */
 public final class Parser {
     private static final String[] WRITES =
             ("abort alter analyze call commit create delete drop export from grant import"
@@ -27,57 +27,58 @@ public final class Parser {
                             + " update add dfs")
                     .split(" ", -1);
 
-    private final Words words;
+    private final TokenCursor cursor;
     private final String database;
     private final Readings readings;
 
-    private Parser(Words words, String database, Readings readings) {
-        this.words = words;
+    private Parser(TokenCursor cursor, String database, Readings readings) {
+        this.cursor = cursor;
         this.database = database;
         this.readings = readings;
     }
 
     /** The database is the session's current one. */
     public static Statement parse(String statement, String database, Readings readings) {
-        return new Parser(new Words(statement), database, readings).statement();
+        return new Parser(new TokenCursor(statement), database, readings).statement();
     }
 
     private Statement statement() {
-        if (words.sees("select", "with", "values", "(")) {
+        if (cursor.peek("select", "with", "values", "(")) {
             return select();
         }
-        if (words.sees(WRITES)) {
+        if (cursor.peek(WRITES)) {
             throw Refusal.readOnly();
         }
-        if (words.takes("set")) {
-            // Scripts for Hive choose their lock manager this way. There are no settings here.
-            boolean assigns = words.all().stream().anyMatch(token -> token.is("="));
+        if (cursor.accept("set")) {
+            // Scripts for Hive use SET to choose their lock manager. It is accepted and ignored.
+            boolean assigns = cursor.all().stream().anyMatch(token -> token.is("="));
             return new Statement.Listing(assigns ? Relation.NONE : Relation.of("set", Stream::<Row>empty));
         }
-        Statement statement = words.takes("use") ? new Statement.Use(words.name()) : new Statement.Listing(listing());
-        words.expectEnd();
+        Statement statement =
+                cursor.accept("use") ? new Statement.Use(cursor.name()) : new Statement.Listing(listing());
+        cursor.expectEnd();
         return statement;
     }
 
-    /** Only the tables and columns that it names are copied. One that is missed gives an error, never a wrong answer. */
+    /** Copies only the tables and columns that the query names. Missing one gives an error, never a wrong answer. */
     private Statement select() {
-        // As after WITH. The engine would refuse them too, but as bad syntax.
-        if (words.all().stream()
+        // A write can follow WITH. The engine would refuse it too, but would call it bad syntax.
+        if (cursor.all().stream()
                 .anyMatch(token ->
                         Stream.of("insert", "update", "delete", "merge").anyMatch(token::is))) {
             throw Refusal.readOnly();
         }
         Set<String> names =
-                words.all().stream().filter(Token::isName).map(Token::text).collect(Collectors.toSet());
-        boolean whole = mayUseUnnamedColumns(words.all());
+                cursor.all().stream().filter(Token::isName).map(Token::text).collect(Collectors.toSet());
+        boolean whole = mayUseUnnamedColumns(cursor.all());
         Map<String, Relation> tables = Tables.ALL.stream()
                 .filter(table -> names.contains(table.name()))
                 .collect(Collectors.toMap(
                         Table::name, table -> (whole ? table : table.narrowedTo(names)).read(readings)));
-        return new Statement.Select(new Query(H2Dialect.write(words.all(), database), tables));
+        return new Statement.Select(new Query(H2Dialect.write(cursor.all(), database), tables));
     }
 
-    /** By a natural join, or by any star but that of {@code COUNT(*)}. */
+    /** A natural join uses columns without naming them, and so does any star but that of {@code COUNT(*)}. */
     private static boolean mayUseUnnamedColumns(List<Token> tokens) {
         return IntStream.range(1, tokens.size())
                 .anyMatch(place -> tokens.get(place).is("natural")
@@ -85,93 +86,93 @@ public final class Parser {
     }
 
     private Relation listing() {
-        if (words.takes("describe", "desc")) {
-            words.takes("extended", "formatted");
+        if (cursor.accept("describe", "desc")) {
+            cursor.accept("extended", "formatted");
             return Catalog.describe(table());
         }
-        if (!words.takes("show")) {
-            throw words.unexpected("SELECT, SHOW, DESCRIBE, USE or SET");
+        if (!cursor.accept("show")) {
+            throw cursor.unexpected("SELECT, SHOW, DESCRIBE, USE or SET");
         }
-        if (words.takes("locks")) {
+        if (cursor.accept("locks")) {
             LockScope scope = lockScope();
-            words.takes("extended");
+            cursor.accept("extended");
             return new HiveListings(readings, withVerdicts()).locks(scope);
         }
-        return words.takes("transactions") ? new HiveListings(readings, withVerdicts()).transactions() : browse();
+        return cursor.accept("transactions") ? new HiveListings(readings, withVerdicts()).transactions() : browse();
     }
 
     private Relation browse() {
-        if (words.takes("schemas", "databases")) {
+        if (cursor.accept("schemas", "databases")) {
             return Catalog.showSchemas(pattern());
         }
-        if (words.takes("tables")) {
+        if (cursor.accept("tables")) {
             return Catalog.showTables(schema(), pattern());
         }
-        if (words.takes("views")) {
+        if (cursor.accept("views")) {
             schema();
             pattern();
             return Catalog.NO_NAMES;
         }
-        if (words.takes("functions")) {
+        if (cursor.accept("functions")) {
             return Catalog.showFunctions(pattern());
         }
-        if (words.takes("columns")) {
-            words.takes("in", "from");
+        if (cursor.accept("columns")) {
+            cursor.accept("in", "from");
             return Catalog.showColumns(table());
         }
-        if (words.takes("partitions")) {
+        if (cursor.accept("partitions")) {
             table();
             return Catalog.NO_PARTITIONS;
         }
-        throw words.unexpected("LOCKS, TRANSACTIONS, SCHEMAS, TABLES, VIEWS, COLUMNS, PARTITIONS or FUNCTIONS");
+        throw cursor.unexpected("LOCKS, TRANSACTIONS, SCHEMAS, TABLES, VIEWS, COLUMNS, PARTITIONS or FUNCTIONS");
     }
 
     private LockScope lockScope() {
-        if (words.atEnd() || words.sees("extended", "with")) {
+        if (cursor.atEnd() || cursor.peek("extended", "with")) {
             return LockScope.ALL;
         }
-        if (words.takes("database", "schema")) {
-            return new LockScope(words.name(), null, null);
+        if (cursor.accept("database", "schema")) {
+            return new LockScope(cursor.name(), null, null);
         }
-        String first = words.name();
-        boolean qualified = words.takes(".");
+        String first = cursor.name();
+        boolean qualified = cursor.accept(".");
         return new LockScope(
                 qualified ? first : database,
-                qualified ? words.name() : first,
-                words.takes("partition") ? partition() : null);
+                qualified ? cursor.name() : first,
+                cursor.accept("partition") ? partition() : null);
     }
 
     private String partition() {
         StringJoiner name = new StringJoiner("/");
-        words.expect("(");
+        cursor.expect("(");
         do {
-            String key = words.name();
-            words.expect("=");
-            name.add(key + "=" + words.value());
-        } while (words.takes(","));
-        words.expect(")");
+            String key = cursor.name();
+            cursor.expect("=");
+            name.add(key + "=" + cursor.value());
+        } while (cursor.accept(","));
+        cursor.expect(")");
         return name.toString();
     }
 
     private boolean withVerdicts() {
-        boolean asked = words.takes("with");
+        boolean asked = cursor.accept("with");
         if (asked) {
-            words.expect("verdicts");
+            cursor.expect("verdicts");
         }
         return asked;
     }
 
     private NamePattern schema() {
-        return words.takes("in", "from") ? new NamePattern(words.name()) : NamePattern.ANY;
+        return cursor.accept("in", "from") ? new NamePattern(cursor.name()) : NamePattern.ANY;
     }
 
     private NamePattern pattern() {
-        return words.takes("like") || !words.atEnd() ? new NamePattern(words.value()) : NamePattern.ANY;
+        return cursor.accept("like") || !cursor.atEnd() ? new NamePattern(cursor.value()) : NamePattern.ANY;
     }
 
     private Table<?> table() {
-        String first = words.name();
-        String written = words.takes(".") ? first + "." + words.name() : first;
+        String first = cursor.name();
+        String written = cursor.accept(".") ? first + "." + cursor.name() : first;
         return Tables.named(written.replaceFirst("^" + Tables.SCHEMA + "\\.", ""))
                 .orElseThrow(() -> Refusal.noSuchTable(written));
     }

@@ -22,7 +22,7 @@ record Token(Kind kind, String text) {
         SYMBOL
     }
 
-    /** Every repetition is possessive, so that a long statement takes neither stack nor backtracking. */
+    /** Every repetition is possessive, so that a long statement causes neither backtracking nor a stack overflow. */
     private static final Pattern NEXT = Pattern.compile("""
             (?<blank> \\s++ | --[^\\r\\n]*+ | /\\* (?:[^*]++|\\*(?!/))*+ \\*/ )
             | (?<word> [\\p{L}_][\\p{L}\\d_]*+ )

@@ -1,4 +1,4 @@
-/** Reads a client's statement, as Hive would. */
+/** Parses a client's statement by Hive's rules, and rewrites a SELECT for H2. */
 @NullMarked
 package io.lockwatch.sql.hiveql;
 

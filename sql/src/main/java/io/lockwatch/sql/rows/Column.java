@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 
 /** One column of a table or a result. */
 public record Column(String name, ColumnType type) {
-    /** From names with spaces between them. Each is a string, unless it has a type as in {@code waiters:INT}. */
+    /** Parses names with spaces between them. A column is a string unless it has a type, as in {@code waiters:INT}. */
     public static List<Column> list(String names) {
         return Stream.of(names.strip().split("\\s+"))
                 .map(entry -> entry.split(":", 2))

@@ -46,7 +46,7 @@ public final class Refusal extends RuntimeException {
                 "This endpoint is read-only. To release a lock, use lockwatch release or the HTTP API.");
     }
 
-    /** PyHive's dialect knows a missing table by the words before the name. */
+    /** PyHive recognises a missing table by the words before the name, so keep them. */
     public static Refusal noSuchTable(String name) {
         return Kind.NO_SUCH_TABLE.because(
                 "SemanticException: Table not found " + name + ". The tables are locks, transactions and events.");

@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Values as text, packed into one array, so that what a row takes of the heap is small and known. */
+/** One row's values as text, packed into one array, so that its size in the heap is small and known. */
 public final class Row {
     public static final int MAX_BYTES = 256 << 10;
 
@@ -24,7 +24,7 @@ public final class Row {
         this.packed = packed;
     }
 
-    /** Each value stands as its {@code toString()}. */
+    /** Each value is stored as its {@code toString()}. */
     public static Row of(@Nullable Object... values) {
         ByteArrayOutputStream packed = new ByteArrayOutputStream(256);
         for (Object value : values) {

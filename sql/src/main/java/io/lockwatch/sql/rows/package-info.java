@@ -1,4 +1,4 @@
-/** Columns, rows and results, and the limits that they are held to. */
+/** Columns, rows and results, and the limits on what clients may use up. */
 @NullMarked
 package io.lockwatch.sql.rows;
 

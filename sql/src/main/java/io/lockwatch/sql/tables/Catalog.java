@@ -29,7 +29,7 @@ public final class Catalog {
             AUTO_INCREMENT:BOOLEAN LOCAL_TYPE_NAME MINIMUM_SCALE:INT MAXIMUM_SCALE:INT SQL_DATA_TYPE:INT
             SQL_DATETIME_SUB:INT NUM_PREC_RADIX:INT""", () -> Stream.of(ColumnType.values()).map(Catalog::typeRow));
 
-    /** Those that Hive has too. The engine knows more. */
+    /** The functions that both Hive and the engine have. The engine knows more. */
     private static final String FUNCTIONS = """
             abs avg ceil coalesce concat concat_ws count current_database date_format floor from_unixtime length lower
             lpad max min nullif regexp_replace replace round rpad substr sum trim unix_timestamp upper""";
@@ -65,7 +65,7 @@ public final class Catalog {
                 "TABLE_SCHEM TABLE_CATALOG", () -> schemasLike(pattern).map(name -> Row.of(name, "")));
     }
 
-    /** No types means all. */
+    /** If no types are given, all match. */
     public static Relation tables(NamePattern schema, NamePattern name, @Nullable List<String> types) {
         boolean wanted = types == null || types.isEmpty() || types.stream().anyMatch("TABLE"::equalsIgnoreCase);
         return Relation.of(

@@ -14,7 +14,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** {@code SHOW LOCKS} and {@code SHOW TRANSACTIONS} as HiveServer2 gives them: all text, with its way to show a gap. */
+/**
+ * {@code SHOW LOCKS} and {@code SHOW TRANSACTIONS} as HiveServer2 gives them: all text, with its placeholders for
+ * missing values.
+ */
 public final class HiveListings {
     private static final String LOCK_COLUMNS = "lockid database table partition lock_state blocked_by lock_type"
             + " transaction_id last_heartbeat acquired_at user hostname agent_info";

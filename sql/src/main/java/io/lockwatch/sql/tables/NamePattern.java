@@ -14,7 +14,7 @@ public final class NamePattern {
 
     private final List<Glob> globs;
 
-    /** No pattern matches all. */
+    /** A null pattern matches every name. */
     public NamePattern(@Nullable String pattern) {
         String text = pattern == null || pattern.isEmpty() ? "*" : pattern;
         if (text.length() > LONGEST) {

@@ -19,7 +19,7 @@ public record Table<T>(String name, String remark, Function<Readings, Stream<T>>
     /** Clients fail on a later time, which only a corrupt row can have. */
     private static final Instant LAST_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
-    /** A column, and where an entry has its value. */
+    /** A column, and how to get its value from an entry. */
     public record Field<T>(Column column, Function<T, @Nullable Object> value) {}
 
     public List<Column> columns() {

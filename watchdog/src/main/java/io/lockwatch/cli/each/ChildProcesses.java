@@ -19,31 +19,34 @@ import java.util.stream.Stream;
 public final class ChildProcesses {
     public static final String PLACEHOLDER = "{}";
 
-    /** From SIGTERM to SIGKILL. A writer that is killed under its lock leaves a zombie, so it gets time to let go. */
+    /**
+     * The time from SIGTERM to SIGKILL. A writer that is killed while it holds a lock leaves a zombie, so it may unlock
+     * first.
+     */
     private static final Duration GRACE = Duration.ofSeconds(5);
 
     /** How long to wait for output that a command's own background process keeps open, or for a late signal. */
     private static final Duration LINGER = Duration.ofSeconds(1);
 
-    private static final Duration CENSUS = Duration.ofMillis(250);
+    private static final Duration DESCENDANTS_POLL = Duration.ofMillis(250);
     private static final Duration FOR_EVER = Duration.ofDays(36_500);
     private static final int KILLED_BY_SIGINT = 130;
 
-    /** There is no failure if the command exited with 0. */
-    public record Ending(String table, Optional<TableOutcomes.Failed> failure) {}
+    /** How one table's command ended. There is no failure if it exited with 0. */
+    public record Exit(String table, Optional<TableOutcomes.Failed> failure) {}
 
     private final List<String> command;
-    private final Predicate<String> isWithheld;
+    private final Predicate<String> isHidden;
     private final Duration timeout;
     private final ProgressScreen screen;
     private final CompletableFuture<Boolean> stop = new CompletableFuture<>();
-    private final BlockingQueue<Ending> endings = new LinkedBlockingQueue<>();
+    private final BlockingQueue<Exit> exits = new LinkedBlockingQueue<>();
 
-    /** The commands get the environment, less the variables whose names are withheld. */
+    /** The commands inherit the environment, without the variables that {@code isHidden} picks by name. */
     public ChildProcesses(
-            List<String> command, Predicate<String> isWithheld, Optional<Duration> timeout, ProgressScreen screen) {
+            List<String> command, Predicate<String> isHidden, Optional<Duration> timeout, ProgressScreen screen) {
         this.command = command;
-        this.isWithheld = isWithheld;
+        this.isHidden = isHidden;
         this.timeout = timeout.orElse(FOR_EVER);
         this.screen = screen;
     }
@@ -51,7 +54,7 @@ public final class ChildProcesses {
     public void start(String table) throws IOException {
         ProcessBuilder builder = new ProcessBuilder(
                 command.stream().map(word -> word.replace(PLACEHOLDER, table)).toList());
-        builder.environment().keySet().removeIf(isWithheld);
+        builder.environment().keySet().removeIf(isHidden);
         Process process = builder.start();
         process.getOutputStream().close();
         CompletableFuture<Void> output = CompletableFuture.allOf(
@@ -60,16 +63,16 @@ public final class ChildProcesses {
         daemon(() -> {
             Optional<TableOutcomes.Failed> failure = supervise(table, process);
             await(output, LINGER);
-            endings.add(new Ending(table, failure));
+            exits.add(new Exit(table, failure));
         });
     }
 
     /** Empty if no command ends in that time. */
-    public Optional<Ending> nextEnding(long millis) throws InterruptedException {
-        return Optional.ofNullable(endings.poll(millis, TimeUnit.MILLISECONDS));
+    public Optional<Exit> nextExit(long millis) throws InterruptedException {
+        return Optional.ofNullable(exits.poll(millis, TimeUnit.MILLISECONDS));
     }
 
-    /** Any thread may call this. Each running command still has its ending. */
+    /** Ends the running commands; {@link #nextExit} still reports each. Any thread may call this. */
     public void stop() {
         stop.complete(true);
     }
@@ -79,30 +82,31 @@ public final class ChildProcesses {
     }
 
     private Optional<TableOutcomes.Failed> supervise(String table, Process process) {
-        // Ctrl-C ends a script at once, and leaves its background jobs. They can be found only while it runs.
-        Set<ProcessHandle> family = new HashSet<>(Set.of(process.toHandle()));
+        // Ctrl-C ends a script at once, but not its background jobs. Those can be found only while the script runs, so
+        // they are noted as it goes.
+        Set<ProcessHandle> processTree = new HashSet<>(Set.of(process.toHandle()));
         long start = System.nanoTime();
         for (Duration left = timeout;
                 process.isAlive() && !areStopped() && !left.isNegative();
                 left = timeout.minusNanos(System.nanoTime() - start)) {
-            family.removeIf(member -> !member.isAlive());
-            process.descendants().forEach(family::add);
-            awaitExit(process, Collections.min(List.of(left, CENSUS)));
+            processTree.removeIf(member -> !member.isAlive());
+            process.descendants().forEach(processTree::add);
+            awaitExit(process, Collections.min(List.of(left, DESCENDANTS_POLL)));
         }
         if (process.isAlive()) {
             String length = timeout.toSeconds() > 0 ? Ages.of(timeout.toMillis()) : timeout.toMillis() + "ms";
             String reason = areStopped() ? "interrupted" : "timed out after " + length;
-            terminate(family);
+            terminate(processTree);
             awaitExit(process, LINGER);
             return Optional.of(new TableOutcomes.Failed(table, null, reason));
         }
         int status = process.exitValue();
         if (status == KILLED_BY_SIGINT) {
-            // Ctrl-C reaches the command first. The next one must not start before it has reached lockwatch too.
+            // Ctrl-C may reach the command before it reaches lockwatch. Wait for it, or the next command would start.
             await(stop, LINGER);
         }
         if (areStopped()) {
-            terminate(family);
+            terminate(processTree);
         }
         return status == 0
                 ? Optional.empty()
@@ -110,23 +114,23 @@ public final class ChildProcesses {
                         table, status, areStopped() ? "interrupted" : "exit status " + status));
     }
 
-    /** The family is listed first: once a parent is gone, its children can no longer be found. */
+    /** Lists all descendants before it signals any: once a parent is gone, its children can no longer be found. */
     private static void terminate(Set<ProcessHandle> known) {
-        List<ProcessHandle> family = known.stream()
+        List<ProcessHandle> processTree = known.stream()
                 .filter(ProcessHandle::isAlive)
-                .flatMap(ChildProcesses::familyOf)
+                .flatMap(ChildProcesses::withDescendants)
                 .distinct()
                 .toList();
-        family.forEach(ProcessHandle::destroy);
+        processTree.forEach(ProcessHandle::destroy);
         await(
                 CompletableFuture.allOf(
-                        family.stream().map(ProcessHandle::onExit).toArray(CompletableFuture[]::new)),
+                        processTree.stream().map(ProcessHandle::onExit).toArray(CompletableFuture[]::new)),
                 GRACE);
-        List<ProcessHandle> stubborn = family.stream()
+        List<ProcessHandle> survivors = processTree.stream()
                 .filter(ProcessHandle::isAlive)
-                .flatMap(ChildProcesses::familyOf)
+                .flatMap(ChildProcesses::withDescendants)
                 .toList();
-        stubborn.forEach(ProcessHandle::destroyForcibly);
+        survivors.forEach(ProcessHandle::destroyForcibly);
     }
 
     private static void awaitExit(Process process, Duration limit) {
@@ -137,7 +141,7 @@ public final class ChildProcesses {
         }
     }
 
-    private static Stream<ProcessHandle> familyOf(ProcessHandle root) {
+    private static Stream<ProcessHandle> withDescendants(ProcessHandle root) {
         return Stream.concat(Stream.of(root), root.descendants());
     }
 

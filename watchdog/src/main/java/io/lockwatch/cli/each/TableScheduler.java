@@ -12,8 +12,8 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Hands out the free tables in their order. The blocked ones wait side by side, and while the others are worked on, so
- * that any number of zombies costs one wait at most. One thread uses it.
+ * Hands out the free tables in their order. All blocked tables are waited for at the same time, and while the free ones
+ * are worked on, so any number of zombies adds one {@code --wait} at most. Not thread-safe.
  */
 public final class TableScheduler {
     private final Map<String, Pending> pending = new LinkedHashMap<>();
@@ -23,8 +23,8 @@ public final class TableScheduler {
     private final int slots;
     private final Ticker ticker;
     private int running;
-    private long lastLook;
-    private boolean idledSinceLook;
+    private long lastUpdate;
+    private boolean idledSinceUpdate;
 
     private static final class Pending {
         private @Nullable Lock blocker;
@@ -39,22 +39,23 @@ public final class TableScheduler {
     }
 
     /**
-     * Takes in a look at the locks. The time since the last one counts against a table if the run stood idle, or if the
-     * same lock is still there. A busy table that is caught under two different commits has not been waited for.
+     * Takes a fresh read of the locks. The time since the last read counts towards a table's wait if the run stood
+     * idle, or if the same lock still blocks it. A busy table that happens to be locked at both reads, by different
+     * commits, has not been waited for.
      */
-    public void see(Function<String, Optional<Lock>> blockerOf) {
+    public void update(Function<String, Optional<Lock>> blockerOf) {
         long now = ticker.millis();
         pending.forEach((table, state) -> {
             Lock before = state.blocker;
             Lock after = blockerOf.apply(table).orElse(null);
             if (before != null
-                    && (idledSinceLook || (after != null && after.id().equals(before.id())))) {
-                state.waited += now - lastLook;
+                    && (idledSinceUpdate || (after != null && after.id().equals(before.id())))) {
+                state.waited += now - lastUpdate;
             }
             state.blocker = after;
         });
-        lastLook = now;
-        idledSinceLook = false;
+        lastUpdate = now;
+        idledSinceUpdate = false;
     }
 
     /** Whether a table could be started, if one were free. */
@@ -75,7 +76,7 @@ public final class TableScheduler {
             pending.remove(free.get());
             running++;
         } else {
-            idledSinceLook = true;
+            idledSinceUpdate = true;
         }
         return free;
     }
@@ -89,7 +90,7 @@ public final class TableScheduler {
         return running;
     }
 
-    /** The most that any blocked table had left of its wait, at the last look. */
+    /** The longest wait that any blocked table had left at the last update. */
     public long waitLeft() {
         return pending.values().stream()
                 .filter(state -> state.blocker != null)
@@ -97,12 +98,12 @@ public final class TableScheduler {
                 .reduce(0, Math::max);
     }
 
-    /** A table whose wait is used up keeps its chance while anything else goes on, since that costs no time. */
+    /** A table whose wait is used up is not given up while any other work goes on: it may yet come free, at no cost. */
     public boolean isOver() {
         return running == 0 && pending.values().stream().allMatch(state -> state.blocker != null) && waitLeft() == 0;
     }
 
-    public TableOutcomes tally() {
+    public TableOutcomes outcomes() {
         List<TableOutcomes.Blocked> blocked = new ArrayList<>();
         List<String> notRun = new ArrayList<>();
         pending.forEach((table, state) -> {

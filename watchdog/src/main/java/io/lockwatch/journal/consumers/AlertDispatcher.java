@@ -28,17 +28,26 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** Brings one receiver its pages. The bookmark moves past an event only once all its pages have been dealt with. */
+/**
+ * Turns the journal's events into pages for one receiver, and sends them. The stored offset moves past an event only
+ * once all its pages have been sent or given up.
+ */
 public final class AlertDispatcher implements JournalConsumer {
-    /** With more open incidents than this, the bookmark is too large to write after every page. */
-    private static final int SMALL = 100;
+    /** With more open incidents than this, the stored position is too large to write after every page. */
+    private static final int SAVE_EACH_PAGE_UP_TO = 100;
 
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
 
+    /**
+     * What is stored between processes.
+     *
+     * @param after the id of the last event that has been handled
+     * @param unheard the keys of the open incidents whose last page was given up
+     */
     record Position(int format, String after, Set<String> unheard, Incidents.Memory memory) {}
 
     private final String name;
-    private final ConsumerOffset<Position> bookmark;
+    private final ConsumerOffset<Position> offset;
     private final Incidents incidents;
     private final Receiver receiver;
     private final Outbox outbox;
@@ -49,7 +58,7 @@ public final class AlertDispatcher implements JournalConsumer {
     private String after;
 
     /** The id of the last loss or acknowledgement that was read from the journal. */
-    private String lastOfLosses = "";
+    private String lastLossEventId = "";
 
     private @Nullable Losses adopted;
     private boolean hasAdopted;
@@ -69,16 +78,16 @@ public final class AlertDispatcher implements JournalConsumer {
         this.journalProblem = journalProblem;
         this.lostCommits = lostCommits;
         receiver = requireNonNull(alerts.receivers().get(name));
-        bookmark = new ConsumerOffset<>(settings.stateDir(), "receiver-" + name, Position.class);
+        offset = new ConsumerOffset<>(settings.stateDir(), "receiver-" + name, Position.class);
         outbox = new Outbox(name, receiver, InstantSource.system());
-        Optional<Position> saved = bookmark.read();
+        Optional<Position> saved = offset.read();
         after = saved.map(Position::after).orElse("");
         incidents = new Incidents(
                 saved.map(Position::memory).orElse(Incidents.Memory.EMPTY),
                 new PageText(alerts.configFile(), settings.stateDir()),
                 page -> Route.leadsTo(name, alerts.routes(), page));
         if (saved.isEmpty()) {
-            // A new receiver hears what is open now, and nothing of what is over.
+            // A new receiver is told of the incidents that are open now, and not of those that are over.
             journal.recall(event -> {
                 if (!Losses.concern(event)) {
                     incidents.on(event);
@@ -114,9 +123,10 @@ public final class AlertDispatcher implements JournalConsumer {
         if (outbox.isEmpty()) {
             deliveredUpTo = after;
             saveIfDue();
-            // Asked first: if the journal then has no news, this courier has read all that went into it.
+            // Taken before the journal is read. If the journal then has nothing new, this dispatcher has seen every
+            // event behind these losses.
             LostCommits.Position shared = lostCommits.position();
-            if (takeNews() && shared.after().compareTo(lastOfLosses) >= 0 && outbox.isEmpty()) {
+            if (readJournal() && shared.after().compareTo(lastLossEventId) >= 0 && outbox.isEmpty()) {
                 adopt(shared.losses());
                 outbox.resendUnheard(incidents::firing);
             }
@@ -127,7 +137,7 @@ public final class AlertDispatcher implements JournalConsumer {
         }
         Duration pause = outbox.sendNext();
         unsaved = true;
-        if (outbox.isEmpty() && incidents.memory().open().size() <= SMALL) {
+        if (outbox.isEmpty() && incidents.memory().open().size() <= SAVE_EACH_PAGE_UP_TO) {
             save();
         }
         return pause;
@@ -145,12 +155,13 @@ public final class AlertDispatcher implements JournalConsumer {
             return;
         }
         List<Page> endedElsewhere = incidents.adopt(losses);
-        // The other replica has told everybody. But a page or reminder from here may have opened the incident again.
+        // The other replica has sent these resolutions. But a page or reminder from this one may have opened the
+        // incident again since.
         if (receiver.keepsIncidents()) {
             outbox.add(endedElsewhere);
         }
         if (!hasAdopted) {
-            // A reminder that went out before this lacked the lost commits.
+            // Any reminder that went out before now lacked the lost commits.
             outbox.remindSoon();
             hasAdopted = true;
         }
@@ -158,11 +169,11 @@ public final class AlertDispatcher implements JournalConsumer {
         unsaved = true;
     }
 
-    /** True if the journal had none. */
-    private boolean takeNews() {
-        // The one thing that the journal cannot tell is that it is broken.
+    /** Reads events until one gives a page. Returns true if the journal had no new event. */
+    private boolean readJournal() {
+        // A journal that cannot be written cannot record its own failure, so that page is made here.
         Optional<String> problem = journalProblem.get();
-        tell(
+        reportUnjournaled(
                 problem.isPresent() ? EventType.SOURCE_BLIND : EventType.SOURCE_RECOVERED,
                 EventData.about(EventData.ALL_SOURCES, problem.orElse("The journal can be written again.")));
         boolean atEnd = false;
@@ -180,7 +191,7 @@ public final class AlertDispatcher implements JournalConsumer {
             after = event.id();
             unsaved = true;
             if (Losses.concern(event)) {
-                lastOfLosses = after;
+                lastLossEventId = after;
                 adopted = null;
             }
         }
@@ -194,14 +205,14 @@ public final class AlertDispatcher implements JournalConsumer {
             if (!source.equals(EventData.ALL_SOURCES)
                     && settings.sources().stream()
                             .noneMatch(watched -> watched.name().equals(source))) {
-                tell(
+                reportUnjournaled(
                         event.data().judged().isPresent() ? EventType.ZOMBIE_CLEARED : EventType.SOURCE_RECOVERED,
                         event.data().because("Its source is no longer watched."));
             }
         }
     }
 
-    private void tell(EventType type, EventData data) {
+    private void reportUnjournaled(EventType type, EventData data) {
         outbox.add(incidents.on(Event.of(UUID.randomUUID().toString(), Instant.now(), type, data)));
     }
 
@@ -212,7 +223,7 @@ public final class AlertDispatcher implements JournalConsumer {
     }
 
     private void save() {
-        bookmark.save(new Position(1, after, outbox.unheard(), incidents.memory()));
+        offset.save(new Position(1, after, outbox.unheard(), incidents.memory()));
         unsaved = false;
         saveAt = Instant.now().plus(SAVE_INTERVAL);
     }

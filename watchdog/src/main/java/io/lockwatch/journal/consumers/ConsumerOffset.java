@@ -10,7 +10,7 @@ import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps how far a follower has come. If that fails, delivery goes on, and a restart repeats some. */
+/** Stores how far a consumer has come. If storing fails, delivery goes on, and a restart repeats some events. */
 public final class ConsumerOffset<T> {
     private static final Logger LOG = LoggerFactory.getLogger(ConsumerOffset.class);
 

@@ -3,14 +3,14 @@ package io.lockwatch.journal.consumers;
 import io.lockwatch.support.RepeatingTask;
 import java.time.Duration;
 
-/** A reader of the journal that passes it on to somebody. Each has a thread and a bookmark of its own. */
+/** Passes events on, to a receiver or between replicas. Each has a thread and a {@link ConsumerOffset} of its own. */
 public interface JournalConsumer extends RepeatingTask {
     Duration IDLE_PAUSE = Duration.ofMillis(100);
     int BATCH_SIZE = 500;
 
     ReceiverStatus status();
 
-    /** Whether it has yet to pass on the journal up to that event. */
+    /** Whether that event, or an earlier one, has yet to be passed on. A shutdown waits a moment for those. */
     default boolean owes(String eventId) {
         return false;
     }

@@ -19,39 +19,42 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * Keeps the lost commits that wait for a person, of all replicas and beyond the journal's retention. Only the service,
- * which runs it as a chore, stores them; a command reads what is stored, and the journal from there on.
+ * Keeps the lost commits that nobody has acknowledged, from all replicas, even after the journal has let them expire.
+ * The service runs it as a background task, and only then does it write to disk. A command reads what the service has
+ * stored, and then the journal from that point on.
  */
 public final class LostCommits implements RepeatingTask {
     public static final String NONE_OPEN =
             "No such lost commit is open: it has been acknowledged, or the name is wrong."
                     + " GET /api/v1/lost-commits lists those that are.";
 
-    private static final Duration PAUSE = Duration.ofMillis(500);
+    private static final Duration POLL_INTERVAL = Duration.ofMillis(500);
     private static final Duration SAVE_INTERVAL = Duration.ofMinutes(1);
 
     /** The losses as of that event of this replica's journal. */
     record Position(int format, String after, Losses losses) {}
 
-    private final ConsumerOffset<Position> bookmark;
+    private final ConsumerOffset<Position> offset;
     private final JournalReader.Tail tail;
     private volatile Position position;
     private Position saved;
     private Instant saveAt = Instant.MIN;
 
     public LostCommits(Path stateDir, JournalReader journal) throws IOException {
-        bookmark = new ConsumerOffset<>(stateDir, "lost-commits", Position.class);
-        Optional<Position> stored = bookmark.read();
+        offset = new ConsumerOffset<>(stateDir, "lost-commits", Position.class);
+        Optional<Position> stored = offset.read();
         saved = stored.orElse(new Position(1, "", Losses.NONE));
         position = saved;
         if (stored.isEmpty()) {
-            journal.recall(event -> takeOwn(List.of(event)));
+            journal.recall(event -> applyOwnEvents(List.of(event)));
         }
         tail = journal.tail(position.after());
         catchUp();
     }
 
-    /** One loss by its incident's key, or all of a table. Empty unless exactly one of the two is given. */
+    /**
+     * Selects one loss by its incident's key, or all losses of a table. Empty unless exactly one of the two is given.
+     */
     public static Optional<Predicate<Event>> chosenBy(
             @Nullable String incident, @Nullable String source, @Nullable String table) {
         if (incident != null && source == null && table == null) {
@@ -63,12 +66,12 @@ public final class LostCommits implements RepeatingTask {
                 : Optional.empty();
     }
 
-    /** As of half a second ago at most. */
+    /** At most half a second out of date. */
     public Losses losses() {
         return position.losses();
     }
 
-    /** Journals the end of each open loss that fits, and returns their incidents' keys. */
+    /** Journals an acknowledgement of each open loss that matches, and returns their incidents' keys. */
     public synchronized List<String> acknowledge(Predicate<Event> which, String reason, String caller, Journal journal)
             throws IOException {
         catchUp();
@@ -83,7 +86,7 @@ public final class LostCommits implements RepeatingTask {
         return keys;
     }
 
-    /** Takes other replicas' events. They are stored at once, since they are not handed over again. */
+    /** Applies other replicas' events. The result is stored at once, because they will not be delivered again. */
     public synchronized void hear(List<Event> events) {
         position = new Position(1, position.after(), losses().after(events));
         saveIfDue();
@@ -97,7 +100,7 @@ public final class LostCommits implements RepeatingTask {
             LoggerFactory.getLogger(LostCommits.class).debug("The journal cannot be read; its writers report why", e);
         }
         saveIfDue();
-        return PAUSE;
+        return POLL_INTERVAL;
     }
 
     Position position() {
@@ -105,21 +108,21 @@ public final class LostCommits implements RepeatingTask {
     }
 
     private void catchUp() throws IOException {
-        for (List<Event> news = tail.next(JournalConsumer.BATCH_SIZE);
-                !news.isEmpty();
-                news = tail.next(JournalConsumer.BATCH_SIZE)) {
-            takeOwn(news);
+        for (List<Event> events = tail.next(JournalConsumer.BATCH_SIZE);
+                !events.isEmpty();
+                events = tail.next(JournalConsumer.BATCH_SIZE)) {
+            applyOwnEvents(events);
         }
     }
 
-    private void takeOwn(List<Event> events) {
+    private void applyOwnEvents(List<Event> events) {
         position = new Position(1, events.get(events.size() - 1).id(), losses().after(events));
     }
 
     private void saveIfDue() {
         boolean moved = !position.after().equals(saved.after());
         if (!losses().equals(saved.losses()) || (moved && Instant.now().isAfter(saveAt))) {
-            bookmark.save(position);
+            offset.save(position);
             saved = position;
             saveAt = Instant.now().plus(SAVE_INTERVAL);
         }

@@ -1,4 +1,7 @@
-/** Follows the journal and passes it on, at least once. Nothing here can hold up a watcher. */
+/**
+ * The tasks that read the journal and pass its events on, at least once. Each runs on a thread of its own, so a slow
+ * receiver cannot delay a release.
+ */
 @NullMarked
 package io.lockwatch.journal.consumers;
 

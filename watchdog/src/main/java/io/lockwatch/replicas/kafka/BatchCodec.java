@@ -17,11 +17,11 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The records of the changes topic. */
+/** Writes and reads the records of the changes topic, one batch of changes in each. */
 final class BatchCodec {
     private static final int FORMAT = 1;
     private static final ObjectMapper JSON =
-            EventJson.mapper().addMixIn(Change.class, ChangeNames.class).addMixIn(LockRow.class, LaterColumns.class);
+            EventJson.mapper().addMixIn(Change.class, ChangeNames.class).addMixIn(LockRow.class, OmitNullCatalog.class);
 
     private record Envelope(int format, @Nullable ChangeBatch batch) {}
 
@@ -34,7 +34,7 @@ final class BatchCodec {
     })
     private interface ChangeNames {}
 
-    interface LaterColumns {
+    interface OmitNullCatalog {
         @JsonInclude(JsonInclude.Include.NON_NULL)
         String catalog();
     }
@@ -49,24 +49,26 @@ final class BatchCodec {
         }
     }
 
-    /** Empty for anything but a whole batch of this format. The watcher then reads the tables instead. */
+    /**
+     * Empty unless it is a complete batch in this format. The watcher then notices a gap, and reads the tables instead.
+     */
     static Optional<ChangeBatch> decode(@Nullable String record) {
         try {
             return Optional.ofNullable(JSON.readValue(requireNonNullElse(record, "null"), Envelope.class))
                     .filter(envelope -> envelope.format() == FORMAT)
                     .map(Envelope::batch)
-                    .filter(BatchCodec::isWhole);
+                    .filter(BatchCodec::isComplete);
         } catch (JsonProcessingException e) {
             return Optional.empty();
         }
     }
 
-    private static boolean isWhole(ChangeBatch batch) {
+    private static boolean isComplete(ChangeBatch batch) {
         return present(batch.source(), batch.stream(), batch.changes())
-                && batch.changes().stream().allMatch(BatchCodec::isWhole);
+                && batch.changes().stream().allMatch(BatchCodec::isComplete);
     }
 
-    private static boolean isWhole(Change change) {
+    private static boolean isComplete(Change change) {
         if (change instanceof Change.PutLock put) {
             LockRow row = put.row();
             return present(row) && present(row.db(), row.state(), row.type(), row.user(), row.host());

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Sends batches and receives them. It may drop one rather than wait: the receiver sees the gap, and reads again. */
+/**
+ * Carries batches of changes from the capture to the watchers. It drops a batch rather than wait. Batches are numbered,
+ * so the watcher notices the gap and reads the tables again.
+ */
 @Singleton
 public final class ChangeChannel {
     private static final Logger LOG = LoggerFactory.getLogger(ChangeChannel.class);
@@ -41,7 +44,7 @@ public final class ChangeChannel {
         this.kafka = kafka;
         topic = settings.kafka().filter(unused -> throughKafka).map(ChangesTopic::new);
         workers = topic.stream()
-                .map(chore -> new Worker("kafka-topic", chore, List.of()))
+                .map(task -> new Worker("kafka-topic", task, List.of()))
                 .toList();
     }
 

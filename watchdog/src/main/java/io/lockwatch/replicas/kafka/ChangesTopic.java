@@ -22,6 +22,9 @@ final class ChangesTopic implements RepeatingTask {
         this.kafka = kafka;
     }
 
+    /**
+     * False until Kafka has answered the request to create it. A record sent earlier could create it with the defaults.
+     */
     boolean mayBeUsed() {
         return answered;
     }

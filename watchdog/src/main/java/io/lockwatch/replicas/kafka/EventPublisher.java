@@ -18,7 +18,9 @@ import org.apache.kafka.common.KafkaException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Copies the journal to the events topic. After a failure it sends the whole batch again, so order holds. */
+/**
+ * Copies the journal to the events topic. After a failure it sends the whole batch again, to keep the events in order.
+ */
 public final class EventPublisher implements JournalConsumer {
     private static final Logger LOG = LoggerFactory.getLogger(EventPublisher.class);
     private static final Duration RETRY = Duration.ofSeconds(2);
@@ -26,7 +28,7 @@ public final class EventPublisher implements JournalConsumer {
     record Position(int format, String after) {}
 
     private final EventsTopic topic;
-    private final ConsumerOffset<Position> bookmark;
+    private final ConsumerOffset<Position> offset;
     private final JournalReader.Tail tail;
     private final AtomicLong retried = new AtomicLong();
     private volatile String sentUpTo;
@@ -35,8 +37,8 @@ public final class EventPublisher implements JournalConsumer {
 
     public EventPublisher(Settings settings, JournalReader journal) throws IOException {
         topic = new EventsTopic(settings.kafka().orElseThrow(), settings.journalRetention());
-        bookmark = new ConsumerOffset<>(settings.stateDir(), "topic-" + topic.name(), Position.class);
-        sentUpTo = bookmark.read().map(Position::after).orElse("");
+        offset = new ConsumerOffset<>(settings.stateDir(), "topic-" + topic.name(), Position.class);
+        sentUpTo = offset.read().map(Position::after).orElse("");
         tail = journal.tail(sentUpTo);
     }
 
@@ -70,7 +72,7 @@ public final class EventPublisher implements JournalConsumer {
             return IDLE_PAUSE;
         }
         sentUpTo = unsent.get(unsent.size() - 1).id();
-        bookmark.save(new Position(1, sentUpTo));
+        offset.save(new Position(1, sentUpTo));
         unsent = List.of();
         return Duration.ZERO;
     }

@@ -25,7 +25,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.serialization.StringDeserializer;
 
-/** Reads the events topic from given offsets. It joins no group. For one thread. */
+/** Reads the events topic from given offsets, without joining a consumer group. Not thread-safe. */
 public final class EventsReader implements AutoCloseable {
     private static final ObjectMapper JSON = EventJson.mapper();
     private static final Duration TIMEOUT = Duration.ofSeconds(5);
@@ -57,7 +57,9 @@ public final class EventsReader implements AutoCloseable {
         consumer = new KafkaConsumer<>(config, new StringDeserializer(), new StringDeserializer());
     }
 
-    /** Goes on from those offsets in each partition that it has not read before, one that was added included. */
+    /**
+     * Polls once. It seeks to the given offsets at the first call, and again whenever the topic has gained a partition.
+     */
     public Batch read(Map<Integer, Long> from) {
         List<TopicPartition> partitions = consumer.partitionsFor(topic, TIMEOUT).stream()
                 .map(info -> new TopicPartition(topic, info.partition()))
@@ -87,7 +89,7 @@ public final class EventsReader implements AutoCloseable {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 
-    /** Empty for what somebody else has put on the topic. */
+    /** Empty for a record that is not an event of lockwatch's. */
     private static Optional<Event> decode(ConsumerRecord<String, String> record) {
         try {
             ObjectNode event = JSON.createObjectNode().put("datacontenttype", "application/json");

@@ -19,7 +19,7 @@ import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.serialization.StringSerializer;
 import org.jspecify.annotations.Nullable;
 
-/** The public topic: CloudEvents in Kafka's binary mode. For one thread. */
+/** Writes to the public events topic, as CloudEvents in Kafka's binary mode. Not thread-safe. */
 public final class EventsTopic implements AutoCloseable {
     private static final ObjectMapper JSON = EventJson.mapper();
 
@@ -46,7 +46,8 @@ public final class EventsTopic implements AutoCloseable {
             for (Event event : events) {
                 Future<RecordMetadata> receipt = open.send(record(event));
                 if (receipt.isDone()) {
-                    // Without a broker each send would wait its full time, and a later one could overtake this.
+                    // Fails at the first error. With no broker, each further send would wait for its whole timeout, and
+                    // a later event could overtake this one.
                     receipt.get();
                 }
                 receipts.add(receipt);

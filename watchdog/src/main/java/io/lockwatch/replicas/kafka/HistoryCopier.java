@@ -31,7 +31,7 @@ public final class HistoryCopier implements JournalConsumer {
     private final Settings.Kafka kafka;
     private final History history;
     private final BiConsumer<List<Event>, Boolean> listener;
-    private final ConsumerOffset<Position> bookmark;
+    private final ConsumerOffset<Position> storedOffsets;
     private final AtomicLong retried = new AtomicLong();
     private Map<Integer, Long> offsets;
     private @Nullable EventsReader reader;
@@ -44,8 +44,8 @@ public final class HistoryCopier implements JournalConsumer {
         this.kafka = kafka;
         this.history = history;
         this.listener = listener;
-        bookmark = new ConsumerOffset<>(stateDir, "history-" + kafka.topicPrefix(), Position.class);
-        offsets = bookmark.read().map(Position::offsets).orElse(Map.of());
+        storedOffsets = new ConsumerOffset<>(stateDir, "history-" + kafka.topicPrefix(), Position.class);
+        offsets = storedOffsets.read().map(Position::offsets).orElse(Map.of());
     }
 
     @Override
@@ -70,7 +70,7 @@ public final class HistoryCopier implements JournalConsumer {
             }
             if (!batch.offsets().equals(offsets)) {
                 offsets = batch.offsets();
-                bookmark.save(new Position(1, offsets));
+                storedOffsets.save(new Position(1, offsets));
             }
             problem = Optional.empty();
             return batch.events().isEmpty() ? IDLE_PAUSE : Duration.ZERO;

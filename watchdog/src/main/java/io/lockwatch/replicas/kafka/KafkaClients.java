@@ -22,7 +22,7 @@ import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.slf4j.LoggerFactory;
 
-/** What the Kafka clients are told. */
+/** The settings of the Kafka clients, the topics' names, and the checks that Kafka can be used. */
 public final class KafkaClients {
     private KafkaClients() {}
 
@@ -42,7 +42,10 @@ public final class KafkaClients {
         return config;
     }
 
-    /** Makes a topic unless it exists. Throws only if Kafka did not answer: one that may not be made has to exist already. */
+    /**
+     * Creates a topic unless it exists. Throws only if Kafka did not answer. If Kafka refuses, this logs a warning,
+     * since an administrator may have created the topic.
+     */
     static void createTopic(Settings.Kafka kafka, String name, Map<String, String> config)
             throws InterruptedException, ExecutionException {
         Admin admin = Admin.create(common(kafka));
@@ -71,11 +74,11 @@ public final class KafkaClients {
     /** Asks the brokers for the two topics, and says what it found. */
     public static String tryBrokers(Settings.Kafka kafka) throws SourceException {
         String at = "Kafka at " + kafka.bootstrap();
-        SourceException silent = new SourceException(
+        SourceException noAnswer = new SourceException(
                 SourceException.Kind.UNREACHABLE,
                 at + " does not answer. Check kafka.bootstrap, and the security.protocol in kafka.properties.");
         if (!canStart(kafka)) {
-            throw silent;
+            throw noAnswer;
         }
         Admin admin = Admin.create(common(kafka));
         try {
@@ -88,14 +91,14 @@ public final class KafkaClients {
                             : " answers. The service creates its topics, if it may.");
         } catch (ExecutionException e) {
             throw e.getCause() == null || e.getCause() instanceof RetriableException
-                    ? silent
+                    ? noAnswer
                     : new SourceException(
                             SourceException.Kind.MISCONFIGURED,
                             at + " refuses lockwatch ("
                                     + e.getCause().getClass().getSimpleName() + "). Check kafka.properties.");
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            throw silent;
+            throw noAnswer;
         } finally {
             admin.close(Duration.ZERO);
         }
@@ -106,7 +109,7 @@ public final class KafkaClients {
         return Map.of(
                 "lockwatch.kafka.enabled", Boolean.toString(kafka.isPresent()),
                 "lockwatch.kafka.topic", kafka.map(KafkaClients::changesTopic).orElse("unused"),
-                // Every replica hears every change.
+                // A group of its own, so that every replica gets every change.
                 "lockwatch.kafka.group",
                         kafka.map(Settings.Kafka::topicPrefix).orElse("unused") + "." + UUID.randomUUID());
     }

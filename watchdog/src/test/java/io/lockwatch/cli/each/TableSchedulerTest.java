@@ -21,95 +21,95 @@ class TableSchedulerTest {
 
     @Test
     void takesFreeTablesFirstAndComesBack() {
-        TableScheduler rota = rota(1, "a", "b");
-        see(rota, 0, Map.of("a", 1));
-        work(rota, "b");
-        assertThat(rota.next()).isEmpty();
+        TableScheduler scheduler = scheduler(1, "a", "b");
+        update(scheduler, 0, Map.of("a", 1));
+        work(scheduler, "b");
+        assertThat(scheduler.next()).isEmpty();
 
-        see(rota, 500, Map.of());
-        work(rota, "a");
+        update(scheduler, 500, Map.of());
+        work(scheduler, "a");
 
-        assertThat(rota.isOver()).isTrue();
-        assertThat(rota.tally().done()).containsExactly("b", "a");
+        assertThat(scheduler.isOver()).isTrue();
+        assertThat(scheduler.outcomes().done()).containsExactly("b", "a");
     }
 
     @Test
     void givesAllBlockedTablesOneWaitThatRunsDuringOtherWork() {
-        TableScheduler rota = rota(1, "a", "b", "c");
+        TableScheduler scheduler = scheduler(1, "a", "b", "c");
         Map<String, Integer> zombies = Map.of("a", 1, "b", 2);
-        see(rota, 0, zombies);
-        work(rota, "c");
+        update(scheduler, 0, zombies);
+        work(scheduler, "c");
 
-        see(rota, WAIT - 1, zombies);
-        assertThat(rota.isOver()).isFalse();
-        see(rota, 1, zombies);
+        update(scheduler, WAIT - 1, zombies);
+        assertThat(scheduler.isOver()).isFalse();
+        update(scheduler, 1, zombies);
 
-        assertThat(rota.isOver()).isTrue();
-        assertThat(rota.tally().inOneLine()).isEqualTo("1 done, 2 blocked, 0 failed");
+        assertThat(scheduler.isOver()).isTrue();
+        assertThat(scheduler.outcomes().inOneLine()).isEqualTo("1 done, 2 blocked, 0 failed");
     }
 
     @Test
     void stillWaitsForABusyTableThatWasCaughtUnderTwoCommits() {
-        TableScheduler rota = rota(1, "busy", "slow");
-        see(rota, 0, Map.of("busy", 1));
-        work(rota, "slow");
+        TableScheduler scheduler = scheduler(1, "busy", "slow");
+        update(scheduler, 0, Map.of("busy", 1));
+        work(scheduler, "slow");
 
-        see(rota, 10 * WAIT, Map.of("busy", 900));
+        update(scheduler, 10 * WAIT, Map.of("busy", 900));
 
-        assertThat(rota.waitLeft()).isEqualTo(WAIT);
+        assertThat(scheduler.waitLeft()).isEqualTo(WAIT);
     }
 
     @Test
     void doesNotStartTheWaitAnewWhenTheHolderChanges() {
-        TableScheduler rota = rota(1, "busy");
+        TableScheduler scheduler = scheduler(1, "busy");
         for (int look = 0; look <= 20; look++) {
-            assertThat(rota.isOver()).isFalse();
-            see(rota, WAIT / 20, Map.of("busy", look));
-            assertThat(rota.next()).isEmpty();
+            assertThat(scheduler.isOver()).isFalse();
+            update(scheduler, WAIT / 20, Map.of("busy", look));
+            assertThat(scheduler.next()).isEmpty();
         }
 
-        assertThat(rota.isOver()).isTrue();
+        assertThat(scheduler.isOver()).isTrue();
     }
 
     @Test
     void skipsATableThatBecameBlockedBeforeItsTurn() {
-        TableScheduler rota = rota(1, "a", "b", "c");
-        see(rota, 0, Map.of());
-        work(rota, "a");
+        TableScheduler scheduler = scheduler(1, "a", "b", "c");
+        update(scheduler, 0, Map.of());
+        work(scheduler, "a");
 
-        see(rota, 10 * WAIT, Map.of("b", 1));
+        update(scheduler, 10 * WAIT, Map.of("b", 1));
 
-        assertThat(rota.next()).contains("c");
-        assertThat(rota.waitLeft()).isEqualTo(WAIT);
+        assertThat(scheduler.next()).contains("c");
+        assertThat(scheduler.waitLeft()).isEqualTo(WAIT);
     }
 
     @Test
     void fillsNoMoreThanItsSlotsAndIsNotOverWhileOneRuns() {
-        TableScheduler rota = rota(2, "a", "b", "c");
-        see(rota, 0, Map.of());
-        assertThat(List.of(rota.next(), rota.next(), rota.next()))
+        TableScheduler scheduler = scheduler(2, "a", "b", "c");
+        update(scheduler, 0, Map.of());
+        assertThat(List.of(scheduler.next(), scheduler.next(), scheduler.next()))
                 .containsExactly(Optional.of("a"), Optional.of("b"), Optional.empty());
-        assertThat(rota.tally().notRun()).containsExactly("c");
+        assertThat(scheduler.outcomes().notRun()).containsExactly("c");
 
-        rota.end("b", Optional.of(new TableOutcomes.Failed("b", 3, "exit status 3")));
-        work(rota, "c");
+        scheduler.end("b", Optional.of(new TableOutcomes.Failed("b", 3, "exit status 3")));
+        work(scheduler, "c");
 
-        assertThat(rota.isOver()).isFalse();
-        assertThat(rota.tally().inOneLine()).isEqualTo("1 done, 0 blocked, 1 failed");
+        assertThat(scheduler.isOver()).isFalse();
+        assertThat(scheduler.outcomes().inOneLine()).isEqualTo("1 done, 0 blocked, 1 failed");
     }
 
-    private TableScheduler rota(int slots, String... tables) {
+    private TableScheduler scheduler(int slots, String... tables) {
         return new TableScheduler(List.of(tables), Duration.ofMillis(WAIT), slots, () -> now);
     }
 
-    private void see(TableScheduler rota, long later, Map<String, Integer> lockIds) {
+    private void update(TableScheduler scheduler, long later, Map<String, Integer> lockIds) {
         now += later;
-        rota.see(table -> Optional.ofNullable(lockIds.get(table)).map(TableSchedulerTest::lock));
+        scheduler.update(table -> Optional.ofNullable(lockIds.get(table)).map(TableSchedulerTest::lock));
     }
 
-    private static void work(TableScheduler rota, String expected) {
-        assertThat(rota.next()).contains(expected);
-        rota.end(expected, Optional.empty());
+    private static void work(TableScheduler scheduler, String expected) {
+        assertThat(scheduler.next()).contains(expected);
+        scheduler.end(expected, Optional.empty());
     }
 
     private static Lock lock(int id) {

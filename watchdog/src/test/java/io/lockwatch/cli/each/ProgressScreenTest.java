@@ -8,7 +8,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import org.junit.jupiter.api.Test;
 
-class ScreenTest {
+class ProgressScreenTest {
     @Test
     void keepsTheProgressBelowTheOutputAndNeverErasesHalfALine() {
         assertThat(play(true).replace("\r\u001b[K", "<")).isEqualTo("0 done<half a line\n1 done<last\n");

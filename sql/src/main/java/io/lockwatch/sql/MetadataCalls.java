@@ -42,9 +42,11 @@ import org.apache.hive.service.rpc.thrift.TStatus;
 import org.apache.hive.service.rpc.thrift.TUploadDataReq;
 import org.apache.hive.service.rpc.thrift.TUploadDataResp;
 
-/** The calls that describe the tables, and those that are turned down. The protocol has given them their names. */
-abstract class BrowsingCalls implements TCLIService.Iface {
-    /** Opens an operation with that answer, and hands its handle on. */
+/**
+ * The thrift calls that describe the tables, and those that lockwatch does not support. Their names are the protocol's.
+ */
+abstract class MetadataCalls implements TCLIService.Iface {
+    /** Opens an operation whose result is that answer, and passes its handle to the reply. */
     abstract TStatus list(
             TSessionHandle session, TOperationType type, Supplier<Relation> answer, Consumer<TOperationHandle> reply);
 
@@ -175,7 +177,7 @@ abstract class BrowsingCalls implements TCLIService.Iface {
                 "Delegation tokens are not supported. Log in with lockwatch's HTTP token as the password."));
     }
 
-    /** For the replies that need a handle even beside an error. */
+    /** A dummy, for the replies in which thrift requires a handle even beside an error. */
     private static TOperationHandle noOperation() {
         ByteBuffer zeros = ByteBuffer.allocate(16);
         return new TOperationHandle(new THandleIdentifier(zeros, zeros), TOperationType.UNKNOWN, false);

@@ -24,7 +24,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** An endpoint on loopback, over entries that the test sets. */
-final class Served implements Readings, AutoCloseable {
+final class LoopbackEndpoint implements Readings, AutoCloseable {
     static final String PASSWORD = "open-sesame";
     static final Instant THEN = Instant.parse("2026-12-08T03:12:44.120Z");
     static final Target ORDERS = new Target("sales", "orders", null, LockType.EXCLUSIVE);
@@ -34,16 +34,16 @@ final class Served implements Readings, AutoCloseable {
     volatile List<Event> events = List.of();
     volatile List<String> warnings = List.of();
 
-    private final SqlEndpoint endpoint;
+    private final SqlEndpoint server;
 
-    Served(Limits limits) {
+    LoopbackEndpoint(Limits limits) {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         try {
-            endpoint = new SqlEndpoint(new Access(address, List.of(PASSWORD), Optional.empty()), limits, this, "1.2.3");
+            server = new SqlEndpoint(new Access(address, List.of(PASSWORD), Optional.empty()), limits, this, "1.2.3");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        endpoint.start();
+        server.start();
     }
 
     /** Limits that a test reaches soon. */
@@ -82,7 +82,7 @@ final class Served implements Readings, AutoCloseable {
     }
 
     int port() {
-        return endpoint.port();
+        return server.port();
     }
 
     @Override
@@ -107,6 +107,6 @@ final class Served implements Readings, AutoCloseable {
 
     @Override
     public void close() {
-        endpoint.close();
+        server.close();
     }
 }

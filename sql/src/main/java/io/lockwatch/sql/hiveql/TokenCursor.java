@@ -6,11 +6,11 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The tokens of one statement, and how far they have been read. */
-final class Words {
+final class TokenCursor {
     private final List<Token> tokens;
     private int place;
 
-    Words(String statement) {
+    TokenCursor(String statement) {
         List<Token> all = Token.split(statement);
         int end = all.size();
         while (end > 0 && all.get(end - 1).is(";")) {
@@ -31,13 +31,13 @@ final class Words {
     }
 
     /** Whether one of these keywords or symbols is next. */
-    boolean sees(String... choices) {
+    boolean peek(String... choices) {
         return !atEnd() && Stream.of(choices).anyMatch(tokens.get(place)::is);
     }
 
-    /** The same, and moves past it if so. */
-    boolean takes(String... choices) {
-        boolean seen = sees(choices);
+    /** Like {@link #peek}, and moves past the token if it matches. */
+    boolean accept(String... choices) {
+        boolean seen = peek(choices);
         place += seen ? 1 : 0;
         return seen;
     }
