@@ -385,6 +385,13 @@
             <exclusion><groupId>org.slf4j</groupId><artifactId>slf4j-nop</artifactId></exclusion>
           </exclusions>
         </dependency>
+        <dependency>
+          <groupId>io.lockwatch</groupId>
+          <artifactId>lockwatch-core</artifactId>
+          <version>${project.version}</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
         <!-- These three only order the build. The demo does not need them. -->
         <dependency>
           <groupId>io.lockwatch</groupId>

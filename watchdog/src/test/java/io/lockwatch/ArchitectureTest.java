@@ -1,21 +1,31 @@
 package io.lockwatch;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.InstanceofCheck;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMethodCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import io.lockwatch.core.board.Board;
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.events.PodName;
+import io.lockwatch.events.RedissonLock;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
+/** Keeps the arrows in docs/architecture.md one-way. */
 class ArchitectureTest {
     private static final String CORE = "io.lockwatch.core..";
     private static final JavaClasses PRODUCT = new ClassFileImporter()
             .withImportOption(ImportOption.Predefined.DO_NOT_INCLUDE_TESTS)
-            .withImportOption(location -> !location.contains("/io/lockwatch/lab/"))
+            .withImportOption(location -> !location.contains("/io/lockwatch/lab/") && !location.contains("-tests.jar"))
             .importPackages("io.lockwatch");
 
     @Test
@@ -48,6 +58,99 @@ class ArchitectureTest {
                 .resideInAPackage(CORE)
                 .should()
                 .callMethodWhere(readsTheClock)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void coreKnowsNoParticularWitnessOrOtherSource() {
+        noClasses()
+                .that()
+                .resideInAPackage(CORE)
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(PodName.class, RedissonLock.class)
+                .check(PRODUCT);
+    }
+
+    @Test
+    void coreNeverAsksWhichKindOfLockItHas() {
+        List<InstanceofCheck> checks = PRODUCT.stream()
+                .filter(type -> type.getPackageName().startsWith("io.lockwatch.core"))
+                .flatMap(type -> type.getInstanceofChecks().stream())
+                .toList();
+
+        assertThat(checks).isNotEmpty().noneMatch(check -> check.getRawType().isAssignableTo(Claim.class));
+    }
+
+    @Test
+    void eachPartUsesOnlyWhatLiesBeforeItInThePicture() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("source")
+                .definedBy("io.lockwatch.source..")
+                .layer("witness")
+                .definedBy("io.lockwatch.witness..")
+                .layer("audit")
+                .definedBy("io.lockwatch.audit..")
+                .layer("journal")
+                .definedBy("io.lockwatch.journal..")
+                .layer("replicas")
+                .definedBy("io.lockwatch.replicas..")
+                .layer("shared")
+                .definedBy("io.lockwatch.config..", "io.lockwatch.support..")
+                .layer("app")
+                .definedBy("io.lockwatch.app..")
+                .layer("ways in")
+                .definedBy("io.lockwatch.cli..", "io.lockwatch.http..", "io.lockwatch.doctor..")
+                .whereLayer("source")
+                .mayOnlyAccessLayers("shared")
+                .whereLayer("witness")
+                .mayOnlyAccessLayers("shared")
+                .whereLayer("journal")
+                .mayOnlyAccessLayers("shared")
+                .whereLayer("audit")
+                .mayOnlyAccessLayers("shared", "source")
+                .whereLayer("replicas")
+                .mayOnlyAccessLayers("shared", "journal")
+                .whereLayer("shared")
+                .mayNotAccessAnyLayer()
+                .whereLayer("ways in")
+                .mayNotBeAccessedByAnyLayer()
+                .ensureAllClassesAreContainedInArchitectureIgnoring(resideInAnyPackage(
+                        CORE, "io.lockwatch.events..", "io.lockwatch.alerts..", "io.lockwatch.sql.."))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheListOfWitnessesAndTheDoctorKnowKubernetes() {
+        classes()
+                .that()
+                .resideInAPackage("io.lockwatch.witness.kubernetes..")
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage("io.lockwatch.witness..", "io.lockwatch.doctor..")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void onlyTheListOfSourcesKnowsRedissonLocks() {
+        classes()
+                .that()
+                .resideInAPackage("io.lockwatch.source.redisson")
+                .should()
+                .onlyHaveDependentClassesThat()
+                .resideInAnyPackage("io.lockwatch.source", "io.lockwatch.source.redisson")
+                .check(PRODUCT);
+    }
+
+    @Test
+    void readersNeverTouchTheWatchersBoard() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("io.lockwatch.http..", "io.lockwatch.sql..")
+                .should()
+                .dependOnClassesThat()
+                .belongToAnyOf(Board.class)
                 .check(PRODUCT);
     }
 

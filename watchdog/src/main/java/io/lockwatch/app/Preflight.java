@@ -5,8 +5,8 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
-import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.Sources;
 import io.lockwatch.source.hive.Databases;
@@ -59,7 +59,7 @@ final class Preflight {
 
     private static Optional<String> faultOf(SourceSettings source, Mode mode) {
         Optional<String> fault;
-        try (Connected connected = Sources.forWatching(source, SystemTicker.INSTANCE)) {
+        try (Source connected = Sources.forWatching(source, SystemTicker.INSTANCE)) {
             connected.checkAccess(mode == Mode.ENFORCE);
             fault = source instanceof MetastoreSettings metastore && metastore.capture() == CaptureMode.CDC
                     ? streamObstacle(metastore)

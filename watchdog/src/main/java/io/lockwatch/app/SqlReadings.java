@@ -9,25 +9,17 @@ import io.lockwatch.events.Transaction;
 import io.lockwatch.sql.rows.Refusal;
 import io.lockwatch.sql.tables.Readings;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** What SQL reads. A board is locked for one small page at a time, and never while a client or the engine is waited for. */
+/** What SQL reads. It takes one small page at a time, so that a slow client or query holds up no other reader. */
 final class SqlReadings implements Readings {
     private static final int PAGE = 500;
     private static final int NEWEST_EVENTS = 10_000;
-    private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
 
     private final Watchdog watchdog;
-
-    /** Readers queue here, so a watcher never waits for its board behind more than one of them. */
-    private final ReentrantLock turn = new ReentrantLock(true);
 
     SqlReadings(Watchdog watchdog) {
         this.watchdog = watchdog;
@@ -55,31 +47,14 @@ final class SqlReadings implements Readings {
     @Override
     public List<String> warnings() {
         return watchdog.sources().stream()
-                .map(source -> inTurn(source::status))
+                .map(WatchedSource::status)
                 .flatMap(status -> status.problems().stream().map(problem -> status.name() + ": " + problem))
                 .toList();
     }
 
     private <T extends Judged> Stream<T> ofAllSources(BiFunction<Listings, Long, List<T>> page) {
         return watchdog.sources().stream()
-                .flatMap(source ->
-                        pages(id -> inTurn(() -> source.board().read(listings -> page.apply(listings, id)))));
-    }
-
-    private <T> T inTurn(Supplier<T> read) {
-        try {
-            if (!turn.tryLock(LONGEST_WAIT.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw Refusal.Kind.TIMED_OUT.because("lockwatch is too busy to list its locks. Try again later.");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw Refusal.Kind.CANCELLED.because("lockwatch is stopping.");
-        }
-        try {
-            return read.get();
-        } finally {
-            turn.unlock();
-        }
+                .flatMap(source -> pages(id -> source.readModel().read(listings -> page.apply(listings, id))));
     }
 
     private static <T extends Judged> Stream<T> pages(LongFunction<List<T>> after) {

@@ -3,8 +3,6 @@ package io.lockwatch.app;
 import io.lockwatch.alerts.Route;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
-import io.lockwatch.core.pods.PodIndex;
-import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.core.watch.PeerIncidents;
 import io.lockwatch.events.Event;
@@ -20,14 +18,10 @@ import io.lockwatch.replicas.SharedPause;
 import io.lockwatch.replicas.kafka.ChangeChannel;
 import io.lockwatch.replicas.kafka.EventPublisher;
 import io.lockwatch.replicas.kafka.HistoryCopier;
-import io.lockwatch.support.SystemTicker;
 import io.lockwatch.support.Worker;
 import io.lockwatch.support.redis.RedisConnection;
-import io.lockwatch.witness.kubernetes.Cluster;
-import io.lockwatch.witness.kubernetes.NamespaceOwners;
-import io.lockwatch.witness.kubernetes.PodMemory;
-import io.lockwatch.witness.kubernetes.PodWatch;
-import io.lockwatch.witness.kubernetes.SharedPods;
+import io.lockwatch.witness.Witnesses;
+import io.lockwatch.witness.spi.WitnessProvider;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
@@ -60,10 +54,10 @@ public final class Watchdog {
     private final History history;
     private final LostCommits lostCommits;
     private final Optional<RedisConnection> redis;
-    private final Optional<Cluster> cluster;
+    private final WitnessProvider.Watch witnesses;
     private final Pause pause;
     private final List<WatchedSource> sources = new ArrayList<>();
-    private final List<JournalConsumer> followers = new ArrayList<>();
+    private final List<JournalConsumer> consumers = new ArrayList<>();
     private final List<Worker> workers = new ArrayList<>();
     private final List<Worker> deliverers = new ArrayList<>();
     private volatile Consumer<ChangeBatch> channel = batch -> {};
@@ -72,7 +66,7 @@ public final class Watchdog {
     Watchdog(Settings settings) throws IOException {
         this.settings = settings;
         redis = settings.redis().map(RedisConnection::new);
-        cluster = settings.kubernetes().map(Cluster::new);
+
         files = new FileJournal(settings.stateDir(), settings.journalRetention(), InstantSource.system());
         ownership = claim(settings.stateDir());
         journal = new LoggedJournal(files);
@@ -80,17 +74,12 @@ public final class Watchdog {
         lostCommits = new LostCommits(settings.stateDir(), files.reader());
         pause = new Pause(settings.stateDir(), redis.map(SharedPause::new), journal);
 
-        PodIndex index = new PodIndex(SystemTicker.INSTANCE);
-        Optional<NamespaceOwners> owners = cluster.map(open -> new NamespaceOwners(open, SystemTicker.INSTANCE));
-        owners.ifPresent(NamespaceOwners::warmUp);
-        if (cluster.isPresent()) {
-            watchPods(cluster.get(), index);
-        }
+        witnesses = Witnesses.watch(new WitnessProvider.Service(settings, redis, this::hostsWithLocks));
+        workers.addAll(witnesses.workers());
         workers.add(new Worker("pause", pause, List.of()));
         WatchedSource.Shared shared = new WatchedSource.Shared(
                 settings,
-                cluster.isPresent() ? index : Pods.NOT_WATCHED,
-                namespace -> owners.flatMap(known -> known.of(namespace)),
+                witnesses.witness(),
                 pause,
                 List.copyOf(workers),
                 redis,
@@ -101,11 +90,8 @@ public final class Watchdog {
             sources.add(new WatchedSource(source, shared));
         }
         sources.sort(Comparator.comparing(WatchedSource::name));
-        for (WatchedSource source : sources) {
-            index.onChange(source.watcher().inbox()::podsChanged);
-            workers.addAll(source.workers());
-        }
-        addFollowers();
+        sources.forEach(source -> workers.addAll(source.workers()));
+        addConsumers();
         files.reader().recall(this::recall);
         workers.add(new Worker("lost-commits", lostCommits, List.of()));
         workers.add(new Worker("journal", this::tendJournal, List.of()));
@@ -120,8 +106,8 @@ public final class Watchdog {
         return sources;
     }
 
-    public List<JournalConsumer> followers() {
-        return followers;
+    public List<JournalConsumer> consumers() {
+        return consumers;
     }
 
     public Pause pause() {
@@ -158,13 +144,13 @@ public final class Watchdog {
         deliverers.forEach(Worker::start);
     }
 
-    /** The leases go first. This disk may never come back, so what is in the journal gets a moment to leave. */
+    /** The leases are given up first. This disk may never be used again, so the journal's last events get a moment to be sent. */
     void stop() {
         Worker.stopAll(workers);
         awaitDeliveries();
         Worker.stopAll(deliverers);
         redis.ifPresent(RedisConnection::close);
-        cluster.ifPresent(Cluster::close);
+        witnesses.close().run();
     }
 
     /** Two services on one directory would each deliver the other's events. */
@@ -178,18 +164,11 @@ public final class Watchdog {
         return file;
     }
 
-    private void watchPods(Cluster open, PodIndex index) throws IOException {
-        PodMemory memory = new PodMemory(
-                settings.stateDir(),
-                index,
-                settings.kubernetes().orElseThrow().namespaces(),
-                redis.map(SharedPods::new),
-                () -> sources.stream().map(WatchedSource::hostsWithLocks).reduce(host -> false, Predicate::or));
-        workers.addAll(new PodWatch(open, index, SystemTicker.INSTANCE).workers());
-        workers.add(new Worker("pod-memory", memory, List.of()));
+    private Predicate<String> hostsWithLocks() {
+        return sources.stream().map(WatchedSource::hostsWithLocks).reduce(host -> false, Predicate::or);
     }
 
-    private void addFollowers() throws IOException {
+    private void addConsumers() throws IOException {
         List<Route> routes = settings.alerts().map(Settings.Alerts::routes).orElse(List.of());
         if (!routes.isEmpty()
                 && routes.stream().noneMatch(route -> route.match().isEmpty())) {
@@ -199,29 +178,29 @@ public final class Watchdog {
         }
         for (String name :
                 settings.alerts().map(alerts -> alerts.receivers().keySet()).orElse(Set.of())) {
-            AlertDispatcher courier =
+            AlertDispatcher dispatcher =
                     new AlertDispatcher(name, settings, files.reader(), journal::problem, lostCommits);
-            courier.openEvents().forEach(this::recall);
-            followers.add(courier);
+            dispatcher.openEvents().forEach(this::recall);
+            consumers.add(dispatcher);
         }
         if (settings.kafka().isPresent()) {
-            followers.add(new EventPublisher(settings, files.reader()));
+            consumers.add(new EventPublisher(settings, files.reader()));
         }
         if (settings.kafka().isPresent() && redis.isPresent()) {
             inherit(history.last(EVENTS_INHERITED), false);
-            followers.add(new HistoryCopier(settings.kafka().get(), settings.stateDir(), history, this::inherit));
+            consumers.add(new HistoryCopier(settings.kafka().get(), settings.stateDir(), history, this::inherit));
         }
-        followers.forEach(follower ->
-                deliverers.add(new Worker("deliver-" + follower.status().name(), follower, List.of())));
+        consumers.forEach(consumer ->
+                deliverers.add(new Worker("deliver-" + consumer.status().name(), consumer, List.of())));
     }
 
     private void awaitDeliveries() {
         long deadline = System.nanoTime() + LAST_DELIVERIES.toNanos();
         String last = journal.lastWritten();
         while (System.nanoTime() < deadline
-                && followers.stream()
-                        .anyMatch(follower ->
-                                follower.owes(last) && follower.status().healthy())) {
+                && consumers.stream()
+                        .anyMatch(consumer ->
+                                consumer.owes(last) && consumer.status().healthy())) {
             LockSupport.parkNanos(JournalConsumer.IDLE_PAUSE.toNanos());
         }
     }
@@ -229,14 +208,14 @@ public final class Watchdog {
     private void inherit(List<Event> events, boolean current) {
         lostCommits.hear(events);
         for (WatchedSource source : sources) {
-            PeerIncidents inheritance = source.watcher().inheritance();
+            PeerIncidents peers = source.watcher().peers();
             if (!events.isEmpty()) {
-                inheritance.setCurrent(false);
+                peers.setCurrent(false);
             }
             events.stream()
                     .filter(event -> event.data().source().equals(source.name()))
-                    .forEach(inheritance::hear);
-            inheritance.setCurrent(current);
+                    .forEach(peers::hear);
+            peers.setCurrent(current);
         }
     }
 
@@ -249,7 +228,7 @@ public final class Watchdog {
             files.expire();
             history.expire(Instant.now());
             if (journal.recover() || journal.problem().isEmpty()) {
-                sources.forEach(source -> source.board().surroundings().journalWritten());
+                sources.forEach(source -> source.health().journalWritten());
             }
         } catch (IOException e) {
             LoggerFactory.getLogger(Watchdog.class).warn("The journal cannot be tended: {}", e.getMessage());

@@ -1,5 +1,6 @@
 package io.lockwatch.app;
 
+import io.github.resilience4j.core.IntervalFunction;
 import io.lockwatch.audit.AuditTask;
 import io.lockwatch.audit.Auditor;
 import io.lockwatch.config.MetastoreSettings;
@@ -9,18 +10,19 @@ import io.lockwatch.config.SourceSettings;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.LockCounts;
+import io.lockwatch.core.board.ReadModel;
 import io.lockwatch.core.board.SourceHealth;
-import io.lockwatch.core.pods.Pods;
-import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.ReleaseBudget;
 import io.lockwatch.core.release.Role;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.time.Ticker;
-import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.SettleFrom;
 import io.lockwatch.core.watch.ChangeBatch;
-import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.core.watch.Watcher;
+import io.lockwatch.core.witness.Witness;
 import io.lockwatch.replicas.Handover;
 import io.lockwatch.replicas.HeldLeases;
 import io.lockwatch.replicas.Lease;
@@ -41,7 +43,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -51,8 +52,7 @@ public final class WatchedSource {
     /** What the sources share. */
     record Shared(
             Settings settings,
-            Pods pods,
-            Function<String, Optional<String>> namespaceOwner,
+            Witness witness,
             Pause pause,
             List<Worker> prerequisites,
             Optional<RedisConnection> redis,
@@ -60,11 +60,16 @@ public final class WatchedSource {
             Journal journal,
             Consumer<ChangeBatch> changes) {}
 
+    private static final IntervalFunction FAILED_RELEASE_PAUSE =
+            IntervalFunction.ofExponentialBackoff(Duration.ofSeconds(1), 2, Duration.ofMinutes(5));
+
     private static final int LEASES_UNTIL_STUCK = 3;
     /** A step that runs into the database's deadlines takes less, and must be left to report that. */
     private static final Duration LEAST_UNTIL_STUCK = Duration.ofSeconds(12);
 
-    private final Board board;
+    private final String name;
+    private final SourceHealth health;
+    private final ReadModel readModel;
     private final Watcher watcher;
     private final Optional<Capture> capture;
     /** Present for a metastore whose database can be reached. Only that has a stream, an audit and a fence. */
@@ -79,7 +84,7 @@ public final class WatchedSource {
                         && metastore.login().isPresent()
                 ? Optional.of(metastore)
                 : Optional.empty();
-        String name = settings.name();
+        name = settings.name();
         Ticker ticker = SystemTicker.INSTANCE;
         Optional<Lease> lease = shared.redis()
                 .map(redis -> new Lease(
@@ -92,15 +97,17 @@ public final class WatchedSource {
         // When Redis comes back, the lease may be won a moment before the pause has been heard of.
         Supplier<Role> role = () -> shared.pause().isCurrent() ? leased.get() : Role.UNSURE;
         ThriftProbe thrift = new ThriftProbe(settings.thrift(), ticker);
-        Connected database = Sources.forWatching(settings, ticker);
+        Source source = Sources.forWatching(settings, ticker);
 
-        board = new Board(
-                shared.settings().rulesFor(settings),
-                Judge.SettleFrom.SIGHTING,
-                new SourceHealth(shared.pods(), role, thrift, shared.pause()::isPaused),
+        health = new SourceHealth(shared.witness(), role, thrift, shared.pause()::isPaused);
+        Board board = new Board(shared.settings().rulesFor(settings), source, health, SettleFrom.SIGHTING, ticker);
+        readModel = board.readModel();
+        watcher = new Watcher(
+                board,
+                source,
+                shared.journal(),
+                new Watcher.Pacing(settings.pollInterval(), FAILED_RELEASE_PAUSE::apply),
                 ticker);
-        Owners owners = new Owners(shared.pods(), shared.namespaceOwner(), database::ownerOf);
-        watcher = new Watcher(board, database, shared.journal(), owners, settings.pollInterval(), ticker);
         auditing = withDatabase.isPresent()
                 ? Optional.of(
                         new AuditTask(withDatabase.get(), shared.settings().stateDir(), shared.journal(), ticker))
@@ -110,30 +117,35 @@ public final class WatchedSource {
         capture = withDatabase
                 .filter(metastore -> metastore.capture() != CaptureMode.POLL)
                 .map(metastore -> new Capture(metastore, leased, shared.changes(), audit, ticker));
-        watching = new WatcherTask(watcher, database, ticker);
-        lease.ifPresent(chore -> share(
-                chore,
+        watching = new WatcherTask(watcher, source, ticker);
+        lease.ifPresent(task -> share(
+                task,
+                board.budget(),
                 new Handover(name, shared.redis().orElseThrow()),
                 shared.settings().redis().orElseThrow().lease()));
         thrift.onChange(watcher.inbox()::wake);
         shared.pause().onChange(watcher.inbox()::wake);
 
-        // The watcher starts last, so that its first verdicts know the lease, the pause, the pods and all else.
-        lease.ifPresent(chore -> workers.add(new Worker("lease-" + name, chore, List.of())));
-        capture.ifPresent(chore -> workers.add(new Worker("capture-" + name, chore, workers)));
+        // The watcher starts last, so that its first verdicts know the lease, the pause and the witnesses' evidence.
+        lease.ifPresent(task -> workers.add(new Worker("lease-" + name, task, List.of())));
+        capture.ifPresent(task -> workers.add(new Worker("capture-" + name, task, workers)));
         workers.add(new Worker("thrift-" + name, thrift, List.of()));
         List<Worker> prerequisites =
                 Stream.concat(workers.stream(), shared.prerequisites().stream()).toList();
         workers.add(new Worker("watch-" + name, watching, prerequisites));
-        auditing.ifPresent(chore -> workers.add(new Worker("audit-" + name, chore, List.of())));
+        auditing.ifPresent(task -> workers.add(new Worker("audit-" + name, task, List.of())));
     }
 
     public String name() {
-        return board.source();
+        return name;
     }
 
-    public Board board() {
-        return board;
+    public ReadModel readModel() {
+        return readModel;
+    }
+
+    public SourceHealth health() {
+        return health;
     }
 
     public Duration lag() {
@@ -150,7 +162,7 @@ public final class WatchedSource {
         Optional<String> whyPolled = streaming
                 ? Optional.empty()
                 : capture.map(Capture::whyNothingArrives).orElse(Optional.of(whyNoCapture()));
-        LockCounts figures = board.read(Listings::figures);
+        LockCounts counts = readModel.read(Listings::counts);
         return new SourceStatus(
                 name(),
                 problems.isEmpty(),
@@ -158,10 +170,10 @@ public final class WatchedSource {
                 whyPolled.isPresent() ? CaptureMode.POLL : CaptureMode.CDC,
                 streaming,
                 whyPolled.orElse(null),
-                board.surroundings().conditions().role() == Role.LEADER,
-                figures.lockCount(),
-                figures.zombieCount(),
-                figures.waiters(),
+                health.role() == Role.LEADER,
+                counts.lockCount(),
+                counts.zombieCount(),
+                counts.waiters(),
                 audit(),
                 fence(),
                 auditing.map(AuditTask::seesCommitsInFlight).orElse(false),
@@ -170,7 +182,7 @@ public final class WatchedSource {
 
     /** All that is wrong, in sentences. A missing fence is wrong only where something counts on it. */
     public List<String> problems() {
-        List<String> problems = new ArrayList<>(board.surroundings().problems());
+        List<String> problems = new ArrayList<>(health.problems());
         FenceState.Kind fence = fence().state();
         if (fence == FenceState.Kind.BROKEN) {
             problems.add(fence().detail());
@@ -200,9 +212,7 @@ public final class WatchedSource {
 
     /** While the locks cannot be read, any host may have one. */
     Predicate<String> hostsWithLocks() {
-        return watcher.isReady() && board.surroundings().databaseBlindness().isEmpty()
-                ? board.hostsWithLocks()
-                : host -> true;
+        return watcher.isReady() && health.databaseBlindness().isEmpty() ? readModel.hostsWithLocks() : host -> true;
     }
 
     Watcher watcher() {
@@ -227,12 +237,12 @@ public final class WatchedSource {
                 : "Only a metastore's database has a change stream.";
     }
 
-    private void share(Lease lease, Handover handover, Duration length) {
+    private void share(Lease lease, ReleaseBudget budget, Handover handover, Duration length) {
         lease.onChange(watcher.inbox()::wake);
-        board.budget().onSpend(handover::recordSpending);
+        budget.onSpend(handover::recordSpending);
 
         lease.dependOn(() -> fitness(length), () -> {
-            board.budget().adopt(handover.agesOfSpendings());
+            budget.adopt(handover.agesOfSpendings());
             auditor()
                     .ifPresent(auditor -> auditor.resumeFrom(
                             handover.exchangeAuditMark(auditor.reportedUntil().orElse(0))));
@@ -246,6 +256,6 @@ public final class WatchedSource {
                 > 0) {
             return Lease.Fitness.STUCK;
         }
-        return watcher.isReady() && board.surroundings().allowsLeading() ? Lease.Fitness.FIT : Lease.Fitness.SICK;
+        return watcher.isReady() && health.allowsLeading() ? Lease.Fitness.FIT : Lease.Fitness.SICK;
     }
 }

@@ -1,6 +1,6 @@
 package io.lockwatch.app;
 
-import io.lockwatch.core.release.Connected;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.watch.Watcher;
 import io.lockwatch.support.RepeatingTask;
@@ -12,13 +12,13 @@ final class WatcherTask implements RepeatingTask {
     private static final long LONGEST_WAIT = 500;
 
     private final Watcher watcher;
-    private final Connected database;
+    private final Source source;
     private final Ticker ticker;
     private volatile long steppedAt = Ticker.NEVER;
 
-    WatcherTask(Watcher watcher, Connected database, Ticker ticker) {
+    WatcherTask(Watcher watcher, Source source, Ticker ticker) {
         this.watcher = watcher;
-        this.database = database;
+        this.source = source;
         this.ticker = ticker;
     }
 
@@ -38,6 +38,6 @@ final class WatcherTask implements RepeatingTask {
 
     @Override
     public void finish() {
-        database.close();
+        source.close();
     }
 }

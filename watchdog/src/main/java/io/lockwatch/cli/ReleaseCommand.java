@@ -8,15 +8,13 @@ import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.release.Connected;
 import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.watch.ManualReleases;
-import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.events.Event;
-import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.text.Printable;
@@ -108,21 +106,19 @@ final class ReleaseCommand extends OneShot {
                     "A metastore's lock id is a number without leading zeros. 'lockwatch scan' shows them.");
         }
         Path state = requireNonNullElse(stateDir, settings.stateDir());
-        OneShotContext glance = new OneShotContext(settings, state);
-        try (Connected database = Sources.forOneLook(chosen, SystemTicker.INSTANCE)) {
-            database.checkAccess(true);
+        OneShotContext context = new OneShotContext(settings, state);
+        try (Source store = Sources.forOneLook(chosen, SystemTicker.INSTANCE)) {
+            store.checkAccess(true);
             FileJournal journal = new FileJournal(state, settings.journalRetention(), InstantSource.system());
             List<Event> reports = reports(journal, chosen.name());
-            reports.forEach(database::recall);
-            Board board = glance.boardFor(chosen);
+            reports.forEach(store::recall);
+            Board board = context.boardFor(chosen, store);
             // All of it, so that the journal can say who was waiting.
-            board.replaceAll(database.readAll());
-            Owners owners = new Owners(glance.pods(), glance::ownerOfNamespace, database::ownerOf);
-            ReleaseRequest request = new ReleaseRequest(
-                            Subject.idOf(id), reason, force, caller(), Optional.ofNullable(holder))
-                    .meaning(lastReported(reports));
-            return new ManualReleases(board, database, new Releaser(database, journal, board.budget()), owners)
-                    .release(request, openReport(reports));
+            board.replaceAll(store.readAll());
+            ReleaseRequest request =
+                    new ReleaseRequest(Subject.idOf(id), reason, force, caller(), Optional.ofNullable(holder));
+            return new ManualReleases(board, store, new Releaser(journal, board.budget()))
+                    .release(request, new ManualReleases.Reported(lastReported(reports), openReport(reports)));
         } catch (SourceException e) {
             return new ReleaseResult.Unavailable(e.getMessage(), e.kind());
         } catch (IOException e) {
@@ -151,11 +147,11 @@ final class ReleaseCommand extends OneShot {
                 .reduce((earlier, later) -> later);
     }
 
-    private static Optional<EventData> openReport(List<Event> reports) {
+    private static Optional<Lock> openReport(List<Event> reports) {
         return reports.stream()
                 .reduce((earlier, later) -> later)
                 .filter(event -> !event.is(EventType.ZOMBIE_CLEARED))
-                .map(Event::data);
+                .map(event -> event.data().lock());
     }
 
     static String caller() {

@@ -7,8 +7,7 @@ import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.locks.Snapshot;
-import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.watch.LateCalls;
 import io.lockwatch.events.Judged;
@@ -36,18 +35,20 @@ record Scan(List<Result> sources, List<Trouble> errors) {
     record Trouble(String message, int exitStatus) {}
 
     static Scan of(Settings settings) {
-        OneShotContext glance = new OneShotContext(settings, settings.stateDir());
+        OneShotContext context = new OneShotContext(settings, settings.stateDir());
         Scan scan = new Scan(new ArrayList<>(), new ArrayList<>());
         for (SourceSettings source : settings.sources()) {
-            try (Connected store = Sources.forOneLook(source, SystemTicker.INSTANCE)) {
+            try (Source store = Sources.forOneLook(source, SystemTicker.INSTANCE)) {
                 List<String> notes = source instanceof RedissonSettings ? recall(settings, source, store) : List.of();
-                scan.sources().add(judge(store, store.readAll(), glance.boardFor(source), notes));
+                scan.sources().add(judge(store, store.readAll(), context.boardFor(source, store), notes));
             } catch (SourceException e) {
                 String name = settings.sources().size() > 1 ? source.name() + ": " : "";
                 scan.errors().add(new Trouble(name + e.getMessage(), ExitStatus.of(e.kind())));
             }
         }
-        glance.pods().blindness().ifPresent(reason -> scan.errors().add(new Trouble(reason, ExitStatus.UNREACHABLE)));
+        context.witness()
+                .blindness()
+                .ifPresent(reason -> scan.errors().add(new Trouble(reason, ExitStatus.UNREACHABLE)));
         return scan;
     }
 
@@ -60,7 +61,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
     }
 
     /** Redis does not say for how long a lock has been held, but the service's journal may. Returns what to tell of that. */
-    private static List<String> recall(Settings settings, SourceSettings source, Metastore store) {
+    private static List<String> recall(Settings settings, SourceSettings source, Source store) {
         List<String> note = List.of("One look cannot tell how long a Redisson lock has been held. The service can.");
         if (!FileJournal.existsIn(settings.stateDir())) {
             return note;
@@ -79,22 +80,22 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         }
     }
 
-    private static Result judge(Metastore database, Snapshot snapshot, Board board, List<String> notes)
+    private static Result judge(Source source, Snapshot snapshot, Board board, List<String> notes)
             throws SourceException {
         board.replaceAll(snapshot);
-        for (Assessment blocker : board.read(Listings::blockers)) {
+        for (Assessment blocker : board.readModel().read(Listings::blockers)) {
             if (blocker.needsTableCheck()) {
-                new LateCalls(board, database).review(blocker);
+                new LateCalls(board, source).judgeAgain(blocker);
             }
         }
-        List<String> problems = new ArrayList<>(board.surroundings().problems());
-        board.surroundings().podBlindness().ifPresent(problems::remove);
+        List<String> problems = new ArrayList<>(board.health().problems());
+        board.health().witnessBlindness().ifPresent(problems::remove);
         problems.addAll(notes);
         return new Result(
-                board.source(),
-                Instant.ofEpochMilli(board.now()),
-                board.read(Listings::allLocks),
-                board.read(Listings::allTransactions),
+                board.rules().source(),
+                Instant.ofEpochMilli(board.clock().now()),
+                board.readModel().read(Listings::allLocks),
+                board.readModel().read(Listings::allTransactions),
                 problems);
     }
 }

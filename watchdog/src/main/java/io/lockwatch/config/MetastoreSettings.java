@@ -1,6 +1,5 @@
 package io.lockwatch.config;
 
-import io.lockwatch.core.release.Access;
 import io.lockwatch.events.WireNamed;
 import java.net.InetSocketAddress;
 import java.time.Duration;

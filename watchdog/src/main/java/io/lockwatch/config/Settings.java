@@ -122,8 +122,7 @@ public record Settings(
 
     public Rules rulesFor(SourceSettings source) {
         return source instanceof MetastoreSettings metastore
-                ? new Rules(
-                        source.name(), mode, policy, source.protect(), metastore.releaseOverdue(), metastore.access())
-                : new Rules(source.name(), mode, policy, source.protect());
+                ? new Rules(source.name(), mode, policy, source.protect(), metastore.releaseOverdue())
+                : new Rules(source.name(), mode, policy, source.protect(), List.of());
     }
 }

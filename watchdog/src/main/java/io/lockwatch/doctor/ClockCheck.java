@@ -1,9 +1,9 @@
 package io.lockwatch.doctor;
 
+import io.lockwatch.config.Access;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.release.Access;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.events.text.Ages;
 import java.util.stream.LongStream;

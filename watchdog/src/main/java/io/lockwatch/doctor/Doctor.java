@@ -3,7 +3,7 @@ package io.lockwatch.doctor;
 import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.Settings;
-import io.lockwatch.core.release.Connected;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.replicas.kafka.KafkaClients;
 import io.lockwatch.source.Sources;
@@ -26,7 +26,7 @@ public final class Doctor {
         for (RedissonSettings source : settings.redisson()) {
             Report report = new Report(source.name());
             reach(report, "redisson", () -> {
-                try (Connected locks = Sources.forWatching(source, SystemTicker.INSTANCE)) {
+                try (Source locks = Sources.forWatching(source, SystemTicker.INSTANCE)) {
                     if (locks.readAll().readOnly()) {
                         throw new SourceException(
                                 SourceException.Kind.MISCONFIGURED,

@@ -72,13 +72,13 @@ final class MetastoreChecks {
             String schema = inspection
                     .schemaVersion()
                     .orElse(
-                            switch (read.line()) {
+                            switch (read.version()) {
                                 case V2_3 -> "2.3";
                                 case V3_1 -> "3.1";
                                 case V4 -> "4.x";
                             });
             schemaVersion =
-                    Optional.of(new ServerVersion(read.line(), schema.replaceFirst("^(\\d+\\.\\d+)\\..*", "$1")));
+                    Optional.of(new ServerVersion(read.version(), schema.replaceFirst("^(\\d+\\.\\d+)\\..*", "$1")));
             String found = product + " at " + login.address() + " has schema " + schema;
             report.add(
                     read.readOnly()
@@ -86,7 +86,7 @@ final class MetastoreChecks {
                                     "database", found + ", but is read-only or a replica.", "Point url at the primary.")
                             : Check.pass("database", found + "."));
             report.add("capture", () -> checks.capture(database.changeLog()));
-            report.add("counters", () -> checks.counters(read.line()));
+            report.add("counters", () -> checks.counters(read.version()));
             seesCommitsInFlight = database.seesCommitsInFlight();
             fence = database.fence();
             report.add(checks.fence(fence));

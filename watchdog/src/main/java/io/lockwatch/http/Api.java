@@ -72,7 +72,7 @@ public final class Api {
                 watchdog.pause().isPaused(),
                 version,
                 watchdog.sources().stream().map(WatchedSource::status).toList(),
-                watchdog.followers().stream().map(JournalConsumer::status).toList());
+                watchdog.consumers().stream().map(JournalConsumer::status).toList());
     }
 
     @GET
@@ -93,7 +93,7 @@ public final class Api {
     @Path("sources/{source}/locks/{id}")
     public LockDetail lock(@RestPath String source, @RestPath String id) {
         return Parameters.source(watchdog, source, Response.Status.NOT_FOUND)
-                .board()
+                .readModel()
                 .read(listings -> listings.lock(Subject.idOf(id)))
                 .orElseThrow(Parameters::noSuchLock);
     }
@@ -111,7 +111,7 @@ public final class Api {
     public Chains chains(@RestQuery @Nullable String source, @RestQuery @Nullable String limit) {
         int count = Parameters.count("limit", limit, CHAINS);
         return new Chains(sources(source).stream()
-                .flatMap(each -> each.board().read(listings -> listings.chains(count)).stream())
+                .flatMap(each -> each.readModel().read(listings -> listings.chains(count)).stream())
                 .sorted(Comparator.comparing((Chain chain) -> chain.lock().waiters() == 0)
                         .thenComparing(chain -> !chain.lock().verdict().isZombie()))
                 .limit(count)
@@ -152,7 +152,7 @@ public final class Api {
                 .page(
                         sources(source),
                         Parameters.count("limit", limit, PAGE_SIZE),
-                        (board, slice) -> board.read(listings -> list.apply(listings, slice)));
+                        (readModel, slice) -> readModel.read(listings -> list.apply(listings, slice)));
     }
 
     private List<WatchedSource> sources(@Nullable String name) {

@@ -3,7 +3,7 @@ package io.lockwatch.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.app.WatchedSource;
-import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.ReadModel;
 import io.lockwatch.core.board.Slice;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.events.Judged;
@@ -29,7 +29,8 @@ record Cursor(boolean zombies, String source, long afterId) {
         }
     }
 
-    <T extends Judged> Page<T> page(List<WatchedSource> sources, int limit, BiFunction<Board, Slice, List<T>> list) {
+    <T extends Judged> Page<T> page(
+            List<WatchedSource> sources, int limit, BiFunction<ReadModel, Slice, List<T>> list) {
         List<T> entries = new ArrayList<>();
         Cursor last = this;
         for (boolean phase : zombies ? List.of(true, false) : List.of(false)) {
@@ -40,7 +41,7 @@ record Cursor(boolean zombies, String source, long afterId) {
                 }
                 // One more than fits, to learn whether a next page exists.
                 Slice slice = new Slice(phase, order == 0 ? afterId : Long.MIN_VALUE, limit + 1 - entries.size());
-                for (T entry : list.apply(candidate.board(), slice)) {
+                for (T entry : list.apply(candidate.readModel(), slice)) {
                     if (entries.size() == limit) {
                         return new Page<>(entries, last.encode());
                     }

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.app.Watchdog;
 import io.lockwatch.app.WatchedSource;
-import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.LockCounts;
+import io.lockwatch.core.board.ReadModel;
 import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.events.Action;
@@ -61,7 +61,7 @@ public final class Metrics implements MeterBinder {
                             .filter(loss -> loss.data().source().equals(source.name()))
                             .count());
         });
-        watchdog.followers().forEach(follower -> bindFollower(registry, follower));
+        watchdog.consumers().forEach(consumer -> bindConsumer(registry, consumer));
         gauge(
                 registry,
                 "paused",
@@ -79,7 +79,7 @@ public final class Metrics implements MeterBinder {
 
     private static void bindLocks(MeterRegistry registry, WatchedSource source) {
         Tags tags = Tags.of("source", source.name());
-        Supplier<LockCounts> figures = new RecentFigures(source.board());
+        Supplier<LockCounts> counts = new RecentCounts(source.readModel());
 
         for (Verdict verdict : Verdict.values()) {
             Tags byVerdict = tags.and("verdict", verdict.wireName());
@@ -88,14 +88,14 @@ public final class Metrics implements MeterBinder {
                     "locks",
                     "Lock ids",
                     byVerdict,
-                    () -> figures.get().locks().getOrDefault(verdict, 0));
+                    () -> counts.get().locks().getOrDefault(verdict, 0));
             if (verdict.isZombie()) {
                 gauge(
                         registry,
                         "zombies",
                         "Zombie locks and lockless zombie transactions",
                         byVerdict,
-                        () -> figures.get().zombies().getOrDefault(verdict, 0));
+                        () -> counts.get().zombies().getOrDefault(verdict, 0));
             }
             if (verdict.action() == Action.RELEASE || verdict == Verdict.ABANDONED) {
                 releases(registry, source.name(), "done", verdict.wireName());
@@ -106,19 +106,19 @@ public final class Metrics implements MeterBinder {
                 "waiters",
                 "Locks that wait for another",
                 tags,
-                () -> figures.get().waiters());
+                () -> counts.get().waiters());
         gauge(
                 registry,
                 "oldest.blocker.age.seconds",
                 "Age of the oldest lock with a waiter",
                 tags,
-                () -> figures.get().oldestBlocker().toMillis() / 1000.0);
+                () -> counts.get().oldestBlocker().toMillis() / 1000.0);
         deathToRelease(registry, source.name());
     }
 
     private static void bindHealth(MeterRegistry registry, WatchedSource source) {
         Tags tags = Tags.of("source", source.name());
-        SourceHealth surroundings = source.board().surroundings();
+        SourceHealth health = source.health();
         gauge(
                 registry,
                 "capture.lag.seconds",
@@ -130,16 +130,14 @@ public final class Metrics implements MeterBinder {
                 "blind",
                 "1 while the database or the pods cannot be seen",
                 tags,
-                () -> flag(surroundings
-                        .databaseBlindness()
-                        .or(surroundings::podBlindness)
-                        .isPresent()));
+                () -> flag(
+                        health.databaseBlindness().or(health::witnessBlindness).isPresent()));
         gauge(
                 registry,
                 "leader",
                 "1 while this replica may act",
                 tags,
-                () -> flag(surroundings.conditions().role() == Role.LEADER));
+                () -> flag(health.conditions().role() == Role.LEADER));
         gauge(
                 registry,
                 "source.healthy",
@@ -161,15 +159,15 @@ public final class Metrics implements MeterBinder {
         lostCommits(registry, source.name());
     }
 
-    private static void bindFollower(MeterRegistry registry, JournalConsumer follower) {
+    private static void bindConsumer(MeterRegistry registry, JournalConsumer consumer) {
         Map.<String, ToDoubleFunction<JournalConsumer>>of(
                         "retried",
                         each -> each.status().retried(),
                         "dropped",
                         each -> each.status().dropped())
-                .forEach((outcome, count) -> FunctionCounter.builder("lockwatch.delivery.failures", follower, count)
+                .forEach((outcome, count) -> FunctionCounter.builder("lockwatch.delivery.failures", consumer, count)
                         .description("Failed attempts to deliver")
-                        .tags("receiver", follower.status().name(), "outcome", outcome)
+                        .tags("receiver", consumer.status().name(), "outcome", outcome)
                         .register(registry));
     }
 
@@ -227,24 +225,24 @@ public final class Metrics implements MeterBinder {
     }
 
     /** One scrape asks a dozen gauges, and counts once. */
-    private static final class RecentFigures implements Supplier<LockCounts> {
+    private static final class RecentCounts implements Supplier<LockCounts> {
         private static final long FRESH_FOR = 200;
 
-        private final Board board;
-        private @Nullable LockCounts figures;
+        private final ReadModel readModel;
+        private @Nullable LockCounts counts;
         private long countedAt;
 
-        RecentFigures(Board board) {
-            this.board = board;
+        RecentCounts(ReadModel readModel) {
+            this.readModel = readModel;
         }
 
         @Override
         public synchronized LockCounts get() {
-            if (figures == null || SystemTicker.INSTANCE.millis() - countedAt > FRESH_FOR) {
-                figures = board.read(Listings::figures);
+            if (counts == null || SystemTicker.INSTANCE.millis() - countedAt > FRESH_FOR) {
+                counts = readModel.read(Listings::counts);
                 countedAt = SystemTicker.INSTANCE.millis();
             }
-            return figures;
+            return counts;
         }
     }
 }

@@ -3,26 +3,26 @@ package io.lockwatch.source;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.SourceSettings;
-import io.lockwatch.core.release.Connected;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.source.hive.HiveSource;
 import io.lockwatch.source.redisson.RedissonSource;
 
-/** Picks a source's adapter. */
+/** Picks a source's adapter. A new kind of source is added here. */
 public final class Sources {
     private Sources() {}
 
     /** For a command that reads once: that read finds all there is. */
-    public static Connected forOneLook(SourceSettings source, Ticker ticker) {
+    public static Source forOneLook(SourceSettings source, Ticker ticker) {
         return open(source, ticker, true);
     }
 
     /** For the service: a read takes a bounded time, and may leave locks for a later one to find. */
-    public static Connected forWatching(SourceSettings source, Ticker ticker) {
+    public static Source forWatching(SourceSettings source, Ticker ticker) {
         return open(source, ticker, false);
     }
 
-    private static Connected open(SourceSettings source, Ticker ticker, boolean whole) {
+    private static Source open(SourceSettings source, Ticker ticker, boolean whole) {
         return source instanceof RedissonSettings redisson
                 ? new RedissonSource(redisson, ticker, whole)
                 : new HiveSource((MetastoreSettings) source, ticker);

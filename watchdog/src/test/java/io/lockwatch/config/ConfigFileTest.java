@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockwatch.core.board.Rules;
-import io.lockwatch.core.release.Access;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
 import java.io.IOException;
@@ -88,8 +87,8 @@ class ConfigFileTest {
                                 Duration.ofSeconds(15),
                                 Duration.ofSeconds(8)),
                         List.of("finance.*"),
-                        List.of(),
-                        Access.BOTH));
+                        List.of()));
+        assertThat(prod.access()).isEqualTo(Access.BOTH);
         assertThat(settings.redis().orElseThrow().lease()).isEqualTo(Duration.ofSeconds(9));
         assertThat(settings.toString()).contains("kafka:9092", "/kube", "9000").doesNotContain("hunter2");
     }

@@ -3,10 +3,13 @@ package io.lockwatch.it;
 import static io.lockwatch.it.Stack.LAB;
 
 import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.lab.HiveMetastore;
 import io.lockwatch.lab.HiveRelease;
-import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.SystemTicker;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -14,10 +17,11 @@ class BlockingGraphIT {
     @Test
     void agreesWithTheMetastoreAsLocksComeAndGo() {
         HiveMetastore metastore = LAB.metastore();
-        try (MySqlMetastore database = new MySqlMetastore(
-                DatabaseLogin.of(LAB.mysql().url("hive"), Optional.of("root"), Optional.empty()),
+        try (JdbcMetastore database = Databases.open(
+                MetastoreSettings.of(
+                        DatabaseLogin.of(LAB.mysql().url("hive"), Optional.of("root"), Optional.empty()), List.of()),
                 SystemTicker.INSTANCE)) {
-            new LockGame(metastore, HiveRelease.V4_0_0, database).play(40);
+            new LockGame(metastore, HiveRelease.V4_0_0, database, true).play(40);
         }
     }
 }

@@ -4,6 +4,7 @@ import static io.lockwatch.it.Stack.LAB;
 import static io.lockwatch.it.Tables.minutesAgo;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.locks.Change;
@@ -14,7 +15,8 @@ import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.lab.MySql;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.SystemTicker;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +53,8 @@ class CaptureIT {
                 .takeWhile(id -> writing.get())
                 .forEach(id -> tables.insert(Row.lock(id, minutesAgo(0)))));
         try (Streaming stream = new Streaming(tables);
-                MySqlMetastore database = new MySqlMetastore(tables.login(), SystemTicker.INSTANCE)) {
+                JdbcMetastore database =
+                        Databases.open(MetastoreSettings.of(tables.login(), List.of()), SystemTicker.INSTANCE)) {
             // One read after the first message, then the stream alone: no later read may hide a loss.
             Await.until("the first message", () -> !stream.batches.isEmpty());
             LockTable copy = new LockTable();
@@ -202,9 +205,9 @@ class CaptureIT {
     @Test
     void frozenDatabaseIsBlindAndARestartWithAPurgedBinlogIsPickedUp() {
         try (Streaming stream = new Streaming(tables).started()) {
-            SourceHealth surroundings = stream.board.surroundings();
+            SourceHealth health = stream.board.health();
             mysql.server().signal("STOP");
-            Await.until("it is blind", () -> surroundings.databaseBlindness().isPresent());
+            Await.until("it is blind", () -> health.databaseBlindness().isPresent());
 
             mysql.restart();
             tables.insert(Row.lock(1, minutesAgo(0)));
@@ -214,7 +217,7 @@ class CaptureIT {
             Await.until(
                     "both locks are known",
                     () -> stream.ids().equals(List.of(1L, 2L))
-                            && surroundings.databaseBlindness().isEmpty());
+                            && health.databaseBlindness().isEmpty());
         }
     }
 

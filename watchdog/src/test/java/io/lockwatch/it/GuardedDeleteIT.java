@@ -3,16 +3,19 @@ package io.lockwatch.it;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
-import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.SystemTicker;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -23,7 +26,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The one statement on which every release rests. */
 class GuardedDeleteIT {
     private final Tables tables = new Tables();
-    private final MySqlMetastore database = new MySqlMetastore(tables.login(), SystemTicker.INSTANCE);
+    private final JdbcMetastore database =
+            Databases.open(MetastoreSettings.of(tables.login(), List.of()), SystemTicker.INSTANCE);
     private LockRequest judged;
 
     @BeforeEach

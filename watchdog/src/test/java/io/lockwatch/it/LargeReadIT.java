@@ -2,11 +2,13 @@ package io.lockwatch.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.source.SourceException;
-import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.SystemTicker;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -24,7 +26,8 @@ class LargeReadIT {
         tables.insert(rows.toArray(Row[]::new));
         List<LockRow> all = rows.stream().map(Row::build).toList();
 
-        try (MySqlMetastore database = new MySqlMetastore(tables.login(), SystemTicker.INSTANCE)) {
+        try (JdbcMetastore database =
+                Databases.open(MetastoreSettings.of(tables.login(), List.of()), SystemTicker.INSTANCE)) {
             assertThat(database.readAll().locks()).isEqualTo(all);
             assertThat(database.readRange(new IdRange(9, 3_389)).locks()).isEqualTo(all.subList(30, 10_170));
         }

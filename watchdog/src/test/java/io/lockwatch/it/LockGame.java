@@ -6,11 +6,10 @@ import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
-import io.lockwatch.core.release.Metastore;
 import io.lockwatch.lab.HiveMetastore;
 import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.process.LabException;
-import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -44,9 +43,11 @@ final class LockGame {
     private final Set<Long> granted = new HashSet<>();
     private final HiveMetastore metastore;
     private final HiveRelease release;
-    private final Metastore database;
+    private final JdbcMetastore database;
+    private final boolean ignoresCase;
 
-    LockGame(HiveMetastore metastore, HiveRelease release, Metastore database) {
+    LockGame(HiveMetastore metastore, HiveRelease release, JdbcMetastore database, boolean ignoresCase) {
+        this.ignoresCase = ignoresCase;
         this.metastore = metastore;
         this.release = release;
         this.database = database;
@@ -106,7 +107,7 @@ final class LockGame {
         List<LockRow> rows = read.locks().stream()
                 .map(row -> row.id() == id ? asWaiting(row) : row)
                 .toList();
-        table.replaceAll(new Snapshot(rows, List.of(), read.clock(), false, false, 0, read.line()));
+        table.replaceAll(new Snapshot(rows, List.of(), List.of(), read.clock(), false, false, 0, read.version()));
         boolean waits = response.getState() == LockState.WAITING;
 
         assertThat(table.graph()
@@ -158,11 +159,8 @@ final class LockGame {
         }
         if (level == LockLevel.PARTITION) {
             // Only MySQL takes two spellings for one partition.
-            component.setPartitionname(List.of(
-                            "day=a",
-                            release.isBefore4() || !(database instanceof MySqlMetastore) ? "day=a" : "day=A",
-                            "day=b")
-                    .get(random.nextInt(3)));
+            component.setPartitionname(
+                    List.of("day=a", ignoresCase ? "day=A" : "day=a", "day=b").get(random.nextInt(3)));
         }
         return component;
     }

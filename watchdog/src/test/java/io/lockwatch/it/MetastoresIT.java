@@ -212,7 +212,7 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
     @Test
     void agreesWithTheMetastoreOnWhoWaits() {
         try (JdbcMetastore tables = hive.open()) {
-            new LockGame(hive.metastore, release, tables).play(12);
+            new LockGame(hive.metastore, release, tables, false).play(12);
         }
     }
 
@@ -230,8 +230,8 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
             Snapshot stored = tables.readAll();
             Snapshot told = thrift.readAll();
 
-            assertThat(told.line())
-                    .isEqualTo(stored.line())
+            assertThat(told.version())
+                    .isEqualTo(stored.version())
                     .hasToString(release.isBefore4() ? release.name().substring(0, 4) : "V4");
             assertThat(tables.readRange(IdRange.EVERYTHING).locks())
                     .containsExactlyInAnyOrderElementsOf(stored.locks());

@@ -5,6 +5,7 @@ import static io.lockwatch.it.Stack.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
@@ -18,7 +19,8 @@ import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.source.hive.mysql.MySqlMetastore;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.SystemTicker;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,7 +62,7 @@ class OverdueIT {
     void tableCountsAsFencedOnlyIfAStaleSwapOfItWouldBeRefused() throws SourceException {
         Fences.proven();
         String table = HIVE.newTable();
-        try (MySqlMetastore database = asLockwatch()) {
+        try (JdbcMetastore database = asLockwatch()) {
             assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.FENCED);
             assertThat(database.checkTables(lockOn("sales.not_created"))).isEqualTo(TableCheck.PLAIN);
 
@@ -86,7 +88,7 @@ class OverdueIT {
         String other = HIVE.newTable();
         try (Connection backup = HIVE.mysql().connect();
                 Connection unrelated = HIVE.mysql().connect();
-                MySqlMetastore database = asLockwatch();
+                JdbcMetastore database = asLockwatch();
                 IcebergWriter doomed =
                         new IcebergWriter(LAB.workspace(), HIVE.metastore(), "doomed", FenceLab.HEARTBEAT)) {
             unrelated
@@ -116,9 +118,12 @@ class OverdueIT {
         assertThat(HIVE.writer(0).commitsOf(table)).containsExactly("seed", "in-flight", "next");
     }
 
-    private static MySqlMetastore asLockwatch() {
-        return new MySqlMetastore(
-                DatabaseLogin.of(HIVE.mysql().url("hive"), Optional.of("lockwatch"), Optional.of(FenceLab.PASSWORD)),
+    private static JdbcMetastore asLockwatch() {
+        return Databases.open(
+                MetastoreSettings.of(
+                        DatabaseLogin.of(
+                                HIVE.mysql().url("hive"), Optional.of("lockwatch"), Optional.of(FenceLab.PASSWORD)),
+                        List.of()),
                 SystemTicker.INSTANCE);
     }
 

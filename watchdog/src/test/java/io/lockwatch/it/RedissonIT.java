@@ -8,8 +8,9 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.config.ConfigFile;
-import io.lockwatch.core.locks.KeyLock;
-import io.lockwatch.core.release.Connected;
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
@@ -135,17 +136,20 @@ class RedissonIT {
                         .lock()
                         .verdict())
                 .isEqualTo(Verdict.STALLED);
-        try (Connected locks = Sources.forOneLook(
+        try (Source locks = Sources.forOneLook(
                 ConfigFile.read(lockwatch.configFile(), Map.of()).redisson().get(0), SystemTicker.INSTANCE)) {
-            KeyLock judged = locks.readAll().keys().stream()
-                    .filter(lock -> lock.key().equals(key))
+            Claim judged = locks.readAll().standalone().stream()
+                    .filter(lock -> lock.targets().get(0).db().equals(key))
                     .findFirst()
                     .orElseThrow();
             redis.send("DEL " + key);
             pool.hold("lease", "plain", key);
             Lock now = lockwatch.awaitLock(key, lock -> lock.id().equals(key) && lock.verdict() == Verdict.HEALTHY);
 
-            assertThat(locks.deleteIfUnchanged(judged)).isFalse();
+            assertThat(((ReleaseMethod.Possible) locks.releaseMethod(judged))
+                            .step()
+                            .run(true))
+                    .isFalse();
             assertThatThrownBy(() -> release(key, Map.of("force", true))).hasMessageContaining("changed hands");
             assertThat(command(key).err()).contains("changed hands");
             assertThat(redis.send("EXISTS " + key)).startsWith(":1");

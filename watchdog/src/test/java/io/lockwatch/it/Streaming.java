@@ -3,30 +3,29 @@ package io.lockwatch.it;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
 import io.lockwatch.config.ThriftSecurity;
+import io.lockwatch.core.Replica;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
-import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.locks.Change;
-import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Snapshot;
-import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.pods.Pods;
-import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
+import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
-import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.core.verdict.SettleFrom;
 import io.lockwatch.core.watch.ChangeBatch;
-import io.lockwatch.core.watch.Owners;
 import io.lockwatch.core.watch.Watcher;
+import io.lockwatch.core.witness.Witness;
 import io.lockwatch.events.Event;
 import io.lockwatch.lab.process.Await;
+import io.lockwatch.source.hive.HiveSource;
 import io.lockwatch.source.hive.capture.Capture;
-import io.lockwatch.source.hive.mysql.MySqlMetastore;
 import io.lockwatch.source.hive.thrift.ThriftProbe;
 import io.lockwatch.support.RepeatingTask;
 import io.lockwatch.support.SystemTicker;
@@ -48,29 +47,11 @@ final class Streaming implements AutoCloseable {
     final Capture capture;
     volatile Runnable beforeEachBatch = () -> {};
 
-    private final MySqlMetastore database;
+    private final Source source;
     private final List<Worker> workers;
 
     Streaming(Tables tables) {
         Ticker ticker = SystemTicker.INSTANCE;
-        database = new MySqlMetastore(tables.login(), ticker);
-        Rules rules = new Rules("prod", Mode.OBSERVE, Policy.DEFAULT, List.of());
-        board = new Board(
-                rules,
-                Judge.SettleFrom.SIGHTING,
-                new SourceHealth(
-                        Pods.NOT_WATCHED,
-                        () -> Role.LEADER,
-                        new ThriftProbe(List.of(), SystemTicker.INSTANCE),
-                        () -> false),
-                ticker);
-        watcher = new Watcher(
-                board,
-                new CountingReads(),
-                (type, data) -> Event.of("", Instant.now(), type, data),
-                new Owners(Pods.NOT_WATCHED, namespace -> Optional.empty(), database::ownerOf),
-                Duration.ofSeconds(1),
-                ticker);
         MetastoreSettings settings = new MetastoreSettings(
                 "prod",
                 Optional.of(tables.login()),
@@ -82,6 +63,19 @@ final class Streaming implements AutoCloseable {
                 List.of(),
                 true,
                 false);
+        source = new CountingReads(settings);
+        SourceHealth health = new SourceHealth(
+                Witness.absent("no pods are watched"),
+                () -> Role.LEADER,
+                new ThriftProbe(List.of(), ticker),
+                () -> false);
+        board = new Board(Replica.rules(Mode.OBSERVE, Policy.DEFAULT), source, health, SettleFrom.SIGHTING, ticker);
+        watcher = new Watcher(
+                board,
+                source,
+                (type, data) -> Event.of("", Instant.now(), type, data),
+                new Watcher.Pacing(Duration.ofSeconds(1), failures -> 1_000),
+                ticker);
         capture = new Capture(settings, () -> Role.LEADER, this::receive, Optional.empty(), ticker);
         RepeatingTask watching = () -> {
             watcher.inbox().await(watcher.step());
@@ -114,7 +108,7 @@ final class Streaming implements AutoCloseable {
     }
 
     List<Long> ids() {
-        return board.read(Listings::allLocks).stream()
+        return board.readModel().read(Listings::allLocks).stream()
                 .map(lock -> Long.valueOf(lock.id()))
                 .sorted()
                 .toList();
@@ -123,7 +117,7 @@ final class Streaming implements AutoCloseable {
     @Override
     public void close() {
         Worker.stopAll(workers);
-        database.close();
+        source.close();
     }
 
     private void receive(ChangeBatch batch) {
@@ -132,21 +126,29 @@ final class Streaming implements AutoCloseable {
         batches.add(batch);
     }
 
-    private final class CountingReads implements Metastore {
+    private final class CountingReads extends HiveSource {
+        CountingReads(MetastoreSettings settings) {
+            super(settings, SystemTicker.INSTANCE);
+        }
+
         @Override
         public Snapshot readAll() throws SourceException {
             fullReads.incrementAndGet();
-            return database.readAll();
+            return super.readAll();
         }
 
         @Override
-        public Snapshot read(Subject subject) throws SourceException {
-            return database.read(subject);
+        public Optional<RangeReader> rangeReader() {
+            return Optional.empty();
         }
 
         @Override
-        public boolean deleteIfUnchanged(LockRequest judged) {
-            throw new AssertionError("Observe mode must not delete");
+        public ReleaseMethod releaseMethod(Claim judged) {
+            return new ReleaseMethod.Possible(
+                    holderMayWake -> {
+                        throw new AssertionError("Observe mode must not delete");
+                    },
+                    true);
         }
     }
 }

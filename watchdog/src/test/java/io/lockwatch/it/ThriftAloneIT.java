@@ -6,9 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.ThriftSecurity;
+import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TxnRow;
+import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.EventType;
@@ -112,11 +115,14 @@ class ThriftAloneIT {
             TxnRow open = thrift.read(Subject.transaction(txn)).transactions().get(0);
             TxnRow elsewhere =
                     new TxnRow(txn, open.startedAt() - 1, open.heartbeat(), open.user(), open.host(), null, 0);
-            assertThat(thrift.abortIfUnchanged(elsewhere)).isFalse();
+            assertThat(release(thrift, new Claim.OfTransaction(elsewhere, List.of())))
+                    .isFalse();
             hive.silenced(id);
             hive.silenceTransactions(txn);
 
-            assertThat(List.of(thrift.deleteIfUnchanged(lock), thrift.abortIfUnchanged(open)))
+            assertThat(List.of(
+                            release(thrift, new Claim.OfLock(lock)),
+                            release(thrift, new Claim.OfTransaction(open, List.of()))))
                     .containsOnly(false);
             assertThat(List.of(hive.hasLock(id), hive.stateOfTransaction(txn).equals("o")))
                     .containsOnly(true);
@@ -243,6 +249,10 @@ class ThriftAloneIT {
         Checkup.of("metastores: {prod: {" + hive.thriftKey() + "}}", true)
                 .passes("thrift", "probe-lock", "probe-lock-free", "upgrade")
                 .shows("counters", Check.Status.COULD_NOT_CHECK, "url");
+    }
+
+    private static boolean release(Source source, Claim judged) throws SourceException {
+        return ((ReleaseMethod.Possible) source.releaseMethod(judged)).step().run(true);
     }
 
     private static HiveSource connect(String uris) {

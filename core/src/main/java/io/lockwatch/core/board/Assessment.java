@@ -2,10 +2,10 @@ package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.pods.Evidence;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Situation;
+import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
  * A subject's verdict at one moment, and why it cannot be released.
  *
  * @param queued it is a zombie whose locks all wait for others, so it is not the root of a chain
- * @param turnsOnFence a fence on its table is what could make it releasable
- * @param shift what has been taken off the stored times for the verdict
- * @param clockIsKnown that shift has been seen, and is not a guess
+ * @param dependsOnFence a fence on its table could make it releasable
+ * @param shift the clock shift that was subtracted from the stored times
+ * @param clockIsKnown that shift was observed, and is not a guess
  * @param conditions what stood in the way of releasing it
  */
 public record Assessment(
@@ -26,7 +26,7 @@ public record Assessment(
         Finding finding,
         @Nullable Withheld withheld,
         boolean queued,
-        boolean turnsOnFence,
+        boolean dependsOnFence,
         long shift,
         boolean clockIsKnown,
         Conditions conditions) {
@@ -53,9 +53,9 @@ public record Assessment(
         return action() == Action.RELEASE && withheld == null;
     }
 
-    /** Whether its fate rests on its tables, of which no stream tells. */
-    public boolean turnsOnTables() {
-        return turnsOnFence || awaitsLateCall();
+    /** Whether the outcome depends on the state of its tables. No stream reports that, so it has to be polled. */
+    public boolean dependsOnTables() {
+        return dependsOnFence || awaitsLateCall();
     }
 
     /** Its release waits for a call of the holder's that may still be on its way. */
@@ -67,17 +67,22 @@ public record Assessment(
     public boolean isBrieflyDelayed() {
         return awaitsLateCall()
                 && situation.tables() == TableCheck.METASTORE_STALLED
-                && situation.evidence() instanceof Evidence.Dead proof
+                && situation.evidence() instanceof Evidence.Proof proof
                 && situation.now() - proof.seenAt() < DELAY_WORTH_A_PAGE;
     }
 
     public boolean needsTableCheck() {
-        return turnsOnTables() || action() == Action.RELEASE;
+        return dependsOnTables() || action() == Action.RELEASE;
     }
 
-    /** The holder has died, and the verdict is about to say so. */
+    /** A death must not queue behind thousands of old zombies that are only being reported. */
+    boolean isUrgent() {
+        return situation.evidence() instanceof Evidence.Proof && (isSettling() || isReleasable());
+    }
+
+    /** The holder has died, and the verdict will say so once {@code settle} has passed. */
     public boolean isSettling() {
-        return situation.evidence() instanceof Evidence.Dead
+        return situation.evidence() instanceof Evidence.Proof
                 && action() != Action.RELEASE
                 && verdict() != Verdict.SYSTEM
                 && !(finding instanceof Finding.Unreadable);

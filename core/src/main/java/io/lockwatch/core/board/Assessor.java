@@ -4,77 +4,78 @@ import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.TablePattern;
-import io.lockwatch.core.pods.Heartbeat;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.SettleFrom;
 import io.lockwatch.core.verdict.Situation;
+import io.lockwatch.core.witness.Heartbeat;
 import io.lockwatch.events.Action;
-import io.lockwatch.events.LockState;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.util.List;
-import java.util.stream.Stream;
 
-/** Gathers what a verdict rests on, and asks the judge and the gate. */
+/** Gathers the facts that a verdict rests on, and then asks the judge and the gate. */
 record Assessor(
         LockTable table,
         DatabaseClock clock,
-        SourceHealth surroundings,
+        ClockShifts shifts,
+        SourceHealth health,
+        VerdictCache verdicts,
         Judge judge,
         Gate gate,
         List<TablePattern> releaseOverdue,
-        VerdictCache standings,
-        ClockShifts shifts) {
+        SettleFrom settleFrom) {
     /** A waiting Iceberg writer asks for its turn at least every 5 s. */
     private static final long POLLING = 10_000;
+
+    /** The same assessor for a copy of the table. */
+    Assessor on(LockTable copy) {
+        return new Assessor(copy, clock, shifts, health, verdicts, judge, gate, releaseOverdue, settleFrom);
+    }
 
     Assessment assess(LockRequest lock) {
         return assess(claimOf(lock));
     }
 
-    long shiftOf(LockRequest lock) {
-        return shifts.of(claimOf(lock), clock.now()).get(0);
-    }
-
     Assessment assess(Claim stored) {
-        // Asked first: pods that become complete in between must not vouch for evidence from before.
-        Conditions conditions = surroundings.conditions();
+        // Read before the evidence. Otherwise a witness that recovers in between would vouch for stale evidence.
+        Conditions conditions = health.conditions();
         List<Long> candidates = shifts.of(stored, clock.now());
         Situation situation = situationOf(stored, candidates.get(0));
         Finding finding = judge.judge(situation);
         if (finding.action() == Action.RELEASE && mayRestOnAWrongClock(stored, finding, candidates)) {
             conditions = conditions.and(Withheld.CLOCK_SHIFT);
         }
-        boolean queued = finding.verdict().isZombie()
-                && !stored.locks().isEmpty()
-                && stored.locks().stream()
-                        .allMatch(lock -> table.graph().blockerOf(lock).isPresent());
         return new Assessment(
                 situation,
                 finding,
                 gate.check(situation, finding, conditions).orElse(null),
-                queued,
-                judge.turnsOnFence(situation, finding),
+                finding.verdict().isZombie() && waitsForOthers(stored),
+                judge.dependsOnFence(situation, finding),
                 candidates.get(0),
                 shifts.areKnown(),
                 conditions);
     }
 
-    /** Passes the claim's heartbeat on, if its time is certain. A Redisson lock has no heartbeat to pass on. */
-    void tellPods(Claim stored) {
-        if (shifts.isCertain(stored) && !(stored instanceof Claim.OfKey)) {
+    /** Passes the claim's heartbeat on to the witness, if its time is certain. */
+    void tellWitness(Claim stored) {
+        if (stored.sendsHeartbeats() && shifts.isCertain(stored)) {
             Heartbeat heartbeat =
                     heartbeatOf(stored, shifts.of(stored, clock.now()).get(0));
             if (heartbeat.at() <= clock.now() + Situation.FUTURE_TOLERANCE) {
-                surroundings.pods().hear(heartbeat, clock);
+                health.witness().hear(heartbeat, clock);
             }
         }
     }
 
-    /** A proof of death compares seconds, so it needs a known clock. A long silence may be long under every shift. */
+    long shiftOf(LockRequest lock) {
+        return shifts.of(claimOf(lock), clock.now()).get(0);
+    }
+
+    /** A proof of death compares times to the second, so the shift must be known. Silence must be long under every shift. */
     private boolean mayRestOnAWrongClock(Claim stored, Finding finding, List<Long> candidates) {
         return (finding.verdict() == Verdict.DEAD && !shifts.areKnown())
                 || candidates.stream()
@@ -87,48 +88,43 @@ record Assessor(
         Claim claim = stored.movedBy(-shift);
         return new Situation(
                 claim,
-                surroundings.pods().evidence(heartbeatOf(stored, shift), clock),
+                health.witness().evidence(heartbeatOf(stored, shift), clock),
                 clock.now(),
                 clock.silenceSince(claim.heartbeat()),
-                surroundings.probe().hasAddress()
-                        ? clock.silenceSince(Math.max(claim.heartbeat(), clock.watchedSince()))
-                        : 0,
+                health.probe().hasAddress() ? clock.silenceSince(Math.max(claim.heartbeat(), clock.watchedSince())) : 0,
                 clock.watchedSince(),
-                () -> heldLocksOf(claim).anyMatch(table.graph()::hasWaiter),
+                () -> claim.heldLocks().anyMatch(table.graph()::hasWaiter),
                 () -> hasPollingWaiter(claim),
                 mayGoOverdue(claim),
-                standings.tablesOf(claim.subject()));
+                verdicts.tablesOf(claim.subject()),
+                settleFrom);
     }
 
     private Heartbeat heartbeatOf(Claim stored, long shift) {
         long at = stored.heartbeat() - shift;
-        return new Heartbeat(
-                stored.host(),
-                at,
-                shifts.latestTimeOf(stored, at),
-                stored instanceof Claim.OfLock single && single.lock().isIcebergCommit());
+        return new Heartbeat(stored.host(), at, shifts.latestTimeOf(stored, at), stored.isIcebergCommit());
+    }
+
+    private boolean waitsForOthers(Claim claim) {
+        return !claim.locks().isEmpty()
+                && claim.locks().stream()
+                        .allMatch(lock -> table.graph().blockerOf(lock).isPresent());
     }
 
     private boolean hasPollingWaiter(Claim claim) {
-        return heldLocksOf(claim)
+        return claim.heldLocks()
                 .flatMap(lock -> table.graph().waitersOf(lock).stream())
                 .map(table::lock)
                 .anyMatch(waiter -> clock.now() - (claimOf(waiter).heartbeat() - shiftOf(waiter)) <= POLLING);
     }
 
-    private static Stream<LockRequest> heldLocksOf(Claim claim) {
-        return claim.locks().stream().filter(lock -> lock.state() == LockState.ACQUIRED);
+    private boolean mayGoOverdue(Claim claim) {
+        return claim.isIcebergCommit()
+                && releaseOverdue.stream()
+                        .anyMatch(pattern -> pattern.covers(claim.targets().get(0)));
     }
 
     private Claim claimOf(LockRequest lock) {
         return table.claim(table.subjectOf(lock)).orElseThrow();
-    }
-
-    private boolean mayGoOverdue(Claim claim) {
-        return claim instanceof Claim.OfLock held
-                && held.lock().isIcebergCommit()
-                && releaseOverdue.stream()
-                        .anyMatch(
-                                pattern -> pattern.covers(held.lock().targets().get(0)));
     }
 }

@@ -14,8 +14,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Learns how far stored heartbeats are off, from those that were seen to arrive. A shift is the stored time less the
- * true one, in milliseconds. It has two causes:
+ * Learns how far stored heartbeats are off, by watching new ones arrive. A shift is the stored time minus the true
+ * time, in milliseconds. It has two causes:
  *
  * <ul>
  *   <li>Before Hive 4.0, a metastore whose time zone differs from its database's stamps every heartbeat hours off.
@@ -28,10 +28,10 @@ final class ClockShifts {
 
     private static final long LARGEST = Duration.ofHours(26).toMillis();
 
-    /** In a longer stretch, a heartbeat could fit two shifts. */
+    /** If a heartbeat may have arrived at any time in a longer window, two shifts could explain it. */
     private static final long LONGEST_WINDOW = Duration.ofMinutes(5).toMillis();
 
-    /** For a late change, a slow database transaction and whole seconds. */
+    /** Allows for a change that arrives late, a slow database transaction, and times rounded to the second. */
     private static final long SLACK = 10_000;
 
     private static final long SECOND = 1_000;
@@ -48,14 +48,14 @@ final class ClockShifts {
             return new Range(Math.max(least, other.least), Math.min(most, other.most));
         }
 
-        /** The likeliest first. The proof of death allows for a second of skew, so that much needs no candidate. */
+        /** The likeliest first. A proof of death tolerates a second of skew, so the outer two lie a second inside the bounds. */
         Stream<Long> candidates() {
             long likeliest = Math.max(least, Math.min(most, nearestZone(least + (most - least) / 2)));
             return Stream.of(likeliest, Math.min(likeliest, least + SECOND), Math.max(likeliest, most - SECOND));
         }
     }
 
-    /** The shift is that of this very heartbeat, if it was seen to arrive. */
+    /** A subject's latest heartbeat. Its own shift is known if lockwatch saw it arrive. */
     private record Stamp(long heartbeat, long seenAt, Optional<Range> shift) {}
 
     private final Map<Subject, Stamp> stamps = new HashMap<>();
@@ -74,30 +74,30 @@ final class ClockShifts {
         this.readsDatabaseClock = readsDatabaseClock;
     }
 
-    void follow(Snapshot snapshot) {
+    synchronized void follow(Snapshot snapshot) {
         stampsInItsOwnZone = snapshot.mayBeShifted();
         zoneOffset = snapshot.zoneOffset();
     }
 
-    boolean arePossible() {
+    synchronized boolean arePossible() {
         return stampsInItsOwnZone || !readsDatabaseClock;
     }
 
-    boolean areKnown() {
+    synchronized boolean areKnown() {
         return !arePossible() || !learned.isEmpty();
     }
 
     /** Whether the shift of this very heartbeat is known. */
-    boolean isCertain(Claim claim) {
+    synchronized boolean isCertain(Claim claim) {
         return !arePossible() || ownShift(claim).isPresent() || learned.size() == 1;
     }
 
     /**
-     * Takes a claim that was not in this state a window's length ago.
+     * Takes a claim that has changed within the last {@code window} milliseconds.
      *
      * @return whether its shift is a new one, which bears on every other claim
      */
-    boolean observe(Claim claim, long window, long now) {
+    synchronized boolean observe(Claim claim, long window, long now) {
         Stamp known = stamps.get(claim.subject());
         if (known != null && known.heartbeat() == claim.heartbeat()) {
             return false;
@@ -115,12 +115,12 @@ final class ClockShifts {
         return seen.isPresent() && same.isEmpty();
     }
 
-    void forget(Subject subject) {
+    synchronized void forget(Subject subject) {
         stamps.remove(subject);
     }
 
     /** The shifts that the claim's times may have, the likeliest first. */
-    List<Long> of(Claim claim, long now) {
+    synchronized List<Long> of(Claim claim, long now) {
         if (!arePossible() || claim.heartbeat() <= 0) {
             return NONE;
         }
@@ -136,8 +136,8 @@ final class ClockShifts {
                 .toList();
     }
 
-    /** When a heartbeat, with its shift taken off, was sent at the latest: within its second, and before it was seen. */
-    long latestTimeOf(Claim claim, long heartbeat) {
+    /** The latest true time of a heartbeat that was rounded down: the end of its second, or when lockwatch first saw it. */
+    synchronized long latestTimeOf(Claim claim, long heartbeat) {
         if (!stampsInItsOwnZone || claim.heartbeat() % SECOND != 0) {
             return heartbeat;
         }
@@ -163,7 +163,7 @@ final class ClockShifts {
         return age >= -SLACK && age <= window + SLACK ? Optional.of(new Range(zone, zone)) : Optional.empty();
     }
 
-    /** Until one has been seen to arrive, any heartbeat may be a fresh one. */
+    /** While no shift is known, even a heartbeat that looks hours old may have just been sent. */
     private Stream<Long> guesses(long ahead) {
         long ifFresh = readsDatabaseClock ? -Math.floorDiv(SLACK - ahead, STEP) * STEP : ahead;
         return Stream.of(0L, zoneOffset, -zoneOffset, Math.max(-LARGEST, ifFresh));

@@ -1,17 +1,18 @@
 package io.lockwatch.core.board;
 
+import io.lockwatch.core.locks.HostNames;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.pods.HostNames;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 
-/** Finds the subjects that a pod's change may concern. */
+/** Finds the subjects that news about a host may concern. Other threads than the watcher's may only take a snapshot. */
 final class HostIndex {
     private final Map<Subject, String> hosts = new HashMap<>();
-    private final Map<String, Set<Subject>> subjects = new HashMap<>();
+    private final Map<String, Set<Subject>> subjects = new ConcurrentHashMap<>();
 
     void put(Subject subject, String host) {
         String key = HostNames.firstLabel(host);

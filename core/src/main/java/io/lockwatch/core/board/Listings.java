@@ -2,10 +2,9 @@ package io.lockwatch.core.board;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.lockwatch.core.locks.Claim;
-import io.lockwatch.core.locks.KeyLock;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
+import io.lockwatch.core.locks.StandaloneLock;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.events.Lock;
@@ -21,19 +20,19 @@ import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
-/** What can be read from a board. It is safe to use only inside {@link Board#read}. */
+/** The queries that readers can run. Use it only inside {@link ReadModel#read}. */
 public final class Listings {
     private static final int CHAIN_WIDTH = 5;
     private static final int CHAIN_DEPTH = 3;
 
     private final LockTable table;
-    private final VerdictCache standings;
+    private final VerdictCache verdicts;
     private final Assessor assessor;
     private final Views views;
 
     Listings(Assessor assessor, Views views) {
         this.table = assessor.table();
-        this.standings = assessor.standings();
+        this.verdicts = assessor.verdicts();
         this.assessor = assessor;
         this.views = views;
     }
@@ -42,19 +41,20 @@ public final class Listings {
         return locks(slice.afterId(), subject -> isIn(slice, subject), filter, slice.limit());
     }
 
-    /** By id, whatever their verdict, so that a page takes time by its own size. */
+    /** By id, whatever their verdict, so that the cost of a page depends only on its size. */
     public List<Lock> locksAfter(long id, int limit) {
         return locks(id, subject -> true, LockFilter.ALL, limit);
     }
 
     private List<Lock> locks(long afterId, Predicate<Subject> wanted, LockFilter filter, int limit) {
-        Stream<Lock> keys = table.keysAfter(afterId)
-                .filter(key -> wanted.test(key.subject()) && filter.admits(key.targets()))
-                .map(assessor::assess)
-                .filter(filter::admits)
-                .map(views::key);
-        // A source has rows or keys, so together they are still in order.
-        return Stream.concat(rows(afterId, wanted, filter), keys).limit(limit).toList();
+        Stream<Lock> standalone = table.standaloneAfter(afterId)
+                .filter(lock -> wanted.test(lock.subject()) && filter.admits(lock.targets()))
+                .map(this::view)
+                .filter(lock -> filter.admits(lock.verdict()));
+        // A source has only one of the two kinds, so the result is still in order.
+        return Stream.concat(rows(afterId, wanted, filter), standalone)
+                .limit(limit)
+                .toList();
     }
 
     private Stream<Lock> rows(long afterId, Predicate<Subject> wanted, LockFilter filter) {
@@ -65,7 +65,7 @@ public final class Listings {
                     Assessment assessment = lock.txn() == 0
                             ? assessor.assess(lock)
                             : ofTransactions.computeIfAbsent(table.subjectOf(lock), subject -> assessor.assess(lock));
-                    if (filter.admits(assessment)) {
+                    if (filter.admits(assessment.verdict())) {
                         listed.accept(views.lock(lock, assessment));
                     }
                 });
@@ -89,7 +89,7 @@ public final class Listings {
 
     private List<Transaction> transactions(Stream<TxnRow> rows) {
         return rows.map(txn -> assessor.assess(table.claimOf(txn)))
-                .map(assessment -> views.transaction((Claim.OfTransaction) assessment.claim(), assessment))
+                .flatMap(assessment -> views.transaction(assessment).stream())
                 .toList();
     }
 
@@ -101,9 +101,8 @@ public final class Listings {
 
     public Optional<LockDetail> lock(long id) {
         return table.find(id)
-                .map(lock -> new LockDetail(view(lock), standings.heartbeatsOf(table.subjectOf(lock))))
-                .or(() -> table.claim(Subject.lock(id))
-                        .map(key -> new LockDetail(views.key(assessor.assess(key)), List.of())));
+                .map(lock -> new LockDetail(view(lock), verdicts.heartbeatsOf(table.subjectOf(lock))))
+                .or(() -> table.standalone(Subject.lock(id)).map(lock -> new LockDetail(view(lock), List.of())));
     }
 
     /** The locks that others wait for, as judged now. */
@@ -111,49 +110,49 @@ public final class Listings {
         return queues().keySet().stream().map(table::lock).map(assessor::assess).toList();
     }
 
-    public LockCounts figures() {
+    public LockCounts counts() {
         Map<Long, List<Long>> queues = queues();
         long now = assessor.clock().now();
         LongStream rows = queues.keySet().stream()
                 .map(table::lock)
                 .map(lock -> lock.first().movedBy(-assessor.shiftOf(lock)))
                 .mapToLong(row -> requireNonNullElse(row.acquiredAt(), row.heartbeat()));
-        long oldest = LongStream.concat(rows, awaitedKeys().mapToLong(KeyLock::heldSince))
+        long oldest = LongStream.concat(rows, awaitedStandalone().flatMapToLong(lock -> lock.heldSince().stream()))
                 .filter(since -> since > 0)
                 .reduce(now, Math::min);
         return new LockCounts(
-                standings.locksByVerdict(table.lockCount()),
-                standings.zombiesByVerdict(),
+                verdicts.locksByVerdict(table.lockCount()),
+                verdicts.zombiesByVerdict(),
                 queues.values().stream().mapToInt(List::size).sum()
-                        + awaitedKeys().mapToInt(key -> key.latest().waiters()).sum(),
+                        + awaitedStandalone().mapToInt(StandaloneLock::waiters).sum(),
                 Duration.ofMillis(now - oldest));
     }
 
     /** The locks that wait for nothing and have a waiter or are zombies: blocking zombies first, then by their waiters. */
     public List<Chain> chains(int limit) {
-        Stream<Chain> keys = table.keysAfter(Long.MIN_VALUE)
-                .filter(key -> key.lock().latest().waiters() > 0 || standings.isZombie(key.subject()))
-                .map(key -> views.key(assessor.assess(key)))
-                .sorted(Comparator.comparing((Lock key) -> key.waiters() == 0)
-                        .thenComparing(key -> !key.verdict().isZombie())
-                        .thenComparing(key -> -key.waiters()))
-                .map(key -> new Chain(key, List.of()));
-        return Stream.concat(chainsOfRows(limit).stream(), keys).limit(limit).toList();
+        Stream<Chain> standalone = table.standaloneAfter(Long.MIN_VALUE)
+                .filter(lock -> lock.waiters() > 0 || verdicts.isZombie(lock.subject()))
+                .map(this::view)
+                .sorted(Comparator.comparing((Lock lock) -> lock.waiters() == 0)
+                        .thenComparing(lock -> !lock.verdict().isZombie())
+                        .thenComparing(lock -> -lock.waiters()))
+                .map(lock -> new Chain(lock, List.of()));
+        return Stream.concat(chainsOfRows(limit).stream(), standalone)
+                .limit(limit)
+                .toList();
     }
 
-    private Stream<KeyLock> awaitedKeys() {
-        return table.keysAfter(Long.MIN_VALUE)
-                .map(Claim.OfKey::lock)
-                .filter(key -> key.latest().waiters() > 0);
+    private Stream<StandaloneLock> awaitedStandalone() {
+        return table.standaloneAfter(Long.MIN_VALUE).filter(lock -> lock.waiters() > 0);
     }
 
     private List<Chain> chainsOfRows(int limit) {
         Map<Long, List<Long>> queues = queues();
-        Stream<LockRequest> zombies = standings.zombies().stream()
+        Stream<LockRequest> zombies = verdicts.zombies().stream()
                 .flatMap(subject -> table.claim(subject).stream())
                 .flatMap(claim -> claim.locks().stream());
         Comparator<LockRequest> urgency = Comparator.comparing((LockRequest lock) -> !queues.containsKey(lock.id()))
-                .thenComparing(lock -> !standings.isZombie(table.subjectOf(lock)))
+                .thenComparing(lock -> !verdicts.isZombie(table.subjectOf(lock)))
                 .thenComparing(
                         lock -> -queues.getOrDefault(lock.id(), List.of()).size())
                 .thenComparingLong(LockRequest::id);
@@ -176,7 +175,7 @@ public final class Listings {
                         .toList());
     }
 
-    /** The waiters of each blocker. It takes time by the waiting locks, not by all. */
+    /** The waiters of each blocker. Its cost depends on the number of waiting locks only. */
     private Map<Long, List<Long>> queues() {
         Map<Long, List<Long>> queues = new HashMap<>();
         table.waiting()
@@ -192,7 +191,11 @@ public final class Listings {
         return views.lock(lock, assessor.assess(lock));
     }
 
+    private Lock view(StandaloneLock lock) {
+        return views.lock(lock, assessor.assess(lock));
+    }
+
     private boolean isIn(Slice slice, Subject subject) {
-        return standings.isZombie(subject) == slice.zombies();
+        return verdicts.isZombie(subject) == slice.zombies();
     }
 }

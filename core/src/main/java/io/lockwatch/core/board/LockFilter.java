@@ -20,7 +20,7 @@ public record LockFilter(@Nullable String table, @Nullable Verdict verdict) {
                                 table.equalsIgnoreCase(target.qualifiedName()) || table.equalsIgnoreCase(target.db()));
     }
 
-    boolean admits(Assessment assessment) {
-        return verdict == null || verdict == assessment.verdict();
+    boolean admits(Verdict given) {
+        return verdict == null || verdict == given;
     }
 }

@@ -2,14 +2,15 @@ package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.time.Ticker;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeSet;
 
-/** When each subject is looked at next, so that nothing ever sweeps over all locks. */
-final class ReviewQueue {
+/** When each subject is reviewed next, so that nothing ever has to sweep over all locks. For the watcher's thread. */
+public final class ReviewQueue {
     private record Entry(long tick, Subject subject, boolean urgent) implements Comparable<Entry> {
         @Override
         public int compareTo(Entry other) {
@@ -17,19 +18,27 @@ final class ReviewQueue {
         }
     }
 
+    private final Ticker ticker;
     private final NavigableSet<Entry> urgent = new TreeSet<>();
     private final NavigableSet<Entry> ordinary = new TreeSet<>();
     private final Map<Subject, Entry> bySubject = new HashMap<>();
 
-    /** Makes the subject due at that tick, unless it is due sooner. Once due, an urgent one goes before all others. */
-    void plan(Subject subject, long tick, boolean isUrgent) {
-        Entry planned = bySubject.get(subject);
-        cancel(subject);
-        Entry entry = planned == null
-                ? new Entry(tick, subject, isUrgent)
-                : new Entry(Math.min(tick, planned.tick()), subject, isUrgent || planned.urgent());
-        (entry.urgent() ? urgent : ordinary).add(entry);
-        bySubject.put(subject, entry);
+    ReviewQueue(Ticker ticker) {
+        this.ticker = ticker;
+    }
+
+    /** Makes the subject due in that many milliseconds, unless it is due sooner. */
+    public void add(Subject subject, long delay) {
+        plan(subject, delay, false);
+    }
+
+    public void addNow(Collection<Subject> subjects) {
+        subjects.forEach(subject -> add(subject, 0));
+    }
+
+    /** Once it is due, an urgent subject goes before all ordinary ones. */
+    void addUrgent(Subject subject, long delay) {
+        plan(subject, delay, true);
     }
 
     void cancel(Subject subject) {
@@ -39,13 +48,27 @@ final class ReviewQueue {
         }
     }
 
-    Optional<Subject> dueBy(long tick) {
-        NavigableSet<Entry> entries = firstTick(urgent) <= tick ? urgent : ordinary;
-        return firstTick(entries) <= tick ? Optional.of(entries.first().subject()) : Optional.empty();
+    /** The next subject to review, if one is due. It stays in the queue until it is judged. */
+    public Optional<Subject> due() {
+        long now = ticker.millis();
+        NavigableSet<Entry> entries = firstTick(urgent) <= now ? urgent : ordinary;
+        return firstTick(entries) <= now ? Optional.of(entries.first().subject()) : Optional.empty();
     }
 
-    long nextTick() {
+    public long nextDueAt() {
         return Math.min(firstTick(urgent), firstTick(ordinary));
+    }
+
+    private void plan(Subject subject, long delay, boolean isUrgent) {
+        long now = ticker.millis();
+        long tick = delay < Ticker.NEVER - Math.max(0, now) ? now + delay : Ticker.NEVER;
+        Entry planned = bySubject.get(subject);
+        cancel(subject);
+        Entry entry = planned == null
+                ? new Entry(tick, subject, isUrgent)
+                : new Entry(Math.min(tick, planned.tick()), subject, isUrgent || planned.urgent());
+        (entry.urgent() ? urgent : ordinary).add(entry);
+        bySubject.put(subject, entry);
     }
 
     private static long firstTick(NavigableSet<Entry> entries) {

@@ -1,10 +1,10 @@
 package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Snapshot;
-import io.lockwatch.core.pods.Pods;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.MetastoreProbe;
+import io.lockwatch.core.witness.Witness;
 import io.lockwatch.events.Withheld;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -16,9 +16,9 @@ import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
-/** The state of everything around one metastore that a release depends on. One thread writes; any may read. */
+/** The state of everything around one source that a release depends on. One thread writes; any may read. */
 public final class SourceHealth {
-    private final Pods pods;
+    private final Witness witness;
     private final Supplier<Role> role;
     private final MetastoreProbe probe;
     private final BooleanSupplier paused;
@@ -27,15 +27,15 @@ public final class SourceHealth {
     private volatile boolean readOnly;
 
     /** The suppliers answer from memory. */
-    public SourceHealth(Pods pods, Supplier<Role> role, MetastoreProbe probe, BooleanSupplier paused) {
+    public SourceHealth(Witness witness, Supplier<Role> role, MetastoreProbe probe, BooleanSupplier paused) {
         this.paused = paused;
-        this.pods = pods;
+        this.witness = witness;
         this.role = role;
         this.probe = probe;
     }
 
-    public Pods pods() {
-        return pods;
+    public Witness witness() {
+        return witness;
     }
 
     public MetastoreProbe probe() {
@@ -64,8 +64,17 @@ public final class SourceHealth {
         return databaseProblem;
     }
 
-    public Optional<String> podBlindness() {
-        return pods.blindness();
+    public Optional<String> witnessBlindness() {
+        return witness.blindness();
+    }
+
+    public Role role() {
+        return role.get();
+    }
+
+    /** Whether the rows come from a database replica, which may lag. */
+    public boolean isStale() {
+        return readOnly;
     }
 
     public Optional<String> staleness() {
@@ -74,12 +83,12 @@ public final class SourceHealth {
                 .filter(reason -> readOnly);
     }
 
-    /** Whether this replica could do a leader's work. What ails every replica alike, such as a pause, does not count. */
+    /** Whether this replica could do a leader's work. What affects every replica alike, such as a pause, does not count. */
     public boolean allowsLeading() {
         return databaseProblem.isEmpty()
                 && journalProblem.isEmpty()
                 && !readOnly
-                && pods.blindness().isEmpty()
+                && witness.blindness().isEmpty()
                 && !probe.isDown();
     }
 
@@ -94,13 +103,13 @@ public final class SourceHealth {
         if (paused.getAsBoolean()) {
             obstacles.add(Withheld.PAUSED);
         }
-        return new Conditions(obstacles, pods.blindness().isPresent(), role.get());
+        return new Conditions(obstacles, witness.blindness().isPresent(), role.get());
     }
 
     /** All that is wrong, in sentences. */
     public List<String> problems() {
         List<String> problems = new ArrayList<>(obstacles().values());
-        pods.blindness().ifPresent(problems::add);
+        witness.blindness().ifPresent(problems::add);
         if (role.get() == Role.UNSURE) {
             problems.add(
                     "Redis cannot be asked for the lease, or no replica is fit to hold it, so nothing is released.");

@@ -7,37 +7,40 @@ import io.lockwatch.events.Verdict;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
-/** What the last review of each subject found. A healthy subject that has sent no heartbeat takes no memory here. */
+/**
+ * What the last review of each subject found. The watcher writes, and any thread may read. A healthy subject that has
+ * sent no heartbeat takes no memory here.
+ */
 final class VerdictCache {
     private static final int HEARTBEATS_KEPT = 10;
+    private static final long[] NO_HEARTBEATS = {};
 
-    private record Standing(Verdict verdict, int locks) {}
+    private record LastVerdict(Verdict verdict, int locks) {}
 
-    private final Map<Subject, Standing> unusual = new HashMap<>();
-    private final Map<Subject, long[]> heartbeats = new HashMap<>();
+    private final Map<Subject, LastVerdict> notHealthy = new ConcurrentHashMap<>();
+    private final Map<Subject, long[]> heartbeats = new ConcurrentHashMap<>();
 
-    private final Map<Subject, TableCheck> tables = new HashMap<>();
+    private final Map<Subject, TableCheck> tables = new ConcurrentHashMap<>();
 
     void put(Assessment assessment) {
         Claim claim = assessment.claim();
         if (assessment.verdict() == Verdict.HEALTHY) {
-            unusual.remove(claim.subject());
+            notHealthy.remove(claim.subject());
         } else {
-            unusual.put(claim.subject(), new Standing(assessment.verdict(), claim.lockCount()));
+            notHealthy.put(claim.subject(), new LastVerdict(assessment.verdict(), claim.lockCount()));
         }
         if (claim.heartbeat() > claim.heldSince().orElse(Long.MAX_VALUE)) {
-            noteHeartbeat(
-                    heartbeats.computeIfAbsent(claim.subject(), subject -> new long[HEARTBEATS_KEPT]),
-                    claim.heartbeat());
+            heartbeats.compute(
+                    claim.subject(), (subject, seen) -> with(seen == null ? NO_HEARTBEATS : seen, claim.heartbeat()));
         }
     }
 
     void remove(Subject subject) {
-        unusual.remove(subject);
+        notHealthy.remove(subject);
         heartbeats.remove(subject);
         tables.remove(subject);
     }
@@ -51,24 +54,23 @@ final class VerdictCache {
     }
 
     boolean isZombie(Subject subject) {
-        Standing standing = unusual.get(subject);
-        return standing != null && standing.verdict().isZombie();
+        LastVerdict last = notHealthy.get(subject);
+        return last != null && last.verdict().isZombie();
     }
 
     List<Subject> zombies() {
-        return unusual.keySet().stream().filter(this::isZombie).toList();
+        return notHealthy.keySet().stream().filter(this::isZombie).toList();
     }
 
     List<Instant> heartbeatsOf(Subject subject) {
-        return Arrays.stream(heartbeats.getOrDefault(subject, new long[0]))
-                .filter(millis -> millis != 0)
+        return Arrays.stream(heartbeats.getOrDefault(subject, NO_HEARTBEATS))
                 .mapToObj(Instant::ofEpochMilli)
                 .toList();
     }
 
     Map<Verdict, Integer> locksByVerdict(int total) {
         Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
-        unusual.values().forEach(standing -> counts.merge(standing.verdict(), standing.locks(), Integer::sum));
+        notHealthy.values().forEach(last -> counts.merge(last.verdict(), last.locks(), Integer::sum));
         counts.put(
                 Verdict.HEALTHY,
                 Math.max(
@@ -83,20 +85,21 @@ final class VerdictCache {
     /** A transaction without a lock counts as one. */
     Map<Verdict, Integer> zombiesByVerdict() {
         Map<Verdict, Integer> counts = new EnumMap<>(Verdict.class);
-        unusual.values().stream()
-                .filter(standing -> standing.verdict().isZombie())
-                .forEach(standing -> counts.merge(standing.verdict(), Math.max(1, standing.locks()), Integer::sum));
+        notHealthy.values().stream()
+                .filter(last -> last.verdict().isZombie())
+                .forEach(last -> counts.merge(last.verdict(), Math.max(1, last.locks()), Integer::sum));
         return counts;
     }
 
-    /** The latest is last, and a place that is still free holds 0. */
-    private static void noteHeartbeat(long[] seen, long heartbeat) {
+    /** The latest is last. A stored array is never changed, since a reader may have it. */
+    private static long[] with(long[] seen, long heartbeat) {
         for (long known : seen) {
             if (known == heartbeat) {
-                return;
+                return seen;
             }
         }
-        System.arraycopy(seen, 1, seen, 0, seen.length - 1);
-        seen[seen.length - 1] = heartbeat;
+        long[] next = Arrays.copyOfRange(seen, seen.length < HEARTBEATS_KEPT ? 0 : 1, seen.length + 1);
+        next[next.length - 1] = heartbeat;
+        return next;
     }
 }

@@ -2,22 +2,16 @@ package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.BlockingGraph;
 import io.lockwatch.core.locks.Claim;
-import io.lockwatch.core.locks.KeyLock;
-import io.lockwatch.core.locks.KeySighting;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.LockTable;
-import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.pods.Evidence;
-import io.lockwatch.core.pods.Pods;
-import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.locks.StandaloneLock;
 import io.lockwatch.core.verdict.Finding;
+import io.lockwatch.core.witness.Evidence;
+import io.lockwatch.core.witness.Workload;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Holder;
 import io.lockwatch.events.Lock;
-import io.lockwatch.events.LockState;
-import io.lockwatch.events.PodName;
-import io.lockwatch.events.RedissonLock;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Waiter;
 import io.lockwatch.events.Withheld;
@@ -28,7 +22,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
-/** Puts assessments into the public form. */
+/** Turns assessments into the records that the API and events show. */
 final class Views {
     private static final int BLOCKING_LIMIT = 100;
 
@@ -40,39 +34,31 @@ final class Views {
     private final String source;
     private final LockTable table;
 
-    private final Pods pods;
-
-    Views(String source, LockTable table, Pods pods) {
+    Views(String source, LockTable table) {
         this.source = source;
         this.table = table;
-
-        this.pods = pods;
     }
 
     /** Of a transaction's locks, it shows the one that does most harm: one with a waiter, else one that waits for none. */
     EventData event(Assessment assessment) {
-        if (assessment.claim() instanceof Claim.OfKey) {
-            return EventData.about(source, key(assessment), null, List.of());
-        }
+
         BlockingGraph graph = table.graph();
         Optional<Lock> lock = assessment.stored().locks().stream()
                 .min(Comparator.comparing(
                                 (LockRequest each) -> graph.blockerOf(each).isPresent())
                         .thenComparing(each -> !graph.hasWaiter(each)))
-                .map(chosen -> lock(chosen, assessment, TARGETS_IN_EVENT));
+                .map(chosen -> lock(chosen, assessment, TARGETS_IN_EVENT))
+                .or(() -> table.standalone(assessment.claim().subject()).map(alone -> lock(alone, assessment)));
         List<Waiter> waiting = lock.stream()
                 .flatMap(shown -> shown.blocking().stream().limit(WAITERS_NAMED))
                 .map(id -> table.lock(Long.parseLong(id)).first())
                 .map(row -> new Waiter(Long.toString(row.id()), row.host(), row.user()))
                 .toList();
         return EventData.about(
-                source,
-                lock.orElse(null),
-                assessment.claim() instanceof Claim.OfTransaction claim ? transaction(claim, assessment) : null,
-                waiting);
+                source, lock.orElse(null), transaction(assessment).orElse(null), waiting);
     }
 
-    /** The lock is as stored. */
+    /** Takes the lock as it is stored, with no clock shift subtracted. */
     Lock lock(LockRequest lock, Assessment assessment) {
         return lock(lock, assessment, Integer.MAX_VALUE);
     }
@@ -99,45 +85,31 @@ final class Views {
                 why(assessment));
     }
 
-    Lock key(Assessment assessment) {
-        KeyLock lock = ((Claim.OfKey) assessment.claim()).lock();
-        KeySighting latest = lock.latest();
-        return new Lock(
+    Lock lock(StandaloneLock lock, Assessment assessment) {
+        return lock.show(
                 source,
-                lock.key(),
-                LockState.ACQUIRED,
-                null,
-                assessment.claim().targets(),
-                holder(lock.host(), "", latest.holderName(), assessment),
-                instant(lock.heldSince()),
-                instant(lock.changedAt()),
-                null,
-                List.of(),
-                latest.waiters(),
-                assessment.verdict(),
-                assessment.action(),
-                assessment.withheld(),
-                why(assessment),
-                new RedissonLock(
-                        latest.kind(),
-                        latest.holders().stream().limit(BLOCKING_LIMIT).toList(),
-                        lock.isRenewed(),
-                        latest.expiresAt() == Ticker.NEVER ? null : instant(latest.expiresAt())));
+                holder(lock.host(), lock.user(), lock.agent(), assessment),
+                new StandaloneLock.Ruling(
+                        assessment.verdict(), assessment.action(), assessment.withheld(), why(assessment)));
     }
 
-    Transaction transaction(Claim.OfTransaction claim, Assessment assessment) {
-        TxnRow txn = claim.txn();
-        return new Transaction(
-                source,
-                Long.toString(txn.id()),
-                holder(txn.host(), txn.user(), txn.agent(), assessment),
-                instant(txn.startedAt()),
-                instant(txn.heartbeat()),
-                claim.locks().stream().map(lock -> Long.toString(lock.id())).toList(),
-                assessment.verdict(),
-                assessment.action(),
-                assessment.withheld(),
-                why(assessment));
+    /** Empty unless the subject is a transaction. */
+    Optional<Transaction> transaction(Assessment assessment) {
+        Claim claim = assessment.claim();
+        return claim.transaction()
+                .map(txn -> new Transaction(
+                        source,
+                        Long.toString(txn.id()),
+                        holder(txn.host(), txn.user(), txn.agent(), assessment),
+                        instant(txn.startedAt()),
+                        instant(txn.heartbeat()),
+                        claim.locks().stream()
+                                .map(lock -> Long.toString(lock.id()))
+                                .toList(),
+                        assessment.verdict(),
+                        assessment.action(),
+                        assessment.withheld(),
+                        why(assessment)));
     }
 
     private static String why(Assessment assessment) {
@@ -148,18 +120,12 @@ final class Views {
                 : finding.why();
     }
 
-    private Holder holder(String host, String user, @Nullable String agent, Assessment assessment) {
+    private static Holder holder(String host, String user, @Nullable String agent, Assessment assessment) {
         Evidence evidence = assessment.situation().evidence();
-        PodName pod = evidence.pod();
-        Instant exitedAt = evidence instanceof Evidence.Dead dead ? instant(dead.finishedAt()) : null;
-        return new Holder(
-                host,
-                user,
-                agent,
-                evidence.liveness(),
-                pod,
-                pod == null ? null : pods.labelsOf(pod).job(),
-                exitedAt);
+        Instant exitedAt = evidence instanceof Evidence.Proof proof ? instant(proof.finishedAt()) : null;
+        Holder holder = new Holder(host, user, agent, evidence.liveness(), null, null, exitedAt);
+        Workload workload = evidence.workload();
+        return workload == null ? holder : workload.identify(holder);
     }
 
     private static @Nullable Instant instant(@Nullable Long millis) {

@@ -1,4 +1,4 @@
-/** The current state of one metastore, with its verdicts: what the API shows and the watcher acts on. */
+/** One source's locks with their verdicts: the {@code Board} that the watcher changes, and the {@code ReadModel} that everybody else sees. */
 @NullMarked
 package io.lockwatch.core.board;
 

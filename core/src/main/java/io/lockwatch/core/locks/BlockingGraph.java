@@ -20,32 +20,32 @@ public final class BlockingGraph {
     private final SortedIds<LockQueue> waitingFor = new SortedIds<>();
     private final LongFunction<LockRequest> lockById;
 
-    private final HiveVersion line;
+    private final HiveVersion version;
 
-    BlockingGraph(LongFunction<LockRequest> lockById, HiveVersion line) {
-        this.line = line;
+    BlockingGraph(LongFunction<LockRequest> lockById, HiveVersion version) {
+        this.version = version;
         this.lockById = lockById;
     }
 
-    HiveVersion line() {
-        return line;
+    HiveVersion version() {
+        return version;
     }
 
     void add(LockRequest lock) {
-        occupied(lock).forEach(lane -> standing.add(lane, lock.id()));
-        awaited(lock).forEach(lane -> waitingFor.add(lane, lock.id()));
+        occupied(lock).forEach(queue -> standing.add(queue, lock.id()));
+        awaited(lock).forEach(queue -> waitingFor.add(queue, lock.id()));
     }
 
     void remove(LockRequest lock) {
-        occupied(lock).forEach(lane -> standing.remove(lane, lock.id()));
-        awaited(lock).forEach(lane -> waitingFor.remove(lane, lock.id()));
+        occupied(lock).forEach(queue -> standing.remove(queue, lock.id()));
+        awaited(lock).forEach(queue -> waitingFor.remove(queue, lock.id()));
     }
 
     /** The lowest id that this lock waits for. */
     public OptionalLong blockerOf(LockRequest lock) {
         long lowest = lock.id();
-        for (LockQueue lane : awaited(lock)) {
-            for (long id : standing.get(lane).headSet(lowest)) {
+        for (LockQueue queue : awaited(lock)) {
+            for (long id : standing.get(queue).headSet(lowest)) {
                 if (lock.txn() == 0 || lock.txn() != txnOf(id)) {
                     lowest = id;
                     break;
@@ -58,25 +58,26 @@ public final class BlockingGraph {
     /** The locks whose blocker is this one, in order. */
     public List<Long> waitersOf(LockRequest lock) {
         Set<Long> candidates = new TreeSet<>();
-        lanesLedBy(lock).forEach(lane -> candidates.addAll(waitingFor.get(lane).tailSet(lock.id(), false)));
+        queuesLedBy(lock)
+                .forEach(queue -> candidates.addAll(waitingFor.get(queue).tailSet(lock.id(), false)));
         return candidates.stream().filter(id -> waitsFor(id, lock)).toList();
     }
 
     public boolean hasWaiter(LockRequest lock) {
-        return lanesLedBy(lock)
-                .anyMatch(lane ->
-                        waitingFor.get(lane).tailSet(lock.id(), false).stream().anyMatch(id -> waitsFor(id, lock)));
+        return queuesLedBy(lock)
+                .anyMatch(queue ->
+                        waitingFor.get(queue).tailSet(lock.id(), false).stream().anyMatch(id -> waitsFor(id, lock)));
     }
 
     /**
-     * The locks that may have gained or lost a waiter because this one came or went. Only the next waiter in each lane
+     * The locks that may have gained or lost a waiter because this one came or went. Only the next waiter in each queue
      * is asked; a holder that this misses is looked at again with its next heartbeat.
      */
     Set<Long> blockersAround(LockRequest lock) {
         Set<Long> blockers = new HashSet<>();
         blockerOf(lock).ifPresent(blockers::add);
-        for (LockQueue lane : occupied(lock)) {
-            Long next = waitingFor.get(lane).higher(lock.id());
+        for (LockQueue queue : occupied(lock)) {
+            Long next = waitingFor.get(queue).higher(lock.id());
             if (next != null) {
                 blockerOf(lockById.apply(next)).ifPresent(blockers::add);
             }
@@ -88,10 +89,10 @@ public final class BlockingGraph {
         return blockerOf(lockById.apply(waiter)).equals(OptionalLong.of(lock.id()));
     }
 
-    /** A lock is somebody's lowest blocker only at the head of a lane, or behind that somebody's own transaction. */
-    private Stream<LockQueue> lanesLedBy(LockRequest lock) {
-        return occupied(lock).stream().filter(lane -> {
-            NavigableSet<Long> ids = standing.get(lane);
+    /** A lock is somebody's lowest blocker only at the head of a queue, or behind that somebody's own transaction. */
+    private Stream<LockQueue> queuesLedBy(LockRequest lock) {
+        return occupied(lock).stream().filter(queue -> {
+            NavigableSet<Long> ids = standing.get(queue);
             long headTxn = txnOf(ids.first());
             return ids.headSet(lock.id()).stream().allMatch(id -> headTxn != 0 && txnOf(id) == headTxn);
         });
@@ -102,16 +103,16 @@ public final class BlockingGraph {
     }
 
     private Set<LockQueue> occupied(LockRequest lock) {
-        return lanes(lock, LockQueue::occupiedBy);
+        return queues(lock, LockQueue::occupiedBy);
     }
 
     private Set<LockQueue> awaited(LockRequest lock) {
-        return lock.state() == LockState.WAITING ? lanes(lock, LockQueue::blocking) : Set.of();
+        return lock.state() == LockState.WAITING ? queues(lock, LockQueue::blocking) : Set.of();
     }
 
-    private Set<LockQueue> lanes(LockRequest lock, BiFunction<LockRow, HiveVersion, List<LockQueue>> of) {
-        Set<LockQueue> lanes = new HashSet<>();
-        lock.rows().forEach(row -> lanes.addAll(of.apply(row, line)));
-        return lanes;
+    private Set<LockQueue> queues(LockRequest lock, BiFunction<LockRow, HiveVersion, List<LockQueue>> of) {
+        Set<LockQueue> queues = new HashSet<>();
+        lock.rows().forEach(row -> queues.addAll(of.apply(row, version)));
+        return queues;
     }
 }

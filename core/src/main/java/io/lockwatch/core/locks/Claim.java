@@ -1,23 +1,28 @@
 package io.lockwatch.core.locks;
 
-import io.lockwatch.core.pods.HostNames;
 import io.lockwatch.events.LockState;
-import io.lockwatch.events.LockType;
-import io.lockwatch.events.RedissonLock;
 import io.lockwatch.events.Target;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** A subject's rows, and the few facts about them that decide its verdict. */
-public sealed interface Claim {
+/** What one holder holds or waits for, with the facts about it that decide its verdict. */
+public sealed interface Claim permits Claim.OfLock, Claim.OfTransaction, StandaloneLock {
     Subject subject();
 
+    /** Its places in the metastore's queues. */
     List<LockRequest> locks();
 
     String host();
 
-    /** Not positive if there is none to go by. */
+    String user();
+
+    @Nullable
+    String agent();
+
+    /** The holder's last sign of life. Not positive if there is none. */
     long heartbeat();
 
     /** Whether it belongs to the metastore itself. */
@@ -26,21 +31,43 @@ public sealed interface Claim {
     /** What makes the rows unlike any that a metastore writes. */
     Optional<String> flaw();
 
-    /** The same with all its times that much later. */
+    /** A copy with all its times that much later. */
     Claim movedBy(long millis);
+
+    default Optional<TxnRow> transaction() {
+        return Optional.empty();
+    }
 
     /** Whether it may be a replication transaction that does not say so. Those take no locks. */
     default boolean mayBeReplication() {
-        return this instanceof OfTransaction claim && claim.txn().type() == TxnRow.UNTOLD && locks().isEmpty();
+        return false;
+    }
+
+    /** Whether it is a single request that has not been granted yet. */
+    default boolean isWaiter() {
+        return false;
+    }
+
+    default boolean isIcebergCommit() {
+        return false;
+    }
+
+    /** False if {@link #heartbeat} is lockwatch's own estimate, and not a time at which the holder called. */
+    default boolean sendsHeartbeats() {
+        return true;
+    }
+
+    /** Whether the next holder takes the lock under the same id. A metastore gives each request a new one. */
+    default boolean changesHands() {
+        return false;
     }
 
     default List<Target> targets() {
         return locks().stream().flatMap(lock -> lock.targets().stream()).toList();
     }
 
-    /** Only under a granted lock can a commit be on its way. */
-    default boolean holdsALock() {
-        return locks().stream().anyMatch(lock -> lock.state() == LockState.ACQUIRED);
+    default Stream<LockRequest> heldLocks() {
+        return locks().stream().filter(lock -> lock.state() == LockState.ACQUIRED);
     }
 
     /** How many locks it is listed as. */
@@ -78,6 +105,26 @@ public sealed interface Claim {
         }
 
         @Override
+        public String user() {
+            return lock.first().user();
+        }
+
+        @Override
+        public @Nullable String agent() {
+            return lock.first().agent();
+        }
+
+        @Override
+        public boolean isWaiter() {
+            return lock.state() == LockState.WAITING;
+        }
+
+        @Override
+        public boolean isIcebergCommit() {
+            return lock.isIcebergCommit();
+        }
+
+        @Override
         public long heartbeat() {
             return lock.txn() == 0 ? lock.heartbeat() : 0;
         }
@@ -95,63 +142,6 @@ public sealed interface Claim {
         @Override
         public Optional<String> flaw() {
             return lock.txn() == 0 ? lock.flaw() : Optional.of("its transaction " + lock.txn() + " is not open");
-        }
-    }
-
-    /** A Redisson lock. It has no rows. */
-    record OfKey(KeyLock lock) implements Claim {
-        @Override
-        public Subject subject() {
-            return Subject.lock(Subject.idOf(lock.key()));
-        }
-
-        @Override
-        public List<LockRequest> locks() {
-            return List.of();
-        }
-
-        @Override
-        public List<Target> targets() {
-            return List.of(new Target(
-                    lock.key(),
-                    null,
-                    null,
-                    lock.latest().kind() == RedissonLock.Kind.READ ? LockType.SHARED_READ : LockType.EXCLUSIVE));
-        }
-
-        @Override
-        public int lockCount() {
-            return 1;
-        }
-
-        @Override
-        public String host() {
-            return lock.host();
-        }
-
-        @Override
-        public long heartbeat() {
-            return lock.provenAt();
-        }
-
-        @Override
-        public OptionalLong heldSince() {
-            return OptionalLong.of(lock.heldSince());
-        }
-
-        @Override
-        public boolean isSystem() {
-            return false;
-        }
-
-        @Override
-        public Claim movedBy(long millis) {
-            return this;
-        }
-
-        @Override
-        public Optional<String> flaw() {
-            return Optional.empty();
         }
     }
 
@@ -174,6 +164,26 @@ public sealed interface Claim {
         @Override
         public long heartbeat() {
             return txn.heartbeat();
+        }
+
+        @Override
+        public String user() {
+            return txn.user();
+        }
+
+        @Override
+        public @Nullable String agent() {
+            return txn.agent();
+        }
+
+        @Override
+        public Optional<TxnRow> transaction() {
+            return Optional.of(txn);
+        }
+
+        @Override
+        public boolean mayBeReplication() {
+            return txn.type() == TxnRow.UNTOLD && locks.isEmpty();
         }
 
         @Override

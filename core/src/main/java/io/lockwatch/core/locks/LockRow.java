@@ -32,25 +32,7 @@ public record LockRow(
     public static final String ACQUIRED = "a";
     public static final String WAITING = "w";
 
-    /** Without a catalog. */
-    public LockRow(
-            long id,
-            long part,
-            long txn,
-            String db,
-            @Nullable String table,
-            @Nullable String partition,
-            String state,
-            String type,
-            long heartbeat,
-            @Nullable Long acquiredAt,
-            String user,
-            String host,
-            @Nullable String agent) {
-        this(id, part, txn, db, table, partition, state, type, heartbeat, acquiredAt, user, host, agent, null);
-    }
-
-    /** A time that is not set stays so. */
+    /** A copy with its times that much later. A time that is not set stays unset. */
     public LockRow movedBy(long millis) {
         return new LockRow(
                 id,

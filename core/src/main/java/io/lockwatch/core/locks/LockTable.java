@@ -2,7 +2,6 @@ package io.lockwatch.core.locks;
 
 import static java.util.Objects.requireNonNull;
 
-import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.events.LockState;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,9 +24,10 @@ import org.jspecify.annotations.Nullable;
 public final class LockTable {
     private final NavigableMap<Long, LockRequest> locks = new TreeMap<>();
     private final NavigableMap<Long, TxnRow> transactions = new TreeMap<>();
-    private final NavigableMap<Long, Claim.OfKey> keys = new TreeMap<>();
+    private final NavigableMap<Long, StandaloneLock> standalone = new TreeMap<>();
     private final Set<Long> waiting = new TreeSet<>();
     private final SortedIds<Long> locksByTxn = new SortedIds<>();
+    private TableEdits untaken = new TableEdits();
     private int rowCount;
     private BlockingGraph graph = new BlockingGraph(this::lock, HiveVersion.V4);
 
@@ -47,22 +47,22 @@ public final class LockTable {
                 setTransaction(drop.id(), null, touched);
             }
         }
-        edited.forEach((id, rows) -> setLock(id, rows.values(), touched));
+        edited.forEach((id, rows) -> setLock(id, requestOf(rows.values()), touched));
         return touched;
     }
 
     /** Takes a read of everything. */
     public Set<Subject> replaceAll(Snapshot snapshot) {
         Set<Subject> touched = replace(locks.keySet(), transactions.keySet(), snapshot);
-        replaceKeys(Set.copyOf(keys.keySet()), snapshot, touched);
-        followRulesOf(snapshot.line(), touched);
+        replaceStandalone(Set.copyOf(standalone.keySet()), snapshot, touched);
+        followRulesOf(snapshot.version(), touched);
         return touched;
     }
 
     public Set<Subject> replace(IdRange range, Snapshot snapshot) {
         Set<Subject> touched = replace(
                 locks.subMap(range.after(), false, range.upTo(), true).keySet(), transactions.keySet(), snapshot);
-        followRulesOf(snapshot.line(), touched);
+        followRulesOf(snapshot.version(), touched);
         return touched;
     }
 
@@ -85,20 +85,45 @@ public final class LockTable {
             return replace(locksByTxn.get(subject.id()), Set.of(subject.id()), snapshot);
         }
         Set<Subject> touched = replace(Set.of(subject.id()), Set.of(), snapshot);
-        replaceKeys(Set.of(subject.id()), snapshot, touched);
+        replaceStandalone(Set.of(subject.id()), snapshot, touched);
         return touched;
     }
 
     public Set<Subject> remove(Subject subject) {
-        return replace(subject, Snapshot.ofKeys(List.of(), new ClockSample(0, 0, 0), false));
+        Set<Subject> touched = new HashSet<>();
+        if (subject.isTransaction()) {
+            setTransaction(subject.id(), null, touched);
+            List.copyOf(locksByTxn.get(subject.id())).forEach(id -> setLock(id, null, touched));
+        } else {
+            setStandalone(subject.id(), null, touched);
+            setLock(subject.id(), null, touched);
+        }
+        return touched;
+    }
+
+    /** Takes another table's edits, and so stays a copy of it. The two share their rows. */
+    public void apply(TableEdits edits) {
+        Set<Subject> touched = new HashSet<>();
+        edits.transactions.forEach((id, txn) -> setTransaction(id, txn, touched));
+        edits.locks.forEach((id, lock) -> setLock(id, lock, touched));
+        edits.standalone.forEach((id, lock) -> setStandalone(id, lock, touched));
+        edits.version.ifPresent(version -> followRulesOf(version, touched));
+        takeEdits();
+    }
+
+    /** What has changed since the last call. */
+    public TableEdits takeEdits() {
+        TableEdits taken = untaken;
+        untaken = new TableEdits();
+        return taken;
     }
 
     public Optional<Claim> claim(Subject subject) {
         if (subject.isTransaction()) {
             return Optional.ofNullable(transactions.get(subject.id())).map(this::claimOf);
         }
-        if (keys.containsKey(subject.id())) {
-            return Optional.of(keys.get(subject.id()));
+        if (standalone.containsKey(subject.id())) {
+            return Optional.of(standalone.get(subject.id()));
         }
         return Optional.ofNullable(locks.get(subject.id()))
                 .filter(lock -> subjectOf(lock).equals(subject))
@@ -133,8 +158,12 @@ public final class LockTable {
         return locks.tailMap(id, false).values().stream();
     }
 
-    public Stream<Claim.OfKey> keysAfter(long id) {
-        return keys.tailMap(id, false).values().stream();
+    public Optional<StandaloneLock> standalone(Subject subject) {
+        return subject.isTransaction() ? Optional.empty() : Optional.ofNullable(standalone.get(subject.id()));
+    }
+
+    public Stream<StandaloneLock> standaloneAfter(long id) {
+        return standalone.tailMap(id, false).values().stream();
     }
 
     public Stream<TxnRow> transactionsAfter(long id) {
@@ -150,7 +179,7 @@ public final class LockTable {
     }
 
     public int lockCount() {
-        return locks.size() + keys.size();
+        return locks.size() + standalone.size();
     }
 
     /** A lock has a row for each table or partition that it covers. */
@@ -174,31 +203,36 @@ public final class LockTable {
         Map<Long, List<LockRow>> read = snapshot.locks().stream()
                 .collect(Collectors.groupingBy(LockRow::id, HashMap::new, Collectors.toList()));
         coveredLocks.forEach(id -> read.putIfAbsent(id, List.of()));
-        read.forEach((id, rows) -> setLock(id, rows, touched));
+        read.forEach((id, rows) -> setLock(id, requestOf(rows), touched));
         return touched;
     }
 
-    private void followRulesOf(HiveVersion line, Set<Subject> touched) {
-        if (line != graph.line()) {
-            graph = new BlockingGraph(this::lock, line);
+    private void followRulesOf(HiveVersion version, Set<Subject> touched) {
+        if (version != graph.version()) {
+            graph = new BlockingGraph(this::lock, version);
             locks.values().forEach(graph::add);
+            untaken.version = Optional.of(version);
             touched.addAll(subjects());
         }
     }
 
-    private void replaceKeys(Set<Long> covered, Snapshot snapshot, Set<Subject> touched) {
-        covered.stream().filter(id -> keys.remove(id) != null).forEach(id -> touched.add(Subject.lock(id)));
-        for (KeyLock lock : snapshot.keys()) {
-            Claim.OfKey claim = new Claim.OfKey(lock);
-            Subject subject = claim.subject();
-            keys.put(subject.id(), claim);
-            touched.add(subject);
+    private void replaceStandalone(Set<Long> covered, Snapshot snapshot, Set<Subject> touched) {
+        covered.forEach(id -> setStandalone(id, null, touched));
+        snapshot.standalone().forEach(lock -> setStandalone(lock.subject().id(), lock, touched));
+    }
+
+    private void setStandalone(long id, @Nullable StandaloneLock lock, Set<Subject> touched) {
+        StandaloneLock before = lock == null ? standalone.remove(id) : standalone.put(id, lock);
+        if (before != null || lock != null) {
+            untaken.standalone.record(id, before != null, lock);
+            touched.add(Subject.lock(id));
         }
     }
 
     private void setTransaction(long id, @Nullable TxnRow row, Set<Subject> touched) {
         TxnRow before = row == null ? transactions.remove(id) : transactions.put(id, row);
         if (!Objects.equals(before, row)) {
+            untaken.transactions.record(id, before != null, row);
             touched.add(Subject.transaction(id));
         }
         if ((before == null) != (row == null)) {
@@ -206,17 +240,21 @@ public final class LockTable {
         }
     }
 
-    private void setLock(long id, Collection<LockRow> rows, Set<Subject> touched) {
-        LockRequest before = locks.get(id);
-        LockRequest after = rows.isEmpty()
+    private static @Nullable LockRequest requestOf(Collection<LockRow> rows) {
+        return rows.isEmpty()
                 ? null
                 : new LockRequest(rows.stream()
                         .sorted(Comparator.comparingLong(LockRow::part))
                         .toList());
+    }
+
+    private void setLock(long id, @Nullable LockRequest after, Set<Subject> touched) {
+        LockRequest before = locks.get(id);
         if (Objects.equals(before, after)) {
             return;
         }
-        rowCount += rows.size() - (before == null ? 0 : before.rows().size());
+        untaken.locks.record(id, before != null, after);
+        rowCount += rowCountOf(after) - rowCountOf(before);
         if (before != null && after != null && before.queuesLike(after)) {
             locks.put(id, after);
             touched.add(subjectOf(after));
@@ -240,6 +278,10 @@ public final class LockTable {
             }
             touchAround(after, touched);
         }
+    }
+
+    private static int rowCountOf(@Nullable LockRequest lock) {
+        return lock == null ? 0 : lock.rows().size();
     }
 
     private void touchAround(LockRequest lock, Set<Subject> touched) {

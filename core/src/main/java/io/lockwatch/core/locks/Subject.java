@@ -21,13 +21,14 @@ public record Subject(boolean isTransaction, long id) implements Comparable<Subj
         return new Subject(judged instanceof Transaction, idOf(judged.id()));
     }
 
-    /** A metastore's ids are numbers. Any other text is a key, which goes by 64 bits of its digest. */
+    /** A metastore's ids are numbers. Any other id is text, and 64 bits of its digest stand for it. */
     public static long idOf(String id) {
         try {
             long number = Long.parseLong(id);
-            // 007 is another key than 7.
+            // "007" and "7" are different ids.
+
             return Long.toString(number).equals(id) ? number : digestOf(id);
-        } catch (NumberFormatException key) {
+        } catch (NumberFormatException text) {
             return digestOf(id);
         }
     }

@@ -1,4 +1,4 @@
-/** The rows of HIVE_LOCKS and TXNS, and who blocks whom. */
+/** Locks and transactions as they were read, and who blocks whom. */
 @NullMarked
 package io.lockwatch.core.locks;
 

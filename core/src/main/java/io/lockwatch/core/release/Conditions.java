@@ -7,22 +7,22 @@ import java.util.EnumSet;
 import java.util.Set;
 
 /**
- * What stands in the way of releases on a metastore, whatever the lock.
+ * What stands in the way of releases from a source, whatever the lock.
  *
- * @param podsBlind this stops only the releases that rest on what the pods show
+ * @param witnessBlind this stops only the releases that rest on a witness's evidence
  */
-public record Conditions(Set<Withheld> obstacles, boolean podsBlind, Role role) {
+public record Conditions(Set<Withheld> obstacles, boolean witnessBlind, Role role) {
     public Conditions and(Withheld obstacle) {
         Set<Withheld> more = EnumSet.of(obstacle);
         more.addAll(obstacles);
-        return new Conditions(more, podsBlind, role);
+        return new Conditions(more, witnessBlind, role);
     }
 
     /** A new set of the reasons that apply to a release with this verdict. */
     public Set<Withheld> against(Verdict verdict, TableCheck tables) {
         Set<Withheld> reasons = EnumSet.noneOf(Withheld.class);
         reasons.addAll(obstacles);
-        if (podsBlind && verdict != Verdict.STALE_WAITER && verdict != Verdict.OVERDUE) {
+        if (witnessBlind && verdict != Verdict.STALE_WAITER && verdict != Verdict.OVERDUE) {
             reasons.add(Withheld.BLIND);
         }
         if (role != Role.LEADER) {

@@ -1,6 +1,8 @@
 package io.lockwatch.core.release;
 
 import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Situation;
 import io.lockwatch.events.Action;
@@ -14,16 +16,16 @@ public final class Gate {
     private final Mode mode;
     private final ProtectedTables protectedTables;
     private final ReleaseBudget budget;
-    private final Access access;
+    private final Source source;
 
-    public Gate(Mode mode, ProtectedTables protectedTables, ReleaseBudget budget, Access access) {
+    public Gate(Mode mode, ProtectedTables protectedTables, ReleaseBudget budget, Source source) {
         this.mode = mode;
         this.protectedTables = protectedTables;
         this.budget = budget;
-        this.access = access;
+        this.source = source;
     }
 
-    /** Of several reasons the most lasting is named: the first in {@link Withheld}'s order. */
+    /** If there are several reasons, it names the most lasting one, which is the first in {@link Withheld}'s order. */
     public Optional<Withheld> check(Situation situation, Finding finding, Conditions conditions) {
         Claim claim = situation.claim();
         Verdict verdict = finding.verdict();
@@ -33,11 +35,14 @@ public final class Gate {
         if (finding.action() != Action.RELEASE) {
             return Optional.empty();
         }
-        if (!canEnd(claim)) {
-            return Optional.of(Withheld.NEEDS_THRIFT);
+        ReleaseMethod method = source.releaseMethod(claim);
+        if (method instanceof ReleaseMethod.Impossible impossible) {
+            return Optional.of(impossible.reason());
         }
         Set<Withheld> reasons = conditions.against(verdict, situation.tables());
-        if (access == Access.THRIFT && (verdict != Verdict.DEAD || claim.mayBeReplication())) {
+        if (method instanceof ReleaseMethod.Possible possible
+                && !possible.guarded()
+                && (verdict != Verdict.DEAD || claim.mayBeReplication())) {
             reasons.add(Withheld.NOT_ATOMIC);
         }
         if (claim.targets().stream().anyMatch(protectedTables::covers)) {
@@ -50,10 +55,5 @@ public final class Gate {
             reasons.add(Withheld.BUDGET);
         }
         return reasons.stream().findFirst();
-    }
-
-    /** Deleting a transaction's locks would leave it able to commit. */
-    public boolean canEnd(Claim claim) {
-        return access != Access.DATABASE || !claim.subject().isTransaction();
     }
 }

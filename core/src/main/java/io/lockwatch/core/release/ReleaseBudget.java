@@ -20,12 +20,12 @@ public final class ReleaseBudget {
         this.ticker = ticker;
     }
 
-    /** The listener may take its time: no reader of the board waits for it. */
+    /** The listener may take its time: no reader waits for it. */
     public void onSpend(Runnable newListener) {
         listener = newListener;
     }
 
-    /** Takes all replicas' releases, by their ages, oldest first. If this one knows of more, the others have lost count. */
+    /** Takes the ages of all replicas' recent releases, oldest first. A shorter list than this replica's own is incomplete, and ignored. */
     public synchronized void adopt(List<Long> ages) {
         expire();
         if (ages.size() > spentAt.size()) {

@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.source.ReleaseMethod;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Failure;
+import io.lockwatch.events.Verdict;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,13 +37,12 @@ public final class Releaser {
             @Nullable String reason,
             @Nullable Failure failure) {}
 
-    private final Metastore metastore;
     private final Journal journal;
     private final ReleaseBudget budget;
     private final Map<Subject, Attempt> unsettled = new HashMap<>();
 
-    public Releaser(Metastore metastore, Journal journal, ReleaseBudget budget) {
-        this.metastore = metastore;
+    public Releaser(Journal journal, ReleaseBudget budget) {
+
         this.journal = journal;
         this.budget = budget;
     }
@@ -63,13 +65,12 @@ public final class Releaser {
     }
 
     /** Releases a lock or a transaction that has just been read and judged. A person's release costs no budget. */
-    public Attempt release(Claim stored, EventData description) throws IOException {
+    public Attempt release(Subject subject, ReleaseMethod.Possible method, EventData description) throws IOException {
         Event intent = journal.append(EventType.RELEASE_INTENDED, description);
         if (description.caller() == null) {
             budget.spend(description.judged().orElseThrow().verdict());
         }
-        Attempt attempt = end(stored, intent);
-        Subject subject = stored.subject();
+        Attempt attempt = run(method, subject, intent);
         unsettled.put(subject, attempt);
         if (attempt.outcome() != Outcome.UNKNOWN) {
             writeOutcome(subject, attempt);
@@ -81,9 +82,8 @@ public final class Releaser {
     public Outcome settle(Subject subject, Optional<Claim> fresh) throws IOException {
         Attempt attempt = requireNonNull(unsettled.get(subject));
         String holder = attempt.intent().data().judged().orElseThrow().holder().agent();
-        // A key that has been released is there again as soon as a waiter has it.
-        boolean stillThere = fresh.filter(claim -> !(claim instanceof Claim.OfKey key)
-                        || key.lock().latest().holderName().equals(holder))
+        // A lock that changes hands is back as soon as a waiter has taken it, though the release worked.
+        boolean stillThere = fresh.filter(claim -> !claim.changesHands() || Objects.equals(claim.agent(), holder))
                 .isPresent();
         if (attempt.outcome() == Outcome.UNKNOWN) {
             String found = " Read again, the " + noun(subject) + (stillThere ? " is still there." : " is gone.");
@@ -97,29 +97,20 @@ public final class Releaser {
         return attempt.outcome();
     }
 
-    private Attempt end(Claim stored, Event intent) {
+    private static Attempt run(ReleaseMethod.Possible method, Subject subject, Event intent) {
+        boolean holderMayWake = intent.data().judged().orElseThrow().verdict() != Verdict.DEAD;
         try {
-            return endIfUnchanged(stored)
+            return method.step().run(holderMayWake)
                     ? new Attempt(intent, Outcome.RELEASED, null, null)
                     : new Attempt(
                             intent,
                             Outcome.KEPT,
-                            "The " + noun(stored.subject())
-                                    + " changed or went after it was judged; nothing was deleted.",
+                            "The " + noun(subject) + " changed or went after it was judged; nothing was deleted.",
                             Failure.CHANGED);
         } catch (SourceException e) {
             boolean refused = e.kind() == SourceException.Kind.MISCONFIGURED;
             return new Attempt(intent, refused ? Outcome.KEPT : Outcome.UNKNOWN, e.getMessage(), Failure.ERROR);
         }
-    }
-
-    private boolean endIfUnchanged(Claim stored) throws SourceException {
-        if (stored instanceof Claim.OfTransaction claim) {
-            return metastore.abortIfUnchanged(claim.txn());
-        }
-        return stored instanceof Claim.OfKey key
-                ? metastore.deleteIfUnchanged(key.lock())
-                : metastore.deleteIfUnchanged(stored.locks().get(0));
     }
 
     private static String noun(Subject subject) {

@@ -1,6 +1,6 @@
 package io.lockwatch.core.release;
 
-/** This replica's part in watching one metastore. */
+/** This replica's part in watching one source. */
 public enum Role {
     LEADER,
     /** Another replica leads, and reports the zombies. */

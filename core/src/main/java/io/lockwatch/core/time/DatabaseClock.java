@@ -1,6 +1,6 @@
 package io.lockwatch.core.time;
 
-/** Follows the clock that stamps heartbeats, and knows in which stretches of it nobody could send one. */
+/** Estimates the clock that stamps heartbeats, and knows the outages in which no holder could send one. Any thread may ask. */
 public final class DatabaseClock {
     /** Smaller corrections are drift and network jitter. */
     private static final long STEP = 1_000;
@@ -20,7 +20,7 @@ public final class DatabaseClock {
     }
 
     /** Moves the estimate no further than the sample demands, so that a slow reply does not shake it. */
-    public void adjust(ClockSample sample) {
+    public synchronized void adjust(ClockSample sample) {
         long lowest = sample.databaseMillis() - sample.answeredAt();
         long highest = sample.databaseMillis() - sample.askedAt();
         long corrected = sampled ? Math.max(lowest, Math.min(offset, highest)) : lowest;
@@ -37,36 +37,36 @@ public final class DatabaseClock {
     }
 
     /** When this process began to read the database, or began again after it was frozen or cut off. */
-    public long watchedSince() {
+    public synchronized long watchedSince() {
         return at(watchedSince);
     }
 
-    public long now() {
+    public synchronized long now() {
         return at(ticker.millis());
     }
 
     /** What the database's clock showed at a tick. */
-    public long at(long tick) {
+    public synchronized long at(long tick) {
         return tick + offset;
     }
 
     /** How long a holder has had the chance to send another heartbeat. */
-    public long silenceSince(long heartbeat) {
+    public synchronized long silenceSince(long heartbeat) {
         long from = heartbeat - offset;
         long to = ticker.millis();
         return Math.max(0, to - from - outages.between(from, to));
     }
 
     /** Stops counting silence, from that tick on. */
-    public void suspend(long since) {
+    public synchronized void suspend(long since) {
         outages.begin(since);
     }
 
-    public void resume() {
+    public synchronized void resume() {
         outages.end(ticker.millis());
     }
 
-    public boolean isSuspended() {
+    public synchronized boolean isSuspended() {
         return outages.isOngoing();
     }
 }

@@ -1,6 +1,6 @@
 package io.lockwatch.core.verdict;
 
-import io.lockwatch.core.pods.Evidence;
+import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.text.Ages;
@@ -31,7 +31,7 @@ public sealed interface Finding {
         }
     }
 
-    record ProvenDead(Evidence.Dead proof, long heartbeat) implements Finding {
+    record ProvenDead(Evidence.Proof proof, long heartbeat) implements Finding {
         @Override
         public Verdict verdict() {
             return Verdict.DEAD;
@@ -95,13 +95,13 @@ public sealed interface Finding {
         public String why() {
             String silent = "No heartbeat for " + Ages.of(silence);
             if (holder instanceof Evidence.Alive alive) {
-                return silent + ", but container " + alive.container() + " of pod " + alive.pod()
+                return silent + ", but " + alive.workload().name()
                         + " still runs. The holder may only be paused, and a release could lose a commit.";
             }
             if (holder instanceof Evidence.Unknown unknown) {
                 return silent + ", but nothing proves the holder dead: " + unknown.reason() + ".";
             }
-            return silent + ". " + settling((Evidence.Dead) holder);
+            return silent + ". " + settling((Evidence.Proof) holder);
         }
     }
 
@@ -146,8 +146,8 @@ public sealed interface Finding {
         }
     }
 
-    /** Any verdict of a Redisson lock. */
-    record OfKey(Verdict verdict, String why) implements Finding {}
+    /** A verdict of a standalone lock, in the words of its own judge. */
+    record OfStandalone(Verdict verdict, String why) implements Finding {}
 
     record Healthy(long sinceHeartbeat, Evidence holder) implements Finding {
         @Override
@@ -157,13 +157,13 @@ public sealed interface Finding {
 
         @Override
         public String why() {
-            return holder instanceof Evidence.Dead dead
+            return holder instanceof Evidence.Proof dead
                     ? settling(dead)
                     : "The last heartbeat was " + Ages.of(sinceHeartbeat) + " ago.";
         }
     }
 
-    private static String settling(Evidence.Dead proof) {
+    private static String settling(Evidence.Proof proof) {
         return proof.describe() + "; a call that it sent may still be on its way.";
     }
 }

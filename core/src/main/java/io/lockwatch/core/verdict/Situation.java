@@ -2,18 +2,19 @@ package io.lockwatch.core.verdict;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.pods.Evidence;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.witness.Evidence;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
 /**
  * All that a verdict rests on. Times are milliseconds on the database's clock.
  *
- * @param silence the time since the last heartbeat, less that in which nobody could send one
- * @param watchedSilence the part of that in which lockwatch saw the metastore answer
+ * @param silence the time since the last heartbeat, not counting outages in which nobody could send one
+ * @param watchedSilence the part of that silence in which lockwatch saw the metastore answer
  * @param watchedSince from when this process has been watching without a break
- * @param hasWaiter asked only if the answer matters
- * @param hasPollingWaiter the same, of a waiter that has just asked for its turn
+ * @param hasWaiter whether another lock waits for it; this is costly, and asked only if the answer matters
+ * @param hasPollingWaiter whether one of those waiters has just asked for its turn, and so is alive
  * @param mayGoOverdue it is an Iceberg commit lock on a table under {@code release-overdue}
  */
 public record Situation(
@@ -26,13 +27,23 @@ public record Situation(
         BooleanSupplier hasWaiter,
         BooleanSupplier hasPollingWaiter,
         boolean mayGoOverdue,
-        TableCheck tables) {
+        TableCheck tables,
+        SettleFrom settleFrom) {
     /** The database's clock is only estimated between two reads. */
     public static final long FUTURE_TOLERANCE = 2_000;
 
     /** What makes the rows unfit for a release. */
     public Optional<String> flaw() {
         return claim.flaw().or(this::timeFlaw);
+    }
+
+    /** The milliseconds until a proven death has settled. Without a proof, that is never. */
+    public long untilSettled(Policy policy) {
+        if (evidence instanceof Evidence.Proof proof) {
+            long from = settleFrom == SettleFrom.SIGHTING ? Math.max(proof.seenAt(), watchedSince) : proof.exitedBy();
+            return from + policy.settleFor(tables).toMillis() - now;
+        }
+        return Ticker.NEVER;
     }
 
     boolean hasUsableHeartbeat() {

@@ -27,7 +27,7 @@ public final class Inbox {
         wake();
     }
 
-    public synchronized void podsChanged(Set<String> hostKeys) {
+    public synchronized void evidenceChanged(Set<String> hostKeys) {
         news.hosts().addAll(hostKeys);
         wake();
     }

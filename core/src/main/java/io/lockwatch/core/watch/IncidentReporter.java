@@ -21,9 +21,9 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an event when something becomes true, and none while it stays so. */
+/** Journals an event when a zombie or a blindness begins, changes or ends, and none while it stays the same. */
 final class IncidentReporter {
-    private record Announced(@Nullable Withheld withheld, EventData description) {
+    private record Report(@Nullable Withheld withheld, EventData description) {
         Judged judged() {
             return description.judged().orElseThrow();
         }
@@ -41,14 +41,14 @@ final class IncidentReporter {
 
     private final String source;
     private final Journal journal;
-    private final PeerIncidents inheritance;
-    private final Map<Subject, Announced> zombies = new HashMap<>();
+    private final PeerIncidents peers;
+    private final Map<Subject, Report> zombies = new HashMap<>();
 
     private Set<String> blindTo = Set.of();
     private Instant blindSince = Instant.MAX;
 
-    IncidentReporter(String source, Journal journal, PeerIncidents inheritance) {
-        this.inheritance = inheritance;
+    IncidentReporter(String source, Journal journal, PeerIncidents peers) {
+        this.peers = peers;
         this.source = source;
         this.journal = journal;
     }
@@ -61,10 +61,10 @@ final class IncidentReporter {
         }
         event.data().judged().ifPresent(judged -> {
             if (event.is(EventType.ZOMBIE_DETECTED)) {
-                inheritance.holds().hear(event);
-                zombies.put(Subject.of(judged), new Announced(null, event.data()));
+                peers.holds().hear(event);
+                zombies.put(Subject.of(judged), new Report(null, event.data()));
             } else if (event.is(EventType.RELEASE_WITHHELD)) {
-                zombies.put(Subject.of(judged), new Announced(judged.withheld(), event.data()));
+                zombies.put(Subject.of(judged), new Report(judged.withheld(), event.data()));
             } else if (event.is(EventType.ZOMBIE_CLEARED)) {
                 zombies.remove(Subject.of(judged));
             }
@@ -75,34 +75,34 @@ final class IncidentReporter {
         return zombies.keySet();
     }
 
-    boolean hasAnnounced(Subject subject, Verdict verdict) {
-        Announced known = zombies.get(subject);
-        return known != null && known.judged().verdict() == verdict;
+    /** The verdict that this replica last reported, if the incident is still open. */
+    Optional<Verdict> ownVerdict(Subject subject) {
+        return Optional.ofNullable(zombies.get(subject))
+                .map(known -> known.judged().verdict());
     }
 
     /** How this replica, or else another, last described a zombie whose incident is still open. */
-    Optional<Judged> lastReported(Subject subject) {
+    Optional<EventData> lastReport(Subject subject) {
         return Optional.ofNullable(zombies.get(subject))
-                .map(Announced::description)
-                .or(() -> inheritance.closing(subject))
-                .flatMap(EventData::judged);
+                .map(Report::description)
+                .or(() -> peers.closing(subject));
     }
 
     boolean inherits(Subject subject) {
-        return inheritance.closing(subject).isPresent();
+        return peers.closing(subject).isPresent();
     }
 
     boolean isNews(Assessment zombie) {
-        Announced known = zombies.get(zombie.claim().subject());
+        Report known = zombies.get(zombie.claim().subject());
         return known == null || !known.describes(zombie) || known.withheld() != withheldRelease(zombie);
     }
 
     void report(Assessment zombie, EventData description) throws IOException {
         Subject subject = zombie.claim().subject();
-        Announced known = zombies.get(subject);
+        Report known = zombies.get(subject);
         if (known == null || !known.describes(zombie)) {
-            inheritance.holds().hear(journal.append(EventType.ZOMBIE_DETECTED, description));
-            known = new Announced(null, description);
+            peers.holds().hear(journal.append(EventType.ZOMBIE_DETECTED, description));
+            known = new Report(null, description);
             zombies.put(subject, known);
         }
         Withheld withheld = withheldRelease(zombie);
@@ -110,32 +110,32 @@ final class IncidentReporter {
             journal.append(
                     EventType.RELEASE_WITHHELD, description.because("Not released: " + withheld.explanation() + "."));
         }
-        zombies.put(subject, new Announced(withheld, description));
+        zombies.put(subject, new Report(withheld, description));
         if (description.showsStuckZombie()) {
             // The incident is now this replica's own.
-            inheritance.forget(subject);
+            peers.forget(subject);
         }
     }
 
-    /** Every replica clears what it has announced. The leader also clears what others have. */
+    /** Every replica clears what it has reported. The leader also clears what others have. */
     void clear(Subject subject, String reason, boolean leads) throws IOException {
-        Optional<EventData> own = Optional.ofNullable(zombies.get(subject)).map(Announced::description);
+        Optional<EventData> own = Optional.ofNullable(zombies.get(subject)).map(Report::description);
         Optional<EventData> closing = own.filter(EventData::showsStuckZombie)
-                .or(() -> inheritance.closing(subject).filter(other -> leads))
+                .or(() -> peers.closing(subject).filter(other -> leads))
                 .or(() -> own);
         if (closing.isPresent()) {
             journal.append(EventType.ZOMBIE_CLEARED, closing.get().because(reason));
             zombies.remove(subject);
-            inheritance.forget(subject);
+            peers.forget(subject);
         }
     }
 
-    void reportSight(SourceHealth surroundings) throws IOException {
+    void reportBlindness(SourceHealth health) throws IOException {
         Map<String, String> reasons = new TreeMap<>();
-        surroundings.databaseBlindness().ifPresent(reason -> reasons.put("database", reason));
-        surroundings.staleness().ifPresent(reason -> reasons.put("primary", reason));
-        surroundings.podBlindness().ifPresent(reason -> reasons.put("pods", reason));
-        Optional<String> endedElsewhere = inheritance.recoveryAfter(blindSince).filter(id -> !blindTo.isEmpty());
+        health.databaseBlindness().ifPresent(reason -> reasons.put("database", reason));
+        health.staleness().ifPresent(reason -> reasons.put("primary", reason));
+        health.witnessBlindness().ifPresent(reason -> reasons.put("witness", reason));
+        Optional<String> endedElsewhere = peers.recoveryAfter(blindSince).filter(id -> !blindTo.isEmpty());
         if (endedElsewhere.isPresent()) {
             // The incident is shared, and has been resolved. If this replica still has to report, it opens a new one.
             journal.append(
@@ -144,7 +144,7 @@ final class IncidentReporter {
             blindTo = Set.of();
         }
         if (!blindTo.containsAll(reasons.keySet())) {
-            if (surroundings.conditions().role() == Role.FOLLOWER) {
+            if (health.role() == Role.FOLLOWER) {
                 // The leader's sight is what counts. A follower's shows in its status.
                 return;
             }
@@ -153,13 +153,11 @@ final class IncidentReporter {
                     .time();
         } else if (reasons.isEmpty()) {
             Optional<EventData> closing = blindTo.isEmpty()
-                    ? inheritance
-                            .closingOfBlindness()
-                            .filter(other -> surroundings.conditions().role() == Role.LEADER)
+                    ? peers.closingOfBlindness().filter(other -> health.role() == Role.LEADER)
                     : Optional.of(EventData.about(source, ""));
             if (closing.isPresent()) {
                 journal.append(EventType.SOURCE_RECOVERED, closing.get().because("lockwatch can see again."));
-                inheritance.forgetBlindness();
+                peers.forgetBlindness();
             }
         }
         blindTo = reasons.keySet();

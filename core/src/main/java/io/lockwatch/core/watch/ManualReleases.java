@@ -4,11 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
+import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.pods.Evidence;
-import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
+import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Lock;
@@ -17,49 +19,38 @@ import io.lockwatch.events.Withheld;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A person's release takes the same steps as an automatic one. It overrides mode, pause, {@code protect}, budget and
  * lease. Force overrides the verdict too, but never what a delete cannot do safely.
  */
-public record ManualReleases(Board board, Metastore metastore, Releaser releaser, Owners owners) {
+public record ManualReleases(Board board, Source source, Releaser releaser) {
     /**
-     * Releases a lock, or the transaction that it belongs to, or says why not.
+     * What the journal has said about the lock.
      *
-     * @param earlier the journal's last word on the lock. A process that has just started has seen no heartbeat arrive,
-     *     and so does not know the metastore's clock; the service that wrote that word may have.
+     * @param last how it was last reported. A person who names no holder of a lock that changes hands means that hold.
+     * @param open the same, if its incident is still open. A process that has just started has seen no heartbeat arrive,
+     *     and so does not know the metastore's clock; the service that wrote this report may have known it.
      */
-    public ReleaseResult release(ReleaseRequest request, Optional<EventData> earlier) {
+    public record Reported(Optional<Lock> last, Optional<Lock> open) {}
+
+    /** Releases a lock, or the transaction that it belongs to, or says why not. */
+    public ReleaseResult release(ReleaseRequest request, Reported reported) {
         Subject subject = Subject.lock(request.lockId());
         try {
             Optional<Assessment> found = readAndSettle(subject);
-            Optional<String> txn = board.read(listings -> listings.lock(request.lockId()))
-                    .map(detail -> detail.lock().txn());
+            Optional<Subject> txn = board.transactionOf(request.lockId());
             if (found.isEmpty() && txn.isPresent()) {
-                subject = Subject.transaction(Long.parseLong(txn.get()));
+                subject = txn.get();
                 found = readAndSettle(subject)
                         .filter(holder ->
                                 holder.claim().locks().stream().anyMatch(lock -> lock.id() == request.lockId()));
             }
-            boolean podsAreFresh = request.force() || hasFreshPods(found);
+            boolean evidenceIsFresh = request.force() || hasFreshEvidence(found);
             found = withTables(found, request.force());
-            if (found.isEmpty()) {
-                return new ReleaseResult.Gone();
-            }
-            Assessment judged = found.get();
-            boolean clockIsVouchedFor =
-                    earlier.filter(data -> knewTheClock(data.lock(), judged)).isPresent();
-            Optional<String> refusal = changedHands(judged, request)
-                    .or(() -> refusal(judged))
-                    .or(() -> request.force() ? Optional.empty() : needsForce(judged, clockIsVouchedFor, podsAreFresh));
-            return refusal.isPresent()
-                    ? new ReleaseResult.Refused(refusal.get())
-                    : carryOut(
-                            judged,
-                            owners.addTo(board.describe(judged))
-                                    .because(request.reason())
-                                    .askedBy(request.caller()));
+            return found.isEmpty()
+                    ? new ReleaseResult.Gone()
+                    : releaseIfAllowed(found.get(), request, reported, evidenceIsFresh);
         } catch (SourceException e) {
             String doubt =
                     releaser.unsettled().contains(subject) ? " The lock may or may not be gone: look again." : "";
@@ -71,13 +62,13 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
             return new ReleaseResult.Refused(
                     done + " the journal cannot be written. Check state-dir: " + e.getMessage());
         } finally {
-            board.reviewIn(subject, 0);
+            board.reviews().add(subject, 0);
         }
     }
 
     private Optional<Assessment> read(Subject subject) throws SourceException {
-        board.replace(subject, metastore.read(subject));
-        return board.review(subject);
+        board.replace(subject, source.read(subject));
+        return board.judge(subject);
     }
 
     private Optional<Assessment> readAndSettle(Subject subject) throws SourceException, IOException {
@@ -88,38 +79,57 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
         return found;
     }
 
-    private boolean hasFreshPods(Optional<Assessment> found) {
+    private boolean hasFreshEvidence(Optional<Assessment> found) {
         return found.filter(lock -> lock.verdict() == Verdict.ABANDONED && lock.needsTableCheck())
                         .isEmpty()
-                || board.surroundings().pods().refresh();
+                || board.health().witness().refresh();
     }
 
     private Optional<Assessment> withTables(Optional<Assessment> found, boolean force) throws SourceException {
-        return found.isEmpty() || force ? found : new LateCalls(board, metastore).review(found.get());
+        return found.isEmpty() || force ? found : new LateCalls(board, source).judgeAgain(found.get());
     }
 
-    private Optional<String> changedHands(Assessment lock, ReleaseRequest request) {
-        String now = board.describe(lock).judged().orElseThrow().holder().agent();
-        boolean takenAnew = request.heldSince()
-                .filter(since ->
-                        since.toEpochMilli() != lock.claim().heldSince().orElse(0))
+    private ReleaseResult releaseIfAllowed(
+            Assessment lock, ReleaseRequest request, Reported reported, boolean evidenceIsFresh)
+            throws SourceException, IOException {
+        ReleaseMethod method = source.releaseMethod(lock.stored());
+        boolean clockIsVouchedFor =
+                reported.open().filter(earlier -> knewTheClock(earlier, lock)).isPresent();
+        Optional<String> refusal = changedHands(lock.claim(), request, reported.last())
+                .or(() -> refusal(lock, method))
+                .or(() -> request.force() ? Optional.empty() : needsForce(lock, clockIsVouchedFor, evidenceIsFresh));
+        if (refusal.isEmpty() && method instanceof ReleaseMethod.Possible possible) {
+            EventData description = Owners.addTo(board.describe(lock), lock, source);
+            return carryOut(
+                    lock.claim().subject(),
+                    possible,
+                    description.because(request.reason()).askedBy(request.caller()));
+        }
+        return new ReleaseResult.Refused(refusal.orElseThrow());
+    }
+
+    private static Optional<String> changedHands(Claim claim, ReleaseRequest request, Optional<Lock> lastReported) {
+        Optional<Lock> meantHold = lastReported.filter(
+                lock -> claim.changesHands() && request.holder().isEmpty());
+        boolean takenAgain = meantHold
+                .map(Lock::acquiredAt)
+                .filter(since -> since.toEpochMilli() != claim.heldSince().orElse(0))
                 .isPresent();
         return request.holder()
-                .filter(meant -> takenAnew || !meant.equals(now))
-                .map(meant -> "It has changed hands since " + meant + " held it, and " + now
+                .or(() -> meantHold.map(lock -> lock.holder().agent()))
+                .filter(meant -> takenAgain || !meant.equals(claim.agent()))
+                .map(meant -> "It has changed hands since " + meant + " held it, and " + claim.agent()
                         + " has it now. To release it all the same, name that holder.");
     }
 
     /** What not even force overrides. */
-    private Optional<String> refusal(Assessment lock) {
+    private static Optional<String> refusal(Assessment lock, ReleaseMethod method) {
 
         if (lock.verdict() == Verdict.SYSTEM) {
             return Optional.of(lock.finding().why());
         }
-        if (!board.canEnd(lock.claim())) {
-            return Optional.of(
-                    "It belongs to transaction " + lock.claim().subject().id() + ", and "
-                            + Withheld.NEEDS_THRIFT.explanation() + ". Give lockwatch the thrift address.");
+        if (method instanceof ReleaseMethod.Impossible impossible) {
+            return Optional.of(impossible.refusal());
         }
 
         if (lock.withheld() == Withheld.UNREADABLE_ROW) {
@@ -131,15 +141,15 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
         return Optional.empty();
     }
 
-    private static Optional<String> needsForce(Assessment lock, boolean clockIsVouchedFor, boolean podsAreFresh) {
-        String advice = lock.situation().evidence() instanceof Evidence.Alive
-                ? " End that container, as by 'kubectl delete pod' without --force: lockwatch then sees the exit."
+    private static Optional<String> needsForce(Assessment lock, boolean clockIsVouchedFor, boolean evidenceIsFresh) {
+        String advice = lock.situation().evidence() instanceof Evidence.Alive alive
+                ? " " + alive.workload().howToEnd()
                 : " If you are sure that its writer has stopped, force the release.";
         if (lock.action() != Action.RELEASE) {
             return Optional.of(
                     "It is " + lock.verdict().wireName() + ". " + lock.finding().why() + advice);
         }
-        return (podsAreFresh ? lock.conditions() : lock.conditions().and(Withheld.BLIND))
+        return (evidenceIsFresh ? lock.conditions() : lock.conditions().and(Withheld.BLIND))
                 .against(lock.verdict(), lock.situation().tables()).stream()
                         .filter(doubt -> doubt.castsDoubt() && !(doubt == Withheld.CLOCK_SHIFT && clockIsVouchedFor))
                         .findFirst()
@@ -148,25 +158,25 @@ public record ManualReleases(Board board, Metastore metastore, Releaser releaser
     }
 
     /** Only the first reason to withhold is named, so one that ranks before {@code clock-shift} may hide it. */
-    private static boolean knewTheClock(@Nullable Lock earlier, Assessment now) {
-        return earlier != null
-                && earlier.verdict() == now.verdict()
+    private static boolean knewTheClock(Lock earlier, Assessment now) {
+        return earlier.verdict() == now.verdict()
                 && earlier.action() == Action.RELEASE
                 && Instant.ofEpochMilli(now.claim().heartbeat()).equals(earlier.lastHeartbeat())
                 && (earlier.withheld() == null || earlier.withheld().compareTo(Withheld.CLOCK_SHIFT) > 0);
     }
 
-    private ReleaseResult carryOut(Assessment judged, EventData description) throws SourceException, IOException {
-        Releaser.Attempt attempt = releaser.release(judged.stored(), description);
+    private ReleaseResult carryOut(Subject subject, ReleaseMethod.Possible method, EventData description)
+            throws SourceException, IOException {
+        Releaser.Attempt attempt = releaser.release(subject, method, description);
         Releaser.Outcome outcome = attempt.outcome();
         if (outcome == Releaser.Outcome.UNKNOWN) {
-            Subject subject = judged.claim().subject();
+
             outcome = releaser.settle(subject, read(subject).map(Assessment::claim));
         }
         if (outcome != Releaser.Outcome.RELEASED) {
             return new ReleaseResult.Refused(requireNonNull(attempt.reason()));
         }
-        board.drop(judged.claim());
+        board.drop(subject);
         return new ReleaseResult.Released(requireNonNull(description.lock()));
     }
 }

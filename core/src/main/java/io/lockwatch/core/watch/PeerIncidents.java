@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The incidents of one source that are open by the shared history. Whoever leads closes them, whoever opened them. */
+/** The incidents of one source that the replicas' shared history shows as open. The leader closes them, whoever opened them. */
 public final class PeerIncidents {
     private final Map<Subject, Event> zombies = new HashMap<>();
     private final ReportedHolds holds = new ReportedHolds();
@@ -33,7 +33,8 @@ public final class PeerIncidents {
             zombies.remove(subject.get());
         } else if (event.is(EventType.SOURCE_BLIND) || event.is(EventType.SOURCE_RECOVERED)) {
             blindness = event.is(EventType.SOURCE_BLIND) ? event : null;
-            // One that only answers another has an intent. Answering that in turn would never end.
+            // A recovery that merely echoes another replica's has an intent. Echoing those too would never end.
+
             recovery = event.is(EventType.SOURCE_RECOVERED) && event.data().intent() == null ? event : recovery;
         }
     }
@@ -48,7 +49,7 @@ public final class PeerIncidents {
         return holds;
     }
 
-    /** All subjects if there is news of any or if they are asked for, and else none. */
+    /** Every subject with an open incident, if there is news or {@code all} is set. Otherwise none. */
     synchronized Set<Subject> toReview(boolean all) {
         boolean due = current && (all || changed);
         changed &= !due;

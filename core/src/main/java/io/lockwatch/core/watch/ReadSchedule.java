@@ -10,7 +10,7 @@ import java.time.Duration;
  */
 final class ReadSchedule {
     /** An idle stream sends a sign of life about every 1.6 s. */
-    static final long STREAM_PATIENCE = 5_000;
+    static final long STREAM_TIMEOUT = 5_000;
 
     /** The stream can lose a change without any error, for example from a session that logs statements. */
     private static final long HEAL_INTERVAL = 30_000;
@@ -21,7 +21,7 @@ final class ReadSchedule {
     /** Keeps a stream that breaks with every message from causing a read for each. */
     private static final long GAP_INTERVAL = 200;
 
-    /** A read is followed by a rest of its own length, up to this. Else slow reads would starve releases and the stream. */
+    /** After a read, lockwatch waits as long as the read took, up to this. Otherwise slow reads would starve releases. */
     private static final long LONGEST_REST = 5_000;
 
     private final long pollInterval;
@@ -56,7 +56,7 @@ final class ReadSchedule {
     /** Notes a batch, and says whether to apply it. One that is late or replayed would turn the state back. */
     boolean accept(ChangeBatch batch, long databaseNow) {
         boolean sameStream = batch.stream().equals(stream);
-        if (databaseNow - batch.asOf() > STREAM_PATIENCE || (sameStream && batch.sequence() <= sequence)) {
+        if (databaseNow - batch.asOf() > STREAM_TIMEOUT || (sameStream && batch.sequence() <= sequence)) {
             return false;
         }
         if (!sameStream || batch.sequence() != sequence + 1 || !batch.complete()) {
@@ -67,7 +67,7 @@ final class ReadSchedule {
         sequence = batch.sequence();
         lastContact = ticker.millis();
         caughtUpAt = lastContact;
-        streamingUntil = lastContact + STREAM_PATIENCE;
+        streamingUntil = lastContact + STREAM_TIMEOUT;
         return true;
     }
 
@@ -76,7 +76,7 @@ final class ReadSchedule {
         streamingUntil = Math.min(streamingUntil, ticker.millis());
     }
 
-    /** Only a read of everything shows that a source is within the limits again. */
+    /** After a failure everything is read at once, since only that shows whether the source is within the row limit. */
     boolean allowsParts() {
         return lastReadWorked;
     }
@@ -90,7 +90,8 @@ final class ReadSchedule {
         lastRead = ticker.millis();
         lastContact = lastRead;
         restUntil = lastRead + Math.min(lastRead - startedAt, LONGEST_REST);
-        // A gap in the middle of a pass may concern the parts before it, so it is owed a pass of its own.
+        // A gap in the stream during a pass may concern parts that were already read, so it forces another pass.
+
         if (part.isFirst()) {
             catchingUp = forcedAt != Ticker.NEVER;
             forcedAt = Ticker.NEVER;

@@ -8,7 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
-/** The hold of each Redisson lock that was last reported. It outlives its incident, since a person may act on a page long after. */
+/** How each lock was last reported. This outlives the incident, since a person may act on a page long after it was sent. */
 final class ReportedHolds {
     private static final int KEPT = 1_000;
 
@@ -17,7 +17,7 @@ final class ReportedHolds {
     /** Takes any replica's events, in any order and from any thread. */
     synchronized void hear(Event event) {
         Lock lock = event.data().lock();
-        if (event.is(EventType.ZOMBIE_DETECTED) && lock != null && lock.redisson() != null) {
+        if (event.is(EventType.ZOMBIE_DETECTED) && lock != null) {
             Event known = oldestFirst.remove(Subject.of(lock));
             oldestFirst.put(Subject.of(lock), known != null && known.time().isAfter(event.time()) ? known : event);
             if (oldestFirst.size() > KEPT) {

@@ -6,21 +6,26 @@ import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Journal;
-import io.lockwatch.core.release.Metastore;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.Event;
+import io.lockwatch.events.Lock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Watches one source. It owns no thread: one caller calls {@link #step} again and again. */
 public final class Watcher {
-    /** After this long, a step makes way for news. */
+    /** The pause is in milliseconds, for a lock whose release has failed that many times in a row. */
+    public record Pacing(Duration pollInterval, IntToLongFunction pauseAfterFailures) {}
+
+    /** A step stops reviewing after this many milliseconds, so that news in the inbox is not kept waiting. */
     private static final long STEP_LENGTH = 10;
 
     private static final long JOURNAL_RETRY = 1_000;
@@ -28,13 +33,13 @@ public final class Watcher {
     private static final int READ_AT_ONCE = 2_000;
 
     private final Board board;
-    private final SourceHealth surroundings;
-    private final Metastore metastore;
+    private final SourceHealth health;
+    private final Source source;
     private final Ticker ticker;
     private final Inbox inbox = new Inbox();
-    private final PeerIncidents inheritance = new PeerIncidents();
+    private final PeerIncidents peers = new PeerIncidents();
     private final ReadSchedule schedule;
-    private final IncidentReporter announcer;
+    private final IncidentReporter reporter;
     private final Releaser releaser;
     private final Reviewer reviewer;
     private final ManualReleases manualReleases;
@@ -43,26 +48,27 @@ public final class Watcher {
     private boolean triedToRead;
     private volatile boolean ready;
 
-    public Watcher(
-            Board board, Metastore metastore, Journal journal, Owners owners, Duration pollInterval, Ticker ticker) {
+    public Watcher(Board board, Source source, Journal journal, Pacing pacing, Ticker ticker) {
         this.board = board;
-        this.metastore = metastore;
+        this.source = source;
         this.ticker = ticker;
-        surroundings = board.surroundings();
-        schedule = new ReadSchedule(pollInterval, ticker);
-        Journal watched = noteFailures(journal, surroundings);
-        announcer = new IncidentReporter(board.source(), watched, inheritance);
-        releaser = new Releaser(metastore, watched, board.budget());
-        reviewer = new Reviewer(board, metastore, announcer, releaser, owners, ticker);
-        manualReleases = new ManualReleases(board, metastore, releaser, owners);
+        health = board.health();
+        schedule = new ReadSchedule(pacing.pollInterval(), ticker);
+        Journal watched = noteFailures(journal, health);
+        reporter = new IncidentReporter(board.rules().source(), watched, peers);
+        releaser = new Releaser(watched, board.budget());
+        reviewer = new Reviewer(
+                board, source, reporter, releaser, new FailedReleases(pacing.pauseAfterFailures(), ticker), ticker);
+        manualReleases = new ManualReleases(board, source, releaser);
+        health.witness().onChange(inbox::evidenceChanged);
     }
 
     public Inbox inbox() {
         return inbox;
     }
 
-    public PeerIncidents inheritance() {
-        return inheritance;
+    public PeerIncidents peers() {
+        return peers;
     }
 
     /** Whether the source has been read and judged once, or its failure is being reported. */
@@ -85,10 +91,10 @@ public final class Watcher {
 
     /** Takes one of the journal's events from before this process, oldest first. */
     public void recall(Event event) {
-        if (event.data().source().equals(board.source())) {
-            announcer.recall(event);
+        if (event.data().source().equals(board.rules().source())) {
+            reporter.recall(event);
             releaser.recall(event);
-            metastore.recall(event);
+            source.recall(event);
         }
     }
 
@@ -102,17 +108,18 @@ public final class Watcher {
         followConditions();
         for (Inbox.Asked asked : news.releases()) {
             if (!asked.answer().isDone()) {
-                ReleaseRequest request = asked.request()
-                        .meaning(inheritance.holds().of(asked.request().lockId()));
-                asked.answer().complete(manualReleases.release(request, Optional.empty()));
+                Optional<Lock> last = peers.holds().of(asked.request().lockId());
+                asked.answer()
+                        .complete(manualReleases.release(
+                                asked.request(), new ManualReleases.Reported(last, Optional.empty())));
                 followConditions();
             }
         }
         reviewWhatIsDue();
         followConditions();
-        long next = Math.min(schedule.nextReadAt(), board.nextDueAt());
+        long next = Math.min(schedule.nextReadAt(), board.reviews().nextDueAt());
         try {
-            announcer.reportSight(surroundings);
+            reporter.reportBlindness(health);
         } catch (IOException e) {
             next = Math.min(next, ticker.millis() + JOURNAL_RETRY);
         }
@@ -122,25 +129,26 @@ public final class Watcher {
 
     private void apply(Inbox.News news) {
         for (ChangeBatch batch : news.batches()) {
-            if (triedToRead && schedule.accept(batch, board.now())) {
+            if (triedToRead && schedule.accept(batch, board.clock().now())) {
                 board.apply(batch.changes());
                 changesApplied.addAndGet(batch.changes().size());
             }
         }
-        board.reviewHostsSoon(news.hosts());
+        board.reviewHostsNow(news.hosts());
     }
 
     private void read() {
         triedToRead = true;
         long startedAt = ticker.millis();
         try {
-            IdRange part = schedule.allowsParts() && metastore.readsRanges()
+            Optional<Source.RangeReader> ranges = source.rangeReader();
+            IdRange part = schedule.allowsParts() && ranges.isPresent()
                     ? board.rangeAfter(schedule.readUpTo(), READ_AT_ONCE)
                     : IdRange.EVERYTHING;
             if (part.isEverything()) {
-                board.replaceAll(metastore.readAll());
+                board.replaceAll(source.readAll());
             } else {
-                board.replace(part, metastore.readRange(part));
+                board.replace(part, ranges.orElseThrow().read(part));
             }
             schedule.succeeded(part, startedAt);
         } catch (SourceException e) {
@@ -149,43 +157,45 @@ public final class Watcher {
     }
 
     private void goBlind(SourceException cause) {
-        surroundings.databaseFailed(cause.getMessage());
-        board.suspendSilence(schedule.lastContact());
+        health.databaseFailed(cause.getMessage());
+        board.clock().suspend(schedule.lastContact());
         schedule.failed();
     }
 
     /** When something that withholds releases comes or goes, all that is still open gets another look. */
     private void followConditions() {
-        Conditions conditions = surroundings.conditions();
-        if (surroundings.refusesHeartbeats()) {
-            board.suspendSilence(ticker.millis());
-        } else if (surroundings.databaseBlindness().isEmpty()) {
-            board.resumeSilence();
+        Conditions conditions = health.conditions();
+        if (health.refusesHeartbeats()) {
+            board.clock().suspend(ticker.millis());
+        } else if (health.databaseBlindness().isEmpty()) {
+            board.clock().resume();
         }
         boolean changed = !conditions.equals(lastConditions);
         if (conditions.role() == Role.LEADER) {
-            board.reviewSoon(inheritance.toReview(changed));
+            board.reviews().addNow(peers.toReview(changed));
             if (lastConditions != null && lastConditions.role() == Role.FOLLOWER) {
                 schedule.streamEnded();
             }
         }
         if (changed) {
             lastConditions = conditions;
-            board.reviewZombiesSoon();
-            board.reviewSoon(announcer.zombies());
-            board.reviewSoon(releaser.unsettled());
+            board.reviewZombiesNow();
+            board.reviews().addNow(reporter.zombies());
+            board.reviews().addNow(releaser.unsettled());
         }
     }
 
     private void reviewWhatIsDue() {
         long until = ticker.millis() + STEP_LENGTH;
-        for (Optional<Subject> due = board.nextDue(); due.isPresent(); due = board.nextDue()) {
+        for (Optional<Subject> due = board.reviews().due();
+                due.isPresent();
+                due = board.reviews().due()) {
             try {
                 reviewer.review(due.get());
             } catch (SourceException e) {
                 goBlind(e);
             } catch (IOException e) {
-                board.reviewIn(due.get(), JOURNAL_RETRY);
+                board.reviews().add(due.get(), JOURNAL_RETRY);
             }
             if (ticker.millis() >= until) {
                 return;
@@ -193,14 +203,14 @@ public final class Watcher {
         }
     }
 
-    private static Journal noteFailures(Journal journal, SourceHealth surroundings) {
+    private static Journal noteFailures(Journal journal, SourceHealth health) {
         return (type, data) -> {
             try {
                 Event event = journal.append(type, data);
-                surroundings.journalWritten();
+                health.journalWritten();
                 return event;
             } catch (IOException e) {
-                surroundings.journalFailed("The journal cannot be written, so nothing is released: " + e.getMessage());
+                health.journalFailed("The journal cannot be written, so nothing is released: " + e.getMessage());
                 throw e;
             }
         };

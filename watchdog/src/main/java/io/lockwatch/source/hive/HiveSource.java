@@ -2,17 +2,20 @@ package io.lockwatch.source.hive;
 
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.ThriftSecurity;
-import io.lockwatch.core.locks.IdRange;
+import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.release.Connected;
-import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.MetastoreJudge;
+import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Target;
+import io.lockwatch.events.Withheld;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.source.hive.thrift.ThriftMetastore;
 import java.time.InstantSource;
@@ -21,8 +24,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** A metastore through all that its settings give. The database does all but abort; without one, thrift does all. */
-public final class HiveSource implements Connected {
+/** A Hive Metastore. Its database is used for everything but aborting a transaction. Without the database, thrift is. */
+public class HiveSource implements Source {
     private final Optional<JdbcMetastore> database;
     private final Supplier<ThriftMetastore> thriftMaker;
     private final boolean hasThrift;
@@ -40,38 +43,41 @@ public final class HiveSource implements Connected {
     }
 
     @Override
+    public Judge judge(Policy policy) {
+        return new MetastoreJudge(policy);
+    }
+
+    /** No thrift call tells the database's time. */
+    @Override
+    public boolean reportsItsClock() {
+        return database.isPresent();
+    }
+
+    @Override
     public Snapshot readAll() throws SourceException {
-        return main().readAll();
-    }
-
-    @Override
-    public boolean readsRanges() {
-        return main().readsRanges();
-    }
-
-    @Override
-    public Snapshot readRange(IdRange range) throws SourceException {
-        return main().readRange(range);
+        return database.isPresent() ? database.get().readAll() : thrift().readAll();
     }
 
     @Override
     public Snapshot read(Subject subject) throws SourceException {
-        return main().read(subject);
+        return database.isPresent() ? database.get().read(subject) : thrift().read(subject);
     }
 
     @Override
-    public TableCheck checkTables(LockRequest lock) throws SourceException {
-        return main().checkTables(lock);
+    public Optional<RangeReader> rangeReader() {
+        return database.map(open -> open::readRange);
     }
 
     @Override
-    public boolean deleteIfUnchanged(LockRequest judged) throws SourceException {
-        return main().deleteIfUnchanged(judged);
+    public Optional<TableInspector> tableInspector() {
+        return database.map(open -> open::checkTables);
     }
 
     @Override
-    public boolean abortIfUnchanged(TxnRow judged) throws SourceException {
-        return (hasThrift ? thrift() : main()).abortIfUnchanged(judged);
+    public ReleaseMethod releaseMethod(Claim judged) {
+        return judged.transaction()
+                .map(this::abort)
+                .orElseGet(() -> delete(judged.locks().get(0)));
     }
 
     @Override
@@ -101,8 +107,23 @@ public final class HiveSource implements Connected {
         }
     }
 
-    private Metastore main() {
-        return database.isPresent() ? database.get() : thrift();
+    private ReleaseMethod delete(LockRequest judged) {
+        return database.isPresent()
+                ? new ReleaseMethod.Possible(holderMayWake -> database.get().deleteIfUnchanged(judged), true)
+                : new ReleaseMethod.Possible(holderMayWake -> thrift().deleteIfUnchanged(judged), false);
+    }
+
+    /**
+     * Deleting a transaction's rows would leave it able to commit, so only the metastore can end it. An aborted
+     * transaction cannot commit, which guards the abort as long as the database has shown what kind of transaction it is.
+     */
+    private ReleaseMethod abort(TxnRow judged) {
+        return hasThrift
+                ? new ReleaseMethod.Possible(holderMayWake -> thrift().abortIfUnchanged(judged), database.isPresent())
+                : new ReleaseMethod.Impossible(
+                        Withheld.NEEDS_THRIFT,
+                        "It belongs to transaction " + judged.id() + ", and " + Withheld.NEEDS_THRIFT.explanation()
+                                + ". Give lockwatch the thrift address.");
     }
 
     /** Made late: loading the generated client would slow every scan. */

@@ -3,8 +3,6 @@ package io.lockwatch.source.redisson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import io.lockwatch.core.locks.Announcement;
-import io.lockwatch.core.locks.KeySighting;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.RedissonLock;
 import io.lockwatch.events.WireNamed;

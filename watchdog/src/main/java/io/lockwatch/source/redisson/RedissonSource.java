@@ -1,16 +1,16 @@
 package io.lockwatch.source.redisson;
 
 import io.lockwatch.config.RedissonSettings;
-import io.lockwatch.core.locks.Announcement;
-import io.lockwatch.core.locks.KeyLock;
-import io.lockwatch.core.locks.KeySighting;
-import io.lockwatch.core.locks.KeyTracker;
+import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.release.Connected;
+import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Target;
 import io.lockwatch.support.redis.RedisConnection;
@@ -24,7 +24,7 @@ import java.util.function.Supplier;
 import org.redisson.client.RedisException;
 
 /** One application's locks in Redis. A sweep finds them, and those that have been found are read at every poll. */
-public final class RedissonSource implements Connected {
+public final class RedissonSource implements Source {
     private static final int LOCK_LIMIT = 10_000;
     /** A key goes into events and pages whole. */
     private static final int KEY_LIMIT = 1_000;
@@ -50,6 +50,16 @@ public final class RedissonSource implements Connected {
     }
 
     @Override
+    public Judge judge(Policy policy) {
+        return new RedissonJudge(policy);
+    }
+
+    @Override
+    public boolean reportsItsClock() {
+        return true;
+    }
+
+    @Override
     public Snapshot readAll() throws SourceException {
         Snapshot snapshot = asking(() -> {
             if (wholeSweeps) {
@@ -59,7 +69,7 @@ public final class RedissonSource implements Connected {
             }
             return snapshot(tracker.keys());
         });
-        if (snapshot.keys().size() > LOCK_LIMIT) {
+        if (snapshot.standalone().size() > LOCK_LIMIT) {
             throw new SourceException(
                     SourceException.Kind.MISCONFIGURED,
                     "Redis at " + connection.address() + " holds more than " + LOCK_LIMIT
@@ -74,12 +84,18 @@ public final class RedissonSource implements Connected {
     }
 
     @Override
-    public boolean deleteIfUnchanged(KeyLock judged) throws SourceException {
-        boolean released = asking(() -> scripts.release(judged.latest()));
-        if (released) {
-            tracker.released(judged.key());
-        }
-        return released;
+    public Optional<RangeReader> rangeReader() {
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<TableInspector> tableInspector() {
+        return Optional.empty();
+    }
+
+    @Override
+    public ReleaseMethod releaseMethod(Claim judged) {
+        return new ReleaseMethod.Possible(holderMayWake -> deleteIfUnchanged(RedissonClaim.lockOf(judged)), true);
     }
 
     @Override
@@ -102,6 +118,15 @@ public final class RedissonSource implements Connected {
         connection.close();
     }
 
+    /** One script compares the holder, deletes the key and wakes the waiters. */
+    private boolean deleteIfUnchanged(KeyLock judged) throws SourceException {
+        boolean released = asking(() -> scripts.release(judged.latest()));
+        if (released) {
+            tracker.released(judged.key());
+        }
+        return released;
+    }
+
     private Snapshot snapshot(List<String> keys) {
         List<KeySighting> sightings = scripts.look(keys);
         List<String> clients = sightings.stream()
@@ -111,12 +136,14 @@ public final class RedissonSource implements Connected {
         Iterator<Optional<Announcement>> told = scripts.announcements(clients).iterator();
         Map<String, Announcement> announced = new HashMap<>();
         clients.forEach(client -> told.next().ifPresent(announcement -> announced.put(client, announcement)));
-        List<KeyLock> locks = sightings.stream()
+        List<RedissonClaim> locks = sightings.stream()
                 .flatMap(sighting -> tracker.see(sighting, sighting.client().map(announced::get)).stream())
+                .map(RedissonClaim::new)
                 .toList();
         long askedAt = ticker.millis();
         LockScripts.State state = scripts.state();
-        return Snapshot.ofKeys(locks, new ClockSample(state.nowMillis(), askedAt, ticker.millis()), state.isReplica());
+        return Snapshot.ofStandalone(
+                locks, new ClockSample(state.nowMillis(), askedAt, ticker.millis()), state.isReplica());
     }
 
     private <T> T asking(Supplier<T> calls) throws SourceException {

@@ -6,8 +6,8 @@ import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.Settings;
-import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.source.SourceException;
+import io.lockwatch.witness.kubernetes.proof.PodIndex;
 import java.io.IOException;
 import java.net.HttpURLConnection;
 import java.nio.file.Files;
@@ -80,7 +80,7 @@ public final class Cluster implements AutoCloseable {
 
     /** Lists and watches the pods as the service would, and says what it may see. */
     public String tryPods() throws SourceException {
-        for (Feed.OfPods feed : podFeeds(new PodIndex(() -> 0))) {
+        for (Feed.OfPods feed : podFeeds(new PodIndex(() -> 0, namespace -> Optional.empty()))) {
             tryOut(reflector(feed), this::explain);
         }
         return "The pods of " + scopeName() + " can be listed and watched.";
@@ -88,7 +88,9 @@ public final class Cluster implements AutoCloseable {
 
     /** The same for the nodes. */
     public String tryNodes() throws SourceException {
-        tryOut(nodeReflector(new PodIndex(() -> 0)), error -> isRefusal(error) ? NODES_FORBIDDEN : explain(error));
+        tryOut(
+                nodeReflector(new PodIndex(() -> 0, namespace -> Optional.empty())),
+                error -> isRefusal(error) ? NODES_FORBIDDEN : explain(error));
         return "The nodes can be listed and watched.";
     }
 

@@ -6,7 +6,7 @@ import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.api.model.Node;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
-import io.lockwatch.core.pods.PodIndex;
+import io.lockwatch.witness.kubernetes.proof.PodIndex;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package io.lockwatch.witness.kubernetes;
 
 import io.fabric8.kubernetes.api.model.ObjectMeta;
-import io.lockwatch.core.pods.PodLabels;
+import io.lockwatch.witness.kubernetes.proof.PodLabels;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;

@@ -3,7 +3,7 @@ package io.lockwatch.witness.kubernetes;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodIP;
 import io.fabric8.kubernetes.api.model.PodSpec;
-import io.lockwatch.core.pods.HostNames;
+import io.lockwatch.core.locks.HostNames;
 import io.netty.util.NetUtil;
 import java.net.InetAddress;
 import java.util.HashSet;

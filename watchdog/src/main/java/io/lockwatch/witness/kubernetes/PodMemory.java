@@ -2,10 +2,10 @@ package io.lockwatch.witness.kubernetes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.support.RepeatingTask;
 import io.lockwatch.support.StateFile;
 import io.lockwatch.support.SystemTicker;
+import io.lockwatch.witness.kubernetes.proof.PodIndex;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package io.lockwatch.witness.kubernetes;
 
-import io.lockwatch.core.pods.PodIndex;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.support.Worker;
+import io.lockwatch.witness.kubernetes.proof.PodIndex;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -5,9 +5,9 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.lockwatch.core.pods.HostRecord;
-import io.lockwatch.core.pods.PodIndex;
-import io.lockwatch.core.pods.Run;
+import io.lockwatch.witness.kubernetes.proof.HostRecord;
+import io.lockwatch.witness.kubernetes.proof.PodIndex;
+import io.lockwatch.witness.kubernetes.proof.Run;
 import java.io.IOException;
 import java.util.List;
 

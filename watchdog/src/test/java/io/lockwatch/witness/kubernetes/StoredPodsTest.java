@@ -4,11 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockwatch.core.World;
-import io.lockwatch.core.pods.PodIndex;
-import io.lockwatch.core.pods.Run;
 import io.lockwatch.events.EventJson;
+import io.lockwatch.witness.kubernetes.proof.PodIndex;
+import io.lockwatch.witness.kubernetes.proof.Run;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class StoredPodsTest {
@@ -26,7 +27,7 @@ class StoredPodsTest {
                "goneAt": 60000, "reaped": true}]}]}
             """.formatted(CONTAINER.formatted("a"), CONTAINER.formatted("b"), CONTAINER.formatted("c"));
 
-    private final PodIndex index = new PodIndex(new World());
+    private final PodIndex index = new PodIndex(new World(), namespace -> Optional.empty());
 
     @Test
     void writesWhatItRead() throws IOException {

@@ -9,7 +9,7 @@ import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.source.RowLimit;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads HIVE_LOCKS and TXNS without locking them, and makes the one write that the service ever makes. */
-public class JdbcMetastore implements Metastore, AutoCloseable {
+public class JdbcMetastore implements AutoCloseable {
     private static final String LOCKS = "SELECT * FROM \"HIVE_LOCKS\"";
     private static final String OPEN_TXNS = "SELECT * FROM \"TXNS\" WHERE \"TXN_STATE\" = 'o'";
 
@@ -37,7 +37,7 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
     private final Session session;
     private final boolean multiPrimary;
     private final Ticker ticker;
-    private HiveVersion line = HiveVersion.V4;
+    private HiveVersion version = HiveVersion.V4;
     private long schemaDueAt = Long.MIN_VALUE;
 
     public JdbcMetastore(Dialect dialect, DatabaseLogin login, boolean multiPrimary, Ticker ticker) {
@@ -48,19 +48,13 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
         session = new Session(dialect, login);
     }
 
-    @Override
     public Snapshot readAll() throws SourceException {
         return readRange(IdRange.EVERYTHING);
     }
 
-    @Override
-    public boolean readsRanges() {
-        return true;
-    }
-
-    @Override
     public Snapshot readRange(IdRange range) throws SourceException {
-        Snapshot snapshot = snapshot(link -> LockPages.read(link, range), OPEN_TXNS + " LIMIT " + (ROW_LIMIT + 1));
+        Snapshot snapshot =
+                snapshot(connection -> LockPages.read(connection, range), OPEN_TXNS + " LIMIT " + (RowLimit.ROWS + 1));
         if (snapshot.readOnly() && range.isLast()) {
             // After a failover the URL's name leads to the new primary, but an open connection stays with the old one.
             session.close();
@@ -68,15 +62,14 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
         return snapshot;
     }
 
-    @Override
     public Snapshot read(Subject subject) throws SourceException {
         if (subject.isTransaction()) {
             return snapshot(LOCKS + " WHERE \"HL_TXNID\" = ?", OPEN_TXNS + " AND \"TXN_ID\" = ?", subject.id());
         }
         String ofLock = LOCKS + " WHERE \"HL_LOCK_EXT_ID\" = ?";
         // Most locks are in no transaction, and then one statement is a consistent read.
-        Snapshot alone =
-                session.run(link -> withFacts(link, link.query(ofLock, Columns::asLock, subject.id()), List.of()));
+        Snapshot alone = session.run(connection ->
+                withFacts(connection, connection.query(ofLock, Columns::asLock, subject.id()), List.of()));
         return alone.locks().stream().allMatch(row -> row.txn() == 0)
                 ? alone
                 : snapshot(
@@ -86,12 +79,11 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
                         subject.id());
     }
 
-    @Override
+    /** Deletes all rows of a lock in one atomic step, or none. False if they are gone, or no longer as they were judged. */
     public boolean deleteIfUnchanged(LockRequest judged) throws SourceException {
-        return session.run(link -> dialect.deleteIfUnchanged(link, judged));
+        return session.run(connection -> dialect.deleteIfUnchanged(connection, judged));
     }
 
-    @Override
     public TableCheck checkTables(LockRequest lock) throws SourceException {
         List<Target> tables = lock.targets().stream()
                 .filter(target -> target.table() != null)
@@ -101,56 +93,46 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
         // A request that only waits has no commit under way.
         return lock.state() == LockState.WAITING || tables.isEmpty()
                 ? TableCheck.PLAIN
-                : session.run(link -> tables(link).check(tables));
+                : session.run(connection -> tables(connection).check(tables));
     }
 
     /** Empty if there is none, or if the optional grants on TBLS and DBS are missing. */
     public Optional<String> ownerOf(Target target) {
-        return ifAnswered(link -> tables(link).named(target)).flatMap(TableName::owner);
+        return ifAnswered(connection -> tables(connection).named(target)).flatMap(TableName::owner);
     }
 
     /** Empty if it is gone, or cannot be read. */
     public Optional<TableName> tableWithId(long id) {
-        return ifAnswered(link -> tables(link).withId(id));
+        return ifAnswered(connection -> tables(connection).withId(id));
     }
 
     /** The current metadata file of the table of that name, in each catalog that has one. */
     public List<String> metadataLocations(String db, String table) throws SourceException {
-        return session.run(link -> tables(link).metadataLocations(db, table));
+        return session.run(connection -> tables(connection).metadataLocations(db, table));
     }
 
     public Optional<List<String>> tablesIn(String db) throws SourceException {
-        return session.run(link -> tables(link).namesIn(db));
+        return session.run(connection -> tables(connection).namesIn(db));
     }
 
     public FenceState fence() throws SourceException {
-        return session.run(link -> FenceView.read(link, dialect));
-    }
-
-    /**
-     * Whether the optional grants on TABLE_PARAMS, TBLS and DBS are there.
-     *
-     * @deprecated {@link #changeLog} says what the audit lacks
-     */
-    @Deprecated
-    public boolean mayReadTables() throws SourceException {
-        return session.run(link -> tables(link).areReadable());
+        return session.run(connection -> FenceView.read(connection, dialect));
     }
 
     public boolean seesCommitsInFlight() throws SourceException {
-        return session.run(link -> tables(link).canBeTried());
+        return session.run(connection -> tables(connection).canBeTried());
     }
 
     public ChangeLog changeLog() throws SourceException {
-        return session.run(link -> dialect.changeLog(link, login));
+        return session.run(connection -> dialect.changeLog(connection, login));
     }
 
     /** Fails if the user may not read both tables, or, when asked, may not delete. It changes nothing. */
     public void checkGrants(boolean delete) throws SourceException {
         snapshot(LOCKS + " LIMIT 0", OPEN_TXNS + " LIMIT 0");
         if (delete) {
-            session.run(link -> {
-                dialect.tryDelete(link);
+            session.run(connection -> {
+                dialect.tryDelete(connection);
                 return true;
             });
         }
@@ -161,8 +143,8 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
         session.close();
     }
 
-    private TableRows tables(OpenConnection link) {
-        return new TableRows(link, dialect);
+    private TableRows tables(OpenConnection connection) {
+        return new TableRows(connection, dialect);
     }
 
     private <T> Optional<T> ifAnswered(Session.Work<Optional<T>> work) {
@@ -174,45 +156,46 @@ public class JdbcMetastore implements Metastore, AutoCloseable {
     }
 
     private Snapshot snapshot(String lockQuery, String txnQuery, Object... parameters) throws SourceException {
-        return snapshot(link -> link.query(lockQuery, Columns::asLock, parameters), txnQuery, parameters);
+        return snapshot(connection -> connection.query(lockQuery, Columns::asLock, parameters), txnQuery, parameters);
     }
 
     private Snapshot snapshot(Session.Work<List<LockRow>> readLocks, String txnQuery, Object... parameters)
             throws SourceException {
-        return session.run(link -> {
-            link.execute("START TRANSACTION READ ONLY");
-            List<LockRow> locks = readLocks.on(link);
-            List<TxnRow> transactions = link.query(txnQuery, Columns::asTransaction, parameters);
-            link.execute("COMMIT");
-            Metastore.requireWithinLimit(Math.max(locks.size(), transactions.size()));
-            return withFacts(link, locks, transactions);
+        return session.run(connection -> {
+            connection.execute("START TRANSACTION READ ONLY");
+            List<LockRow> locks = readLocks.on(connection);
+            List<TxnRow> transactions = connection.query(txnQuery, Columns::asTransaction, parameters);
+            connection.execute("COMMIT");
+            RowLimit.check(Math.max(locks.size(), transactions.size()));
+            return withFacts(connection, locks, transactions);
         });
     }
 
     /** The clock is read after the rows, so that no heartbeat in them lies in its future. */
-    private Snapshot withFacts(OpenConnection link, List<LockRow> locks, List<TxnRow> transactions)
+    private Snapshot withFacts(OpenConnection connection, List<LockRow> locks, List<TxnRow> transactions)
             throws SQLException {
         long askedAt = ticker.millis();
-        Dialect.Facts facts = dialect.facts(link);
+        Dialect.Facts facts = dialect.facts(connection);
         ClockSample clock = new ClockSample(facts.nowMillis(), askedAt, ticker.millis());
         if (askedAt >= schemaDueAt) {
-            line = lineOf(link);
+            version = versionOf(connection);
             schemaDueAt = askedAt + SCHEMA_RECHECK;
         }
         return new Snapshot(
                 locks,
                 transactions,
+                List.of(),
                 clock,
-                facts.readOnly() || (!multiPrimary && dialect.isReplicating(link)),
-                line != HiveVersion.V4 && facts.zoneOffset().isPresent(),
+                facts.readOnly() || (!multiPrimary && dialect.isReplicating(connection)),
+                version != HiveVersion.V4 && facts.zoneOffset().isPresent(),
                 facts.zoneOffset().orElse(0),
-                line);
+                version);
     }
 
-    private static HiveVersion lineOf(OpenConnection link) throws SQLException {
-        if (link.widthsOf("HIVE_LOCKS").getOrDefault("HL_TABLE", 0) >= TABLE_NAME_WIDTH_SINCE_4) {
+    private static HiveVersion versionOf(OpenConnection connection) throws SQLException {
+        if (connection.widthsOf("HIVE_LOCKS").getOrDefault("HL_TABLE", 0) >= TABLE_NAME_WIDTH_SINCE_4) {
             return HiveVersion.V4;
         }
-        return link.widthsOf("TXNS").containsKey("TXN_TYPE") ? HiveVersion.V3_1 : HiveVersion.V2_3;
+        return connection.widthsOf("TXNS").containsKey("TXN_TYPE") ? HiveVersion.V3_1 : HiveVersion.V2_3;
     }
 }

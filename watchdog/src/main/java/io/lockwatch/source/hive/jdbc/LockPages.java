@@ -2,7 +2,7 @@ package io.lockwatch.source.hive.jdbc;
 
 import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.LockRow;
-import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.source.RowLimit;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +17,7 @@ final class LockPages {
     static List<LockRow> read(OpenConnection link, IdRange range) throws SQLException {
         List<LockRow> page = pageAfter(link, range.after(), Long.MAX_VALUE, range.upTo());
         List<LockRow> rows = new ArrayList<>(page);
-        while (page.size() == SIZE && rows.size() <= Metastore.ROW_LIMIT) {
+        while (page.size() == SIZE && rows.size() <= RowLimit.ROWS) {
             LockRow last = page.get(SIZE - 1);
             page = pageAfter(link, last.id(), last.part(), range.upTo());
             rows.addAll(page);

@@ -15,7 +15,6 @@ import io.lockwatch.source.hive.jdbc.JudgedRows;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
 import io.lockwatch.source.hive.jdbc.TableRows;
-import io.lockwatch.sql.rows.Refusal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Optional;

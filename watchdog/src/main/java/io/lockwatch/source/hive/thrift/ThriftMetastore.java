@@ -7,7 +7,7 @@ import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TxnRow;
-import io.lockwatch.core.release.Metastore;
+import io.lockwatch.core.source.RowLimit;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
@@ -27,14 +27,14 @@ import org.apache.thrift.TException;
 import org.jspecify.annotations.Nullable;
 
 /** A metastore seen through its thrift calls alone. None of them tells the database's time, so this machine's stands in. */
-public final class ThriftMetastore implements Metastore, AutoCloseable {
+public final class ThriftMetastore implements AutoCloseable {
     /** For a second after a gap in the transactions' ids, Hive 4 lists one that it cannot send. */
-    private static final Duration GAP_PATIENCE = Duration.ofMillis(1_100);
+    private static final Duration GAP_WAIT = Duration.ofMillis(1_100);
 
     private final ThriftClient client;
     private final Ticker ticker;
     private final InstantSource clock;
-    private @Nullable HiveVersion line;
+    private @Nullable HiveVersion version;
 
     public ThriftMetastore(MetastoreSettings metastore, Ticker ticker, InstantSource clock) {
         this.ticker = ticker;
@@ -42,7 +42,6 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
         client = new ThriftClient(metastore.thrift(), metastore.thriftSecurity());
     }
 
-    @Override
     public Snapshot readAll() throws SourceException {
         List<LockRow> locks = locks();
         List<TxnRow> transactions = transactions();
@@ -55,20 +54,20 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
                     .filter(row -> !orphan.test(row) || still.contains(row.id()))
                     .toList();
         }
-        Metastore.requireWithinLimit(Math.max(locks.size(), transactions.size()));
+        RowLimit.check(Math.max(locks.size(), transactions.size()));
         long now = ticker.millis();
         return new Snapshot(
                 locks,
                 transactions,
+                List.of(),
                 new ClockSample(clock.millis(), now, now),
                 false,
-                line() != HiveVersion.V4,
+                version() != HiveVersion.V4,
                 0,
-                line());
+                version());
     }
 
     /** No call lists by id. */
-    @Override
     public Snapshot read(Subject subject) throws SourceException {
         Snapshot all = readAll();
         List<LockRow> locks = all.locks().stream()
@@ -80,10 +79,9 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
         List<TxnRow> transactions = all.transactions().stream()
                 .filter(row -> row.id() == txn && (subject.isTransaction() || !locks.isEmpty()))
                 .toList();
-        return new Snapshot(locks, transactions, all.clock(), false, all.mayBeShifted(), 0, all.line());
+        return new Snapshot(locks, transactions, List.of(), all.clock(), false, all.mayBeShifted(), 0, all.version());
     }
 
-    @Override
     public boolean deleteIfUnchanged(LockRequest judged) throws SourceException {
         Set<LockRow> now =
                 locks().stream().filter(row -> row.id() == judged.id()).collect(Collectors.toSet());
@@ -95,7 +93,6 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
     }
 
     /** The comparison also keeps a transaction from being aborted in another metastore than the one that was judged. */
-    @Override
     public boolean abortIfUnchanged(TxnRow judged) throws SourceException {
         boolean unchanged = transactions().stream()
                 .anyMatch(now -> now.id() == judged.id()
@@ -139,7 +136,7 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
         try {
             return client.once(what, call);
         } catch (SourceException e) {
-            throw new SourceException(SourceException.Kind.UNREACHABLE, e.getMessage());
+            throw new SourceException(SourceException.Kind.UNREACHABLE, e.getMessage(), e);
         }
     }
 
@@ -148,26 +145,26 @@ public final class ThriftMetastore implements Metastore, AutoCloseable {
             return client.read("list its locks", ThriftRows::locks);
         } catch (SourceException e) {
             // It may come back as another version.
-            line = null;
+            version = null;
             throw e;
         }
     }
 
     private List<TxnRow> transactions() throws SourceException {
-        HiveVersion known = line();
+        HiveVersion known = version();
         ThriftClient.Call<List<TxnRow>> call = metastore -> ThriftRows.transactions(metastore, known);
         try {
             return client.read("list its transactions", call);
         } catch (SourceException e) {
-            LockSupport.parkNanos(GAP_PATIENCE.toNanos());
+            LockSupport.parkNanos(GAP_WAIT.toNanos());
             return client.read("list its transactions", call);
         }
     }
 
-    private HiveVersion line() throws SourceException {
-        if (line == null) {
-            line = ServerVersion.ask(client).line();
+    private HiveVersion version() throws SourceException {
+        if (version == null) {
+            version = ServerVersion.ask(client).line();
         }
-        return line;
+        return version;
     }
 }

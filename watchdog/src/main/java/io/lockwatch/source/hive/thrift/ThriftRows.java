@@ -30,13 +30,13 @@ final class ThriftRows {
                 .toList();
     }
 
-    static List<TxnRow> transactions(ThriftHiveMetastore.Client client, HiveVersion line) throws TException {
+    static List<TxnRow> transactions(ThriftHiveMetastore.Client client, HiveVersion version) throws TException {
         List<TxnInfo> open = client.get_open_txns_info().getOpen_txns().stream()
                 .filter(txn -> txn.getState() == TxnState.OPEN)
                 .toList();
-        if (line != HiveVersion.V4 || open.isEmpty()) {
+        if (version != HiveVersion.V4 || open.isEmpty()) {
             return open.stream()
-                    .map(txn -> row(txn, line == HiveVersion.V3_1 ? TxnRow.UNTOLD : TxnRow.ORDINARY))
+                    .map(txn -> row(txn, version == HiveVersion.V3_1 ? TxnRow.UNTOLD : TxnRow.ORDINARY))
                     .toList();
         }
         // No listing shows a type, but this one leaves one out. A transaction that has just ended is left alone too.
@@ -79,6 +79,7 @@ final class ThriftRows {
                 lock.isSetAcquiredat() ? lock.getAcquiredat() : null,
                 lock.getUser(),
                 lock.getHostname(),
-                lock.getAgentInfo());
+                lock.getAgentInfo(),
+                null);
     }
 }

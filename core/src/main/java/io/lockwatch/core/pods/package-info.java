@@ -1,5 +1,0 @@
-/** What the pods show of a lock's holder, and the proof of its death. */
-@NullMarked
-package io.lockwatch.core.pods;
-
-import org.jspecify.annotations.NullMarked;

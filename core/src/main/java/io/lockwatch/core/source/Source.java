@@ -1,0 +1,63 @@
+package io.lockwatch.core.source;
+
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.IdRange;
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.Snapshot;
+import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.Target;
+import java.util.Optional;
+
+/**
+ * A place where locks are kept, such as one Hive Metastore. It connects when it is first used, and every call has a
+ * deadline. One thread uses it, except that any may call {@link #releaseMethod}.
+ */
+public interface Source extends AutoCloseable {
+    /** The rules that give this kind of lock its verdict. */
+    Judge judge(Policy policy);
+
+    /** Whether it reports the clock that stamps its locks. If not, this machine's clock stands in, and may be off. */
+    boolean reportsItsClock();
+
+    Snapshot readAll() throws SourceException;
+
+    /** Reads a transaction with its locks, or a lock with the transaction that it names. */
+    Snapshot read(Subject subject) throws SourceException;
+
+    /** Empty if reading a part costs as much as reading everything. */
+    Optional<RangeReader> rangeReader();
+
+    /** Empty if it cannot see the tables that its locks protect. */
+    Optional<TableInspector> tableInspector();
+
+    /** How this claim, as it was read, would be released. Asking changes nothing and contacts no server. */
+    ReleaseMethod releaseMethod(Claim judged);
+
+    /** The owner of a table, if the source knows one. */
+    Optional<String> ownerOf(Target target);
+
+    /** Fails if lockwatch may not read, or, when asked, may not release. It changes nothing. */
+    void checkAccess(boolean release) throws SourceException;
+
+    /** Takes the journal's earlier events in order. Only a source that does not store a lock's age needs them. */
+    default void recall(Event event) {}
+
+    @Override
+    void close();
+
+    @FunctionalInterface
+    interface RangeReader {
+        /** Reads at least the locks whose ids are in that range, and all open transactions. */
+        Snapshot read(IdRange range) throws SourceException;
+    }
+
+    @FunctionalInterface
+    interface TableInspector {
+        /** Looks for a fence, and for a commit in flight, on the tables that a lock covers. */
+        TableCheck check(LockRequest lock) throws SourceException;
+    }
+}

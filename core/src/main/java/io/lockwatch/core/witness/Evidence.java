@@ -1,0 +1,59 @@
+package io.lockwatch.core.witness;
+
+import io.lockwatch.events.Liveness;
+import org.jspecify.annotations.Nullable;
+
+/** A witness's answer about the process that sent a lock's last heartbeat. */
+public sealed interface Evidence {
+    Liveness liveness();
+
+    /** What the answer is about. Null if the witness found nothing that matches the holder. */
+    @Nullable
+    Workload workload();
+
+    /** A process that could be the holder still runs. */
+    record Alive(Workload workload) implements Evidence {
+        @Override
+        public Liveness liveness() {
+            return Liveness.ALIVE;
+        }
+    }
+
+    /**
+     * Every process that could be the holder was seen to end. Times are on the database's clock.
+     *
+     * @param ending a clause such as "was OOMKilled"
+     * @param finishedAt when the platform says that it ended
+     * @param seenAt when lockwatch saw the last of those processes end
+     * @param exitedBy when that process had ended at the latest
+     */
+    record Proof(Workload workload, String ending, long finishedAt, long seenAt, long exitedBy) implements Evidence {
+        @Override
+        public Liveness liveness() {
+            return Liveness.DEAD;
+        }
+
+        /** A sentence without its full stop. */
+        public String describe() {
+            String name = workload.name();
+            return Character.toUpperCase(name.charAt(0)) + name.substring(1) + " " + ending;
+        }
+    }
+
+    /** The holder is shown neither alive nor dead. */
+    sealed interface Unknown extends Evidence {
+        /** A clause for people. */
+        String reason();
+
+        @Override
+        default Liveness liveness() {
+            return Liveness.UNKNOWN;
+        }
+    }
+
+    /** The holder has probably ended, but nobody saw that. */
+    record Suspicion(Workload workload, String reason) implements Unknown {}
+
+    /** Nothing speaks for or against the holder. */
+    record None(@Nullable Workload workload, String reason) implements Unknown {}
+}

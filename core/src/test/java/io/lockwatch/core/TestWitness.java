@@ -1,0 +1,105 @@
+package io.lockwatch.core;
+
+import io.lockwatch.core.time.DatabaseClock;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.witness.Evidence;
+import io.lockwatch.core.witness.Heartbeat;
+import io.lockwatch.core.witness.Witness;
+import io.lockwatch.core.witness.Workload;
+import io.lockwatch.events.Holder;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+
+/** A witness that says what a test has told it. The Kubernetes witness has tests of its own in the watchdog module. */
+public final class TestWitness implements Witness {
+    private record Process(String host) implements Workload {
+        @Override
+        public String name() {
+            return "process " + host;
+        }
+
+        @Override
+        public Holder identify(Holder holder) {
+            return holder;
+        }
+
+        @Override
+        public Optional<String> owner() {
+            return Optional.empty();
+        }
+
+        @Override
+        public String howToEnd() {
+            return "Kill it.";
+        }
+    }
+
+    /** One life of the process on a host, on the database's clock. It has not ended while both ends are NEVER. */
+    private record Life(long startedAt, long endedAt, long seenAt) {}
+
+    public BooleanSupplier refresher = () -> true;
+
+    private final World world;
+    private final Map<String, List<Life>> lives = new HashMap<>();
+    private Consumer<Set<String>> listener = hosts -> {};
+    private Optional<String> blindness = Optional.empty();
+
+    public TestWitness(World world) {
+        this.world = world;
+    }
+
+    public void seeRunning(String host, long startedAt) {
+        see(host, new Life(startedAt, Ticker.NEVER, Ticker.NEVER));
+    }
+
+    public void seeExit(String host, long startedAt, long endedAt) {
+        see(host, new Life(startedAt, endedAt, world.now()));
+    }
+
+    public void goBlind() {
+        blindness = Optional.of("The platform is down.");
+    }
+
+    public void seeAgain() {
+        blindness = Optional.empty();
+    }
+
+    @Override
+    public Evidence evidence(Heartbeat heartbeat, DatabaseClock clock) {
+        Workload process = new Process(heartbeat.host());
+        return lives.getOrDefault(heartbeat.host(), List.of()).stream()
+                .filter(life -> life.startedAt() <= heartbeat.latestAt() && heartbeat.at() <= life.endedAt())
+                .max(Comparator.comparingLong(Life::endedAt))
+                .<Evidence>map(life -> life.endedAt() == Ticker.NEVER
+                        ? new Evidence.Alive(process)
+                        : new Evidence.Proof(process, "was killed", life.endedAt(), life.seenAt(), life.endedAt()))
+                .orElse(new Evidence.None(null, "no process is known"));
+    }
+
+    @Override
+    public void onChange(Consumer<Set<String>> newListener) {
+        listener = newListener;
+    }
+
+    @Override
+    public Optional<String> blindness() {
+        return blindness;
+    }
+
+    @Override
+    public boolean refresh() {
+        return refresher.getAsBoolean();
+    }
+
+    private void see(String host, Life life) {
+        lives.computeIfAbsent(host, unused -> new ArrayList<>()).add(life);
+        listener.accept(Set.of(host));
+    }
+}

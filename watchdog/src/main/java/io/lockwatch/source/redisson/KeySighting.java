@@ -1,0 +1,36 @@
+package io.lockwatch.source.redisson;
+
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.RedissonLock;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * One look at a lock's key. Times are epoch milliseconds on Redis's clock.
+ *
+ * @param holders empty if nobody holds it
+ * @param token a fenced lock's; else empty
+ * @param expiresAt {@link Ticker#NEVER} if it has no expiry
+ * @param waiters clients, or for a fair lock threads
+ */
+record KeySighting(
+        String key,
+        long at,
+        RedissonLock.Kind kind,
+        List<RedissonLock.Hold> holders,
+        String token,
+        long expiresAt,
+        int waiters) {
+    /** The client that holds it, if there is just one. */
+    Optional<String> client() {
+        List<String> clients =
+                holders.stream().map(RedissonLock.Hold::client).distinct().toList();
+        return clients.size() == 1 ? Optional.of(clients.get(0)) : Optional.empty();
+    }
+
+    /** Names the holder in a few words, whatever its count. Of several, it names the first and how many there are. */
+    String holderName() {
+        return holders.get(0).client() + ":" + holders.get(0).thread()
+                + (holders.size() > 1 ? "+" + (holders.size() - 1) : "");
+    }
+}

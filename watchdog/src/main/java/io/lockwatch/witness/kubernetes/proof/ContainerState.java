@@ -1,0 +1,18 @@
+package io.lockwatch.witness.kubernetes.proof;
+
+import org.jspecify.annotations.Nullable;
+
+/** One state of a container, as its kubelet reports it. Times are epoch milliseconds, cut to the second. */
+public sealed interface ContainerState {
+    /** It has not started, waits for a restart, or has no earlier state. */
+    record Idle() implements ContainerState {}
+
+    record Running(long startedAt) implements ContainerState {}
+
+    /** The kubelet saw it exit. The id tells apart two runs within one second. */
+    record Terminated(@Nullable Long startedAt, long finishedAt, String reason, int exitCode, String id)
+            implements ContainerState {}
+
+    /** The kubelet, or a virtual kubelet, lost track of it, and only guesses that it has ended. */
+    record Lost() implements ContainerState {}
+}

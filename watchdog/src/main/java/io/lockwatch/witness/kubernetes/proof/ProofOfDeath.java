@@ -1,0 +1,183 @@
+package io.lockwatch.witness.kubernetes.proof;
+
+import io.lockwatch.core.time.DatabaseClock;
+import io.lockwatch.core.witness.Evidence;
+import io.lockwatch.core.witness.Heartbeat;
+import io.lockwatch.core.witness.Workload;
+import io.lockwatch.witness.kubernetes.proof.Run.Ended;
+import io.lockwatch.witness.kubernetes.proof.Run.Evicted;
+import io.lockwatch.witness.kubernetes.proof.Run.Exited;
+import io.lockwatch.witness.kubernetes.proof.Run.Ongoing;
+import io.lockwatch.witness.kubernetes.proof.Run.Unproven;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Weighs the runs behind a host name against a heartbeat. A <i>candidate</i> is a run that could have sent it. Every
+ * tolerance leans towards keeping the lock.
+ */
+final class ProofOfDeath {
+    /** How far a node's clock may be from the database's. */
+    private static final long SKEW = 1_000;
+
+    /** Kubernetes rounds a pod's times down to the second. */
+    private static final long CUT = 1_000;
+
+    private final Heartbeat heartbeat;
+    private final DatabaseClock clock;
+    private final Function<PodContainer, Workload> workloads;
+
+    ProofOfDeath(Heartbeat heartbeat, DatabaseClock clock, Function<PodContainer, Workload> workloads) {
+        this.workloads = workloads;
+        this.heartbeat = heartbeat;
+        this.clock = clock;
+    }
+
+    /** Whether the run's own times allow for a heartbeat at that moment. */
+    static boolean spans(Run run, long time) {
+        return run.startedAt() <= time + SKEW && time - CUT - SKEW <= endOf(run);
+    }
+
+    Evidence weigh(List<Run> runs) {
+        List<Run> candidates = runs.stream().filter(this::isCandidate).toList();
+        if (candidates.isEmpty()) {
+            return new Evidence.None(null, "no watched container with that host name ran at the last heartbeat");
+        }
+        List<Ended> ends = only(Ended.class, candidates).toList();
+        List<Run> unended = new ArrayList<>();
+        for (Run run : candidates) {
+            List<Exited> predecessors = run instanceof Ended || ends.isEmpty() ? List.of() : predecessorsOf(run, ends);
+            if (run instanceof Ongoing && predecessors.isEmpty()) {
+                return new Evidence.Alive(workloads.apply(run.container()));
+            }
+            if (!(run instanceof Ended) && !wasSentByOneOf(predecessors)) {
+                unended.add(run);
+            }
+        }
+        return doubtAmong(unended, ends).orElseGet(() -> allEnded(ends));
+    }
+
+    /**
+     * A container restarts at once, often within the second of its last lock, so by its times the new run could be the
+     * holder. It is not, if the lock is a JVM's, and lockwatch saw it before it saw the old run exit.
+     */
+    private boolean wasSentByOneOf(List<Exited> predecessors) {
+        return heartbeat.fromIceberg()
+                && predecessors.stream().anyMatch(old -> heartbeat.latestAt() <= old.lockedUntil());
+    }
+
+    /** The fitting exits that this run took over from, if the heartbeat came before its first second was out. */
+    private List<Exited> predecessorsOf(Run run, List<Ended> ends) {
+        return heartbeat.latestAt() >= run.startedAt() + CUT || isStampedInFuture(run)
+                ? List.of()
+                : only(Exited.class, ends)
+                        .filter(old -> old.container().hasNameOf(run.container())
+                                && old.exit().finishedAt() <= run.startedAt()
+                                && fits(old))
+                        .toList();
+    }
+
+    /** A pod that its node has reaped stands in the way of no other's exit, but is no proof by itself. */
+    private Optional<Evidence> doubtAmong(List<Run> unended, List<Ended> ends) {
+        boolean hasProof = ends.stream().anyMatch(this::fits);
+        return unended.stream()
+                .filter(run -> !(hasProof && run instanceof Unproven doubt && doubt.reaped()))
+                .findFirst()
+                .<Evidence>map(run -> suspicion(
+                        run,
+                        run instanceof Unproven doubt
+                                ? doubt.doubt()
+                                : "restarted within a second of the last heartbeat, so either run may have sent it"))
+                .or(() -> ends.stream()
+                        .filter(this::isStampedInFuture)
+                        .findFirst()
+                        .map(run -> suspicion(run, "reported an exit that lay in the future")));
+    }
+
+    private Evidence allEnded(List<Ended> ends) {
+        Optional<Ended> proof = ends.stream().filter(this::fits).max(Comparator.comparingLong(this::finishedAt));
+        if (proof.isEmpty()) {
+            Ended run = ends.get(0);
+            return none(
+                    run,
+                    run.startedAt() > heartbeat.at()
+                            ? "started just after the last heartbeat"
+                            : "had been seen to exit before the last heartbeat");
+        }
+        long seenAt = clock.at(ends.stream().mapToLong(Ended::seenAt).max().orElseThrow());
+        long endedBy = ends.stream().mapToLong(ProofOfDeath::endedBy).max().orElseThrow();
+        Ended run = proof.get();
+        return new Evidence.Proof(
+                workloads.apply(run.container()), howItEnded(run), finishedAt(run), seenAt, Math.min(seenAt, endedBy));
+    }
+
+    /** It had started by the heartbeat, and had not yet been seen to end. */
+    private boolean fits(Ended run) {
+        return run.startedAt() <= heartbeat.latestAt() && heartbeat.at() <= clock.at(run.seenAt());
+    }
+
+    /** A run whose node tells the wrong time may have started at any moment. */
+    private boolean isCandidate(Run run) {
+        boolean hadStarted = run.startedAt() <= heartbeat.latestAt() + SKEW || isStampedInFuture(run);
+        long end = run instanceof Evicted evicted ? clock.at(evicted.seenAt()) : endOf(run);
+        return hadStarted && heartbeat.at() - CUT - SKEW <= end;
+    }
+
+    private boolean isStampedInFuture(Run run) {
+        if (run instanceof Exited exited) {
+            return Math.max(run.startedAt(), exited.exit().finishedAt()) > clock.at(exited.seenAt()) + SKEW;
+        }
+        return run instanceof Ongoing ongoing && run.startedAt() > clock.at(ongoing.seenAt()) + SKEW;
+    }
+
+    private long finishedAt(Ended run) {
+        return run instanceof Exited exited
+                ? exited.exit().finishedAt()
+                : Math.min(clock.at(run.seenAt()), endedBy(run));
+    }
+
+    private static long endOf(Run run) {
+        if (run instanceof Ended ended) {
+            return endedBy(ended) - CUT;
+        }
+        return run instanceof Unproven unproven ? unproven.endedBy() : Unproven.OPEN;
+    }
+
+    private static long endedBy(Ended run) {
+        return CUT
+                + (run instanceof Evicted evicted
+                        ? evicted.evictedAt() + run.container().gracePeriod()
+                        : ((Exited) run).exit().finishedAt());
+    }
+
+    private static String howItEnded(Ended run) {
+        if (run instanceof Exited exited) {
+            return exited.exit().reason().equals("OOMKilled")
+                    ? "was OOMKilled"
+                    : "exited with code " + exited.exit().exitCode();
+        }
+        return "was evicted by its kubelet";
+    }
+
+    private static <T extends Run> Stream<T> only(Class<T> kind, List<? extends Run> runs) {
+        return runs.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    private Evidence suspicion(Run run, String doubt) {
+        return new Evidence.Suspicion(workloads.apply(run.container()), describe(run, doubt));
+    }
+
+    /** The run has ended, but it did not send the heartbeat, so its end says nothing about the holder. */
+    private Evidence none(Run run, String doubt) {
+        return new Evidence.None(workloads.apply(run.container()), describe(run, doubt));
+    }
+
+    private String describe(Run run, String doubt) {
+        String node = run.container().node();
+        return workloads.apply(run.container()).name() + (node.isEmpty() ? "" : " on node " + node) + " " + doubt;
+    }
+}

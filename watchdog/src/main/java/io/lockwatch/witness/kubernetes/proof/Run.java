@@ -1,0 +1,92 @@
+package io.lockwatch.witness.kubernetes.proof;
+
+import org.jspecify.annotations.Nullable;
+
+/** One life of one container. {@code seenAt} and {@code goneAt} are ticks; the other times are from the node's clock. */
+public sealed interface Run {
+    PodContainer container();
+
+    long startedAt();
+
+    /** The same with its ticks that much later, for a process that counts its ticks from another moment. */
+    Run withTicksMovedBy(long millis);
+
+    /** It is shown as running. */
+    record Ongoing(PodContainer container, long startedAt, long seenAt) implements Run {
+        @Override
+        public Run withTicksMovedBy(long millis) {
+            return new Ongoing(container, startedAt, seenAt + millis);
+        }
+    }
+
+    /** Its kubelet vouches that it is over. */
+    sealed interface Ended extends Run {
+        long seenAt();
+    }
+
+    /**
+     * Its kubelet saw it exit.
+     *
+     * @param lockedUntil the last heartbeat from its host that lockwatch had seen when the exit arrived on an unbroken
+     *     watch; 0 if there was none, or if the exit came from a listing
+     */
+    record Exited(PodContainer container, long startedAt, ContainerState.Terminated exit, long seenAt, long lockedUntil)
+            implements Ended {
+        @Override
+        public Run withTicksMovedBy(long millis) {
+            return new Exited(container, startedAt, exit, seenAt + millis, lockedUntil);
+        }
+    }
+
+    /** Its kubelet evicted the pod, and says that no container of it runs, but not when or how this one exited. */
+    record Evicted(PodContainer container, long startedAt, long evictedAt, long seenAt) implements Ended {
+        @Override
+        public Run withTicksMovedBy(long millis) {
+            return new Evicted(container, startedAt, evictedAt, seenAt + millis);
+        }
+    }
+
+    /**
+     * It has probably ended, but nobody saw that.
+     *
+     * @param endedBy when it was certainly over, or {@link #OPEN}
+     * @param doubt a clause for people
+     * @param goneAt when its pod was found to be deleted; null while the pod exists
+     * @param reaped its kubelet has since had the time to kill whatever was left of the pod
+     */
+    record Unproven(
+            PodContainer container,
+            long startedAt,
+            long endedBy,
+            String doubt,
+            @Nullable Long goneAt,
+            boolean reaped) implements Run {
+        static final long OPEN = Long.MAX_VALUE;
+
+        static Unproven of(Run run, long endedBy, String doubt) {
+            return new Unproven(run.container(), run.startedAt(), endedBy, doubt, null, false);
+        }
+
+        /** Whether its process may run to this day. */
+        boolean isOpen() {
+            return endedBy == OPEN && !reaped;
+        }
+
+        Unproven endingBy(long time) {
+            return new Unproven(container, startedAt, Math.min(endedBy, time), doubt, goneAt, reaped);
+        }
+
+        Unproven goneSince(long tick) {
+            return new Unproven(container, startedAt, endedBy, doubt, goneAt == null ? tick : goneAt, reaped);
+        }
+
+        Unproven asReaped() {
+            return new Unproven(container, startedAt, endedBy, doubt, goneAt, true);
+        }
+
+        @Override
+        public Run withTicksMovedBy(long millis) {
+            return goneAt == null ? this : new Unproven(container, startedAt, endedBy, doubt, goneAt + millis, reaped);
+        }
+    }
+}
