@@ -20,7 +20,10 @@ public final class EventJson {
 
     private EventJson() {}
 
-    /** A new mapper. It skips fields that a later release adds. */
+    /**
+     * A new mapper. It skips fields that a later release adds, and reads an unknown enum value as the cautious one that
+     * each enum marks as its default.
+     */
     public static ObjectMapper mapper() {
         SimpleModule instants = new SimpleModule()
                 .addSerializer(
@@ -28,6 +31,7 @@ public final class EventJson {
                 .addDeserializer(Instant.class, InstantDeserializer.INSTANT);
         ObjectMapper mapper = new ObjectMapper().registerModule(instants);
         mapper.coercionConfigFor(Instant.class).setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail);
-        return mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+        return mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .enable(DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE);
     }
 }

@@ -1,5 +1,6 @@
 package io.lockwatch.events;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,8 @@ public record RedissonLock(
         @Nullable Instant expiresAt) {
     /** A fair lock with no waiter looks like a plain one. */
     public enum Kind implements WireNamed {
+        /** An unknown kind is read as this one. */
+        @JsonEnumDefaultValue
         PLAIN,
         FAIR,
         FENCED,

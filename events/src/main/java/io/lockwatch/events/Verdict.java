@@ -1,5 +1,7 @@
 package io.lockwatch.events;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+
 /** What lockwatch makes of a lock or a transaction. */
 public enum Verdict implements WireNamed {
     SYSTEM(Action.NONE),
@@ -7,6 +9,8 @@ public enum Verdict implements WireNamed {
     STALE_WAITER(Action.RELEASE),
     OVERDUE(Action.RELEASE),
     ABANDONED(Action.PAGE),
+    /** An unknown verdict is read as this one, which calls for a person and allows no release. */
+    @JsonEnumDefaultValue
     STALLED(Action.PAGE),
     LONG_HOLD(Action.PAGE),
     HEALTHY(Action.NONE);

@@ -1,11 +1,15 @@
 package io.lockwatch.events;
 
+import com.fasterxml.jackson.annotation.JsonEnumDefaultValue;
+
 /** Why a release does not happen. */
 public enum Withheld implements WireNamed {
     UNREADABLE_ROW("the row is not one that lockwatch understands"),
     NEEDS_THRIFT("only the metastore's abort_txn can end a transaction"),
     NOT_ATOMIC("thrift alone cannot compare before it releases, so only a proven death is acted on"),
     PROTECTED("the table is listed under protect"),
+    /** An unknown reason is read as this one, so that the release stays withheld and the verdict in doubt. */
+    @JsonEnumDefaultValue
     BLIND("lockwatch cannot see the database or the pods"),
     READ_REPLICA("the database is read-only or a replica, so its rows may be stale"),
     METASTORE_DOWN("a thrift address of the metastore hangs, or none answers"),

@@ -1,10 +1,21 @@
 package io.lockwatch.app;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.compatibility.Release01;
+import io.lockwatch.config.Settings;
+import io.lockwatch.journal.History;
+import io.lockwatch.replicas.kafka.EventPublisher;
+import io.lockwatch.events.Action;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventJson;
+import io.lockwatch.events.Liveness;
+import io.lockwatch.events.Lock;
+import io.lockwatch.events.Verdict;
 import io.lockwatch.audit.AuditTask;
 import io.lockwatch.config.ConfigFile;
-import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
@@ -28,35 +39,86 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** These files are what release 0.1 stores beside the journal. They must open in every later release. */
+/** The files of the state directory must open in every later release. {@code UpgradeIT} starts the service on them. */
 class StoredStateTest {
     private static final String BLIND = """
             {"specversion":"1.0","id":"01a2b3c4d5e60000-0000abcd","source":"prod","type":"io.lockwatch.source.blind",\
             "time":"2026-12-08T03:12:49.000Z","datacontenttype":"application/json","data":{"source":"prod","reason":"Down."}}""";
 
+    private static final String PROD = "metastores: {prod: {url: 'jdbc:mysql://127.0.0.1:1/hive', user: lockwatch}}\n";
+    private static final String DEVICES = "redisson: {%s: {url: 'redis://127.0.0.1:1', patterns: '*'}}\n";
+
     @TempDir
     private Path folder;
 
     @Test
-    void opensPauseFormat1() throws IOException {
-        Files.writeString(folder.resolve("pause.json"), "{\"paused\":true,\"version\":1796699569000}");
+    void opensTheReleasesJournalAndHistoryWhole() throws IOException {
+        Release01.copyStateTo(folder);
+
+        List<Event> events = new History(journal(), folder, Duration.ofDays(1)).after("", 100);
+
+        assertThat(events).hasSize(24).zipSatisfy(Release01.events(), (read, stored) -> assertThat(
+                        Release01.values(EventJson.mapper().valueToTree(read)))
+                .containsAllEntriesOf(Release01.values(stored)));
+    }
+
+    @Test
+    void keepsAJournalLineWithUnknownValuesAndReadsNoReleaseIntoIt() throws IOException {
+        JsonNode dead = Release01.events().get(0);
+        Files.writeString(
+                Files.createDirectory(folder.resolve("journal")).resolve(dead.get("id").asText() + ".jsonl"),
+                dead.toString().replaceAll("\"(dead|release)\"", "\"novel\"") + "\n");
+
+        assertThat(journal().last(9))
+                .extracting(event -> event.data().lock())
+                .extracting(Lock::verdict, Lock::action, lock -> lock.holder().liveness())
+                .containsExactly(tuple(Verdict.STALLED, Action.PAGE, Liveness.UNKNOWN));
+    }
+
+    @Test
+    void opensTheReleasesPause() throws IOException {
+        Release01.copyStateTo(folder);
 
         assertThat(new Pause(folder, Optional.empty(), (type, data) -> null).isPaused())
                 .isTrue();
     }
 
     @Test
-    void opensAuditMarkFormat1() throws IOException {
-        Files.writeString(
-                Files.createDirectory(folder.resolve("audit")).resolve("default.json"),
-                "{\"format\":1,\"until\":1796699569000}");
-        MetastoreSettings metastore = MetastoreSettings.of(
-                DatabaseLogin.of("jdbc:mysql://db/hive", Optional.of("lockwatch"), Optional.empty()), List.of());
+    void opensTheReleasesAuditMark() throws IOException {
+        Release01.copyStateTo(folder);
+        MetastoreSettings metastore = settings(PROD).metastores().get(0);
 
         assertThat(new AuditTask(metastore, folder, (type, data) -> null, () -> 0)
                         .auditor()
                         .reportedUntil())
-                .hasValue(1_796_699_569_000L);
+                .hasValue(1_798_602_275_450L);
+    }
+
+    @Test
+    void opensTheReleasesReceiverFileAndWritesAllOfItAgain() throws Exception {
+        Release01.copyStateTo(folder);
+        Path file = folder.resolve("delivery/receiver-hook.json");
+        JsonNode stored = Release01.parse(Files.readString(file));
+        try (StandIn hook = StandIn.webhook()) {
+            AlertDispatcher dispatcher = dispatcher(PROD + DEVICES.formatted("devices"), hook);
+            Files.delete(file);
+
+            dispatcher.finish();
+
+            JsonNode rewritten = Release01.parse(Files.readString(file));
+            assertThat(Release01.values(rewritten)).containsAllEntriesOf(Release01.values(stored));
+        }
+    }
+
+    @Test
+    void goesOnInKafkaFromTheReleasesOffsets() throws IOException {
+        Release01.copyStateTo(folder);
+        String lastSent = Release01.json("state/delivery/topic-lockwatch.events.json").get("after").asText();
+
+        EventPublisher publisher = new EventPublisher(settings(PROD + "kafka: {bootstrap: '127.0.0.1:1'}"), journal());
+
+        assertThat(publisher.owes(lastSent)).isFalse();
+        assertThat(publisher.owes(lastSent + "0")).isTrue();
     }
 
     @Test
@@ -66,26 +128,8 @@ class StoredStateTest {
                 {"format":1,"after":"01a2b3c4d5e60000-0000abcd","unheard":["lockwatch/prod/blind"],"memory":{"open":[{"first":%s,"latest":%1$s}],\
                 "offenders":{"prod/table a.b":{"strikes":[{"key":"lockwatch/prod/lock/1","time":"2026-12-08T03:12:49.000Z"}],"calledOut":false}}}}""".formatted(BLIND));
         try (StandIn hook = StandIn.webhook()) {
-            Path config = Files.writeString(folder.resolve("config.yaml"), """
-                    state-dir: %s
-                    metastores: {prod: {url: "jdbc:mysql://db/hive", user: lockwatch}}
-                    alerts: {receivers: {hook: {webhook: {url: "%s"}}}}""".formatted(folder, hook.url()));
-            JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
-
-            new AlertDispatcher(
-                            "hook",
-                            ConfigFile.read(config, Map.of()),
-                            journal,
-                            Optional::empty,
-                            new LostCommits(folder, journal))
-                    .round();
-            new AlertDispatcher(
-                            "hook",
-                            ConfigFile.read(config, Map.of()),
-                            journal,
-                            Optional::empty,
-                            new LostCommits(folder, journal))
-                    .round();
+            dispatcher(PROD, hook).round();
+            dispatcher(PROD, hook).round();
 
             assertThat(hook.accepted())
                     .extracting(post -> post.json().get("incident").asText())
@@ -98,9 +142,8 @@ class StoredStateTest {
         Files.writeString(Files.createDirectory(folder.resolve("delivery")).resolve("lost-commits.json"), """
                 {"format":1,"after":"","losses":{"open":{"lockwatch/prod/commit/x":%s},"acknowledged":{}}}""".formatted(
                         BLIND.replace("source.blind", "commit.lost")));
-        JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
 
-        assertThat(new LostCommits(folder, journal).losses().open()).containsOnlyKeys("lockwatch/prod/commit/x");
+        assertThat(new LostCommits(folder, journal()).losses().open()).containsOnlyKeys("lockwatch/prod/commit/x");
     }
 
     @Test
@@ -118,19 +161,7 @@ class StoredStateTest {
                 Files.createDirectory(folder.resolve("delivery")).resolve("receiver-hook.json"), """
     {"format":1,"after":"","unheard":[],"memory":{"open":[{"first":%s,"latest":%1$s}],"offenders":{}}}""".formatted(BLIND));
         try (StandIn hook = StandIn.webhook()) {
-            Path config = Files.writeString(folder.resolve("config.yaml"), """
-    state-dir: %s
-    redisson: {%s: {url: "redis://127.0.0.1", patterns: "*"}}
-    alerts: {receivers: {hook: {webhook: {url: "%s"}}}}""".formatted(folder, watched, hook.url()));
-            JournalReader journal = new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
-
-            new AlertDispatcher(
-                            "hook",
-                            ConfigFile.read(config, Map.of()),
-                            journal,
-                            Optional::empty,
-                            new LostCommits(folder, journal))
-                    .round();
+            dispatcher(DEVICES.formatted(watched), hook).round();
 
             assertThat(hook.accepted()).hasSize(pages);
         }
@@ -152,5 +183,20 @@ class StoredStateTest {
         assertThat(pause.set(true, "x", "a test")).isEmpty();
         assertThat(pause.set(true, "x", "a test")).isEmpty();
         assertThat(attempts).containsExactly(EventType.PAUSED, EventType.PAUSED);
+    }
+
+    private JournalReader journal() throws IOException {
+        return new FileJournal(folder, Duration.ofDays(1), Instant::now).reader();
+    }
+
+    private Settings settings(String yaml) throws IOException {
+        return ConfigFile.read(
+                Files.writeString(folder.resolve("config.yaml"), "state-dir: " + folder + "\n" + yaml), Map.of());
+    }
+
+    private AlertDispatcher dispatcher(String sources, StandIn hook) throws IOException {
+        Settings settings = settings(sources + "alerts: {receivers: {hook: {webhook: {url: '" + hook.url() + "'}}}}");
+        JournalReader journal = journal();
+        return new AlertDispatcher("hook", settings, journal, Optional::empty, new LostCommits(folder, journal));
     }
 }

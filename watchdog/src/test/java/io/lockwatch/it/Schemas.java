@@ -6,9 +6,11 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.JsonSchemaFactory;
 import com.networknt.schema.SchemaValidatorsConfig;
 import com.networknt.schema.SpecVersion;
+import io.lockwatch.compatibility.Release01;
 import io.lockwatch.events.EventJson;
 import io.lockwatch.events.EventSchema;
 import io.lockwatch.lab.process.LabException;
+import java.util.HashSet;
 import java.util.Set;
 
 /** Checks real output against the published schemas. */
@@ -21,8 +23,11 @@ final class Schemas {
         return LabException.call("Not JSON: " + text, () -> JSON.readTree(text));
     }
 
+    /** By today's schema, and by that of release 0.1, which knows only its own enum values. */
     static Set<?> violationsOfEvent(JsonNode event) {
-        return violations(parse(EventSchema.text()), event);
+        Set<Object> all = new HashSet<>(violations(parse(EventSchema.text()), event));
+        all.addAll(violations(Release01.json("event.schema.json"), event));
+        return all;
     }
 
     static Set<?> violationsOfReply(JsonNode openApi, String method, String route, JsonNode reply) {

@@ -30,6 +30,14 @@ public final class Tables {
         mysql.createWatchdogUser(name, name, PASSWORD);
     }
 
+    /** Adds the metastore's DBS, TBLS and TABLE_PARAMS, empty, and lets the user read them. */
+    public Tables withCatalog() {
+        for (String table : List.of("DBS", "TBLS", "TABLE_PARAMS")) {
+            sql("CREATE TABLE %1$s LIKE hive.%1$s; GRANT SELECT ON %1$s TO %2$s".formatted(table, name));
+        }
+        return this;
+    }
+
     public static long ago(Duration age) {
         return System.currentTimeMillis() - age.toMillis();
     }

@@ -2,6 +2,7 @@ package io.lockwatch.replicas.kafka;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.compatibility.Release01;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.TxnRow;
@@ -38,6 +39,16 @@ class BatchCodecTest {
 
         assertThat(BatchCodec.encode(batch)).isEqualTo(FORMAT_1);
         assertThat(BatchCodec.decode(FORMAT_1)).contains(batch);
+    }
+
+    @Test
+    void readsEachRecordThatRelease01WroteWhole() {
+        assertThat(Release01.records("changes")).hasSize(15).allSatisfy(record -> {
+            String rewritten = BatchCodec.encode(BatchCodec.decode(record.value()).orElseThrow());
+
+            assertThat(Release01.values(Release01.parse(rewritten)))
+                    .containsAllEntriesOf(Release01.values(Release01.parse(record.value())));
+        });
     }
 
     @ParameterizedTest

@@ -1,0 +1,107 @@
+package io.lockwatch.compatibility;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.lockwatch.lab.process.LabException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
+
+/** The files in {@code release-0.1/}: what that release stored, and the names in its docs. They are never edited. */
+public final class Release01 {
+    private static final ObjectMapper JSON = new ObjectMapper();
+
+    /** One record of a Kafka topic. */
+    public record KafkaRecord(String key, Map<String, String> headers, String value) {}
+
+    private Release01() {}
+
+    public static Path path(String name) {
+        return LabException.call(
+                "Cannot find " + name,
+                () -> Path.of(requireNonNull(Release01.class.getResource("/release-0.1/" + name), name)
+                        .toURI()));
+    }
+
+    public static String text(String name) {
+        return LabException.call("Cannot read " + name, () -> Files.readString(path(name)));
+    }
+
+    /** Without blank lines and comments. */
+    public static List<String> lines(String name) {
+        return text(name)
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .toList();
+    }
+
+    public static JsonNode json(String name) {
+        return parse(text(name));
+    }
+
+    public static void copyStateTo(Path stateDir) {
+        LabException.run(
+                "Cannot copy the state directory",
+                () -> FileUtils.copyDirectory(path("state").toFile(), stateDir.toFile()));
+    }
+
+    /** The state directory's own events and its copies of the other replica's, oldest first. */
+    public static List<JsonNode> events() {
+        return Stream.of("state/journal/", "state/history/")
+                .flatMap(folder -> Stream.of(requireNonNull(path(folder).toFile().list()))
+                        .flatMap(file -> lines(folder + file).stream()))
+                .map(Release01::parse)
+                .sorted(Comparator.comparing(event -> event.get("id").asText()))
+                .toList();
+    }
+
+    /** The topic is {@code changes} or {@code events}. A line of its file has the key, the headers and the value. */
+    public static List<KafkaRecord> records(String topic) {
+        return lines("kafka/" + topic + ".tsv").stream()
+                .map(line -> line.split("\t", 3))
+                .map(columns -> new KafkaRecord(columns[0], headers(columns[1]), columns[2]))
+                .toList();
+    }
+
+    /**
+     * Each value in a document, by its JSON pointer. Today's document holds all of the release's if it contains all of
+     * these, whatever fields it has gained.
+     */
+    public static Map<String, JsonNode> values(Object document) {
+        Map<String, JsonNode> values = new TreeMap<>();
+        collect("", JSON.valueToTree(document), values);
+        return values;
+    }
+
+    public static JsonNode parse(String text) {
+        return LabException.call("Not JSON: " + text, () -> JSON.readTree(text));
+    }
+
+    private static void collect(String pointer, JsonNode node, Map<String, JsonNode> values) {
+        if (node.isEmpty()) {
+            values.put(pointer, node);
+        } else if (node.isObject()) {
+            node.forEachEntry((name, child) -> collect(pointer + "/" + name, child, values));
+        } else {
+            for (int i = 0; i < node.size(); i++) {
+                collect(pointer + "/" + i, node.get(i), values);
+            }
+        }
+    }
+
+    private static Map<String, String> headers(String column) {
+        Map<String, String> headers = new TreeMap<>();
+        Stream.of(column.split(" ", -1))
+                .filter(header -> !header.isEmpty())
+                .map(header -> header.split("=", 2))
+                .forEach(header -> headers.put(header[0], header[1]));
+        return headers;
+    }
+}
