@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.events.text.Printable;
+import io.lockwatch.support.ErrorLog;
 import io.lockwatch.support.Version;
 import io.quarkus.runtime.annotations.QuarkusMain;
 import java.io.FileDescriptor;
@@ -56,13 +57,8 @@ public final class Main {
                 .setOut(out)
                 .setErr(err)
                 .setParameterExceptionHandler((error, unused) -> fail(error.getCommandLine(), usageError(error)))
-                .setExecutionExceptionHandler((error, command, unused) -> fail(
-                        command,
-                        error instanceof ConfigException
-                                ? String.valueOf(error.getMessage())
-                                : "A bug stopped the command: "
-                                        + error.getClass().getName() + " at " + error.getStackTrace()[0]
-                                        + ". Please report it."));
+                .setExecutionExceptionHandler(
+                        (error, command, unused) -> fail(command, explain(ErrorLog.debug(error))));
         int status = commands.execute(arguments);
         out.flush();
         err.flush();
@@ -79,12 +75,19 @@ public final class Main {
         return ExitStatus.MISUSE;
     }
 
+    private static String explain(Exception error) {
+        return error instanceof ConfigException
+                ? String.valueOf(error.getMessage())
+                : "A bug stopped the command: " + error.getClass().getName() + " at " + error.getStackTrace()[0]
+                        + ". Please report it.";
+    }
+
     private static String usageError(ParameterException error) {
         String help = " See '" + error.getCommandLine().getCommandSpec().qualifiedName() + " --help'.";
         if (!(error instanceof UnmatchedArgumentException unmatched)) {
             return error.getMessage() + "." + help;
         }
-        // Only a name is repeated: the rest may be a password.
+        // The error quotes only the argument's name, since its value may be a password.
         String first = unmatched.getUnmatched().get(0).split("=", 2)[0];
         if (first.startsWith("-p") || first.startsWith("--pass")) {
             return "The password is never a flag. Put it in " + SourceOptions.PASSWORD_VARIABLE + ".";

@@ -36,7 +36,17 @@ final class AlertsSection {
                 alerts.list("routes").stream()
                         .map(route -> route(route, receivers.keySet()))
                         .toList(),
-                value.file().toAbsolutePath().normalize());
+                value.file().toAbsolutePath().normalize(),
+                alerts.require("receivers").entries().values().stream()
+                        .flatMap(AlertsSection::secretsIn)
+                        .toList());
+    }
+
+    /** Every setting of a receiver is a URL or a key. */
+    private static Stream<Secret> secretsIn(Value value) {
+        return value.isScalar()
+                ? Stream.of(new Secret(value.text().strip()))
+                : value.entries().values().stream().flatMap(AlertsSection::secretsIn);
     }
 
     private static Receiver receiver(Value value) {

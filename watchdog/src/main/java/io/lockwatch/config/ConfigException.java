@@ -12,10 +12,17 @@ public final class ConfigException extends RuntimeException {
         super(message);
     }
 
+    /** The cause may quote a secret. Only the debug log shows it, and redacts it first. */
+    public ConfigException(String message, Throwable cause) {
+        super(message, cause);
+    }
+
     public static ConfigException unusable(Path stateDir, IOException error) {
         String cause =
                 error instanceof AccessDeniedException ? "permission denied" : String.valueOf(error.getMessage());
-        return new ConfigException("The state in " + stateDir + " cannot be opened: " + cause
-                + ". Set state-dir to a writable directory of this replica's own.");
+        return new ConfigException(
+                "The state in " + stateDir + " cannot be opened: " + cause
+                        + ". Set state-dir to a writable directory of this replica's own.",
+                error);
     }
 }

@@ -35,6 +35,7 @@ public final class ConfigFile {
                 "state-dir",
                 "journal-retention",
                 "log-format",
+                "log-level",
                 "sql",
                 "alerts",
                 "http",
@@ -65,6 +66,9 @@ public final class ConfigFile {
                 root.get("log-format")
                         .map(value -> value.oneOf(Settings.LogFormat.values()))
                         .orElse(Settings.LogFormat.TEXT),
+                root.get("log-level")
+                        .map(value -> value.oneOf(Settings.LogLevel.values()))
+                        .orElse(Settings.LogLevel.INFO),
                 root.mentioned("sql").map(SqlSettings::read),
                 redisson);
     }
@@ -74,7 +78,8 @@ public final class ConfigFile {
         try {
             root = composer(file).getSingleNode();
         } catch (YAMLException | IllegalArgumentException e) {
-            // The parser's message quotes the line, which may hold a password. The second is for a bad escape or tag.
+            // The parser's message quotes the line, which may hold a password.
+            // It throws IllegalArgumentException for a bad escape or tag.
             String place = e instanceof MarkedYAMLException marked && marked.getProblemMark() != null
                     ? ", line " + (marked.getProblemMark().getLine() + 1)
                     : "";

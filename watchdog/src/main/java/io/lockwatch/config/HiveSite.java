@@ -1,5 +1,6 @@
 package io.lockwatch.config;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.nio.file.Path;
@@ -28,7 +29,7 @@ public final class HiveSite {
     private static final String USER = "javax.jdo.option.ConnectionUserName";
     private static final String PASSWORD = "javax.jdo.option.ConnectionPassword";
 
-    /** Variables that each name several others multiply without end. */
+    /** Without a limit, variables that each name several others would expand exponentially. */
     private static final int VARIABLE_LIMIT = 32;
 
     private final Path file;
@@ -76,7 +77,7 @@ public final class HiveSite {
                                 Optional.empty())));
     }
 
-    /** Since 3.0 each key has a second name, which wins. */
+    /** Since Hive 3.0 each key also has a name without "hive.", and that one wins. */
     private Optional<String> hiveValue(String name) {
         return value("metastore." + name).or(() -> value("hive.metastore." + name));
     }
@@ -106,17 +107,19 @@ public final class HiveSite {
     }
 
     private static Element parse(Path file) {
-        String text = UserFile.read(file);
+        byte[] bytes = UserFile.bytes(file);
+        try {
+            return parse(new InputSource(new ByteArrayInputStream(bytes)));
+        } catch (SAXException | IOException e) {
+            return parseAsText(file, UserFile.text(bytes));
+        }
+    }
+
+    /** For a file that an editor saved in another encoding than it declares, or with blank lines above the declaration. */
+    private static Element parseAsText(Path file, String text) {
         String document = text.stripLeading();
         try {
-            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
-            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
-            factory.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
-            // Reading an element's text takes stack for each level.
-            factory.setAttribute("jdk.xml.maxElementDepth", "100");
-            DocumentBuilder builder = factory.newDocumentBuilder();
-            builder.setErrorHandler(new DefaultHandler());
-            return builder.parse(new InputSource(new StringReader(document))).getDocumentElement();
+            return parse(new InputSource(new StringReader(document)));
         } catch (SAXParseException e) {
             // The parser's message may quote a part of the password.
             long skipped = text.substring(0, text.length() - document.length())
@@ -125,8 +128,23 @@ public final class HiveSite {
                     .count();
             throw new ConfigException(file + " is not valid XML, or uses an external entity, at line "
                     + (skipped + e.getLineNumber()) + ". Check the tags there, and write & as &amp;.");
-        } catch (SAXException | IOException | ParserConfigurationException e) {
+        } catch (SAXException | IOException e) {
             throw new ConfigException(file + " cannot be read as XML. Check that it is a hive-site.xml.");
+        }
+    }
+
+    private static Element parse(InputSource source) throws SAXException, IOException {
+        try {
+            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
+            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
+            factory.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
+            // Reading an element's text takes stack for each level.
+            factory.setAttribute("jdk.xml.maxElementDepth", "100");
+            DocumentBuilder builder = factory.newDocumentBuilder();
+            builder.setErrorHandler(new DefaultHandler());
+            return builder.parse(source).getDocumentElement();
+        } catch (ParserConfigurationException e) {
+            throw new IllegalStateException("The JDK's own parser has these features", e);
         }
     }
 }

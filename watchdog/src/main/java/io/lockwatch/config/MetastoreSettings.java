@@ -51,6 +51,21 @@ public record MetastoreSettings(
                 false);
     }
 
+    /** A copy with another login and other thrift addresses. */
+    public MetastoreSettings reachedBy(Optional<DatabaseLogin> otherLogin, List<InetSocketAddress> otherThrift) {
+        return new MetastoreSettings(
+                name,
+                otherLogin,
+                otherThrift,
+                thriftSecurity,
+                capture,
+                pollInterval,
+                protect,
+                releaseOverdue,
+                audit,
+                multiPrimary);
+    }
+
     /** The login, for a feature that cannot work through thrift alone. */
     public DatabaseLogin database() {
         return login.orElseThrow(() -> new ConfigException(

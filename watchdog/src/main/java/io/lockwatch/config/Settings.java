@@ -26,6 +26,7 @@ public record Settings(
         Optional<Redis> redis,
         Optional<Alerts> alerts,
         LogFormat logFormat,
+        LogLevel logLevel,
         Optional<SqlSettings> sql,
         List<RedissonSettings> redisson) {
 
@@ -55,18 +56,31 @@ public record Settings(
         JSON
     }
 
+    /** The least severe messages that are logged. */
+    public enum LogLevel implements WireNamed {
+        DEBUG,
+        INFO,
+        WARN,
+        ERROR
+    }
+
     /** Two PEM files. */
     public record Tls(Path certificate, Path key) {}
 
-    /** The commands in a page name the configuration file. */
-    public record Alerts(Map<String, Receiver> receivers, List<Route> routes, Path configFile) {}
+    /**
+     * Where pages go.
+     *
+     * @param configFile for the commands that a page suggests
+     * @param secrets the receivers' URLs and keys, to keep them out of the log
+     */
+    public record Alerts(Map<String, Receiver> receivers, List<Route> routes, Path configFile, List<Secret> secrets) {}
 
-    /** No namespace means all. */
+    /** With no namespaces, all are watched. */
     public record Kubernetes(Optional<Path> kubeconfig, List<String> namespaces) {}
 
     public record Kafka(String bootstrap, String topicPrefix, Map<String, Secret> properties) {}
 
-    /** A URL may hold a password. There are more only for Sentinel and Cluster. */
+    /** A URL may hold a password. Only Sentinel and Cluster take more than one URL. */
     public record Redis(
             Secret url,
             Duration lease,
@@ -93,11 +107,12 @@ public record Settings(
                 Optional.empty(),
                 Optional.empty(),
                 LogFormat.TEXT,
+                LogLevel.INFO,
                 Optional.empty(),
                 List.of());
     }
 
-    /** The same, but for one metastore and those pods. */
+    /** A copy that watches only the given metastore and pods. */
     public Settings narrowedTo(MetastoreSettings metastore, Optional<Kubernetes> pods) {
         return new Settings(
                 mode,
@@ -111,8 +126,27 @@ public record Settings(
                 redis,
                 alerts,
                 logFormat,
+                logLevel,
                 Optional.empty(),
                 List.of());
+    }
+
+    public Settings withMetastores(List<MetastoreSettings> others) {
+        return new Settings(
+                mode,
+                stateDir,
+                journalRetention,
+                http,
+                others,
+                kubernetes,
+                policy,
+                kafka,
+                redis,
+                alerts,
+                logFormat,
+                logLevel,
+                sql,
+                redisson);
     }
 
     public List<SourceSettings> sources() {

@@ -31,7 +31,7 @@ public final class TrustedCertificates {
             return trust;
         } catch (IOException | GeneralSecurityException e) {
             throw new ConfigException(
-                    key + " cannot be used. " + pem + " must be a readable file of PEM certificates.");
+                    key + " cannot be used. " + pem + " must be a readable file of PEM certificates.", e);
         }
     }
 }

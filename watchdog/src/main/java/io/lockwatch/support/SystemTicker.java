@@ -12,7 +12,7 @@ public enum SystemTicker implements Ticker {
         return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
     }
 
-    /** What turns a tick into this machine's epoch milliseconds. */
+    /** Add it to a tick to get this machine's epoch milliseconds. */
     public static long epochOffset() {
         return System.currentTimeMillis() - INSTANCE.millis();
     }

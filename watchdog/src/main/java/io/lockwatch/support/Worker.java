@@ -7,21 +7,21 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A thread that repeats a chore until it is stopped. */
+/** A thread that repeats a task until it is stopped. */
 public final class Worker {
     private static final Logger LOG = LoggerFactory.getLogger(Worker.class);
     private static final Duration PAUSE_AFTER_BUG = Duration.ofSeconds(1);
     private static final Duration STOP_TIMEOUT = Duration.ofSeconds(8);
 
-    private final RepeatingTask chore;
+    private final RepeatingTask task;
     private final List<Worker> prerequisites;
     private final Thread thread;
     private final CountDownLatch firstRound = new CountDownLatch(1);
     private volatile boolean stopped;
 
     /** The first round waits for the first round of each prerequisite. */
-    public Worker(String name, RepeatingTask chore, List<Worker> prerequisites) {
-        this.chore = chore;
+    public Worker(String name, RepeatingTask task, List<Worker> prerequisites) {
+        this.task = task;
         this.prerequisites = List.copyOf(prerequisites);
         thread = new Thread(this::work, name);
         thread.setDaemon(true);
@@ -65,18 +65,18 @@ public final class Worker {
         } catch (InterruptedException e) {
             LOG.debug("{} is stopping", thread.getName());
         } finally {
-            // Cleared, or the clean-up's own waits would end at once.
+            // Clears the interrupt, which would otherwise end every wait of the clean-up at once.
             Thread.interrupted();
-            chore.finish();
+            task.finish();
         }
     }
 
     private Duration round() throws InterruptedException {
         try {
-            return chore.round();
+            return task.round();
         } catch (RuntimeException e) {
             if (!stopped) {
-                LOG.error("{} failed, and goes on", thread.getName(), e);
+                LOG.error("{} failed, and goes on", thread.getName(), ErrorLog.redacted(e));
             }
             return PAUSE_AFTER_BUG;
         }

@@ -36,6 +36,7 @@ class ConfigFileTest {
                 .isEqualTo(new Settings.Http(
                         "127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty(), true));
         assertThat(settings.policy()).isEqualTo(Policy.DEFAULT);
+        assertThat(settings.logLevel()).isEqualTo(Settings.LogLevel.INFO);
         assertThat(settings.kubernetes()).isEmpty();
         assertThat(settings.metastores().get(0).database()).hasToString("lockwatch at db:3306/hive");
     }

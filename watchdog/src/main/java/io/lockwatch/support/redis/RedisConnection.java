@@ -2,6 +2,7 @@ package io.lockwatch.support.redis;
 
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.source.SourceException;
+import io.lockwatch.support.ErrorLog;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -26,7 +27,7 @@ public final class RedisConnection implements AutoCloseable {
         address = settings.addresses();
     }
 
-    /** Runs a script that writes nothing, on a key of lockwatch's, and says that it could. */
+    /** Checks that Redis runs scripts, with one that writes nothing. Returns a sentence for {@code doctor}. */
     public String tryScript() throws SourceException {
         try {
             number("return redis.call('exists', KEYS[1])", "lockwatch:pause");
@@ -36,20 +37,23 @@ public final class RedisConnection implements AutoCloseable {
         }
     }
 
-    /** The client's own messages may quote the password. */
+    /** Says what went wrong in our own words, since the client's messages may quote the password. */
     public SourceException explain(RuntimeException error) {
         boolean refused = Stream.iterate((Throwable) error, Objects::nonNull, Throwable::getCause)
                 .limit(10)
                 .anyMatch(cause -> String.valueOf(cause.getMessage())
                         .matches("(?s).*(NOAUTH|WRONGPASS|NOPERM|ACL failure|user executing).*"));
-        return refused
-                ? new SourceException(
-                        SourceException.Kind.MISCONFIGURED,
-                        "Redis at " + address
-                                + " refuses lockwatch. Check the password, and that its user may run scripts, read the keys and publish.")
-                : new SourceException(
-                        SourceException.Kind.UNREACHABLE,
-                        "Redis at " + address + " does not answer. Check its url, and that it is up.");
+        return ErrorLog.debug(
+                refused
+                        ? new SourceException(
+                                SourceException.Kind.MISCONFIGURED,
+                                "Redis at " + address
+                                        + " refuses lockwatch. Check the password, and that its user may run scripts, read the keys and publish.",
+                                error)
+                        : new SourceException(
+                                SourceException.Kind.UNREACHABLE,
+                                "Redis at " + address + " does not answer. Check its url, and that it is up.",
+                                error));
     }
 
     public String address() {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.config.ThriftSecurity;
 import io.lockwatch.core.source.SourceException;
+import io.lockwatch.support.ErrorLog;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -51,7 +52,7 @@ public final class ThriftClient implements AutoCloseable {
     private final Transports transports;
     private final Duration deadline;
     private int current;
-    private @Nullable Line line;
+    private @Nullable Connection connection;
 
     public ThriftClient(List<InetSocketAddress> addresses, ThriftSecurity security) {
         this(addresses, security, USUAL_DEADLINE);
@@ -66,7 +67,7 @@ public final class ThriftClient implements AutoCloseable {
     /** Tries each address in turn. {@code what} completes "a request to". */
     <T> T read(String what, Call<T> call) throws SourceException {
         // A kept connection may have been cut while it was idle, which says nothing of its address.
-        for (int left = addresses.size() + (line == null ? 0 : 1); ; left--) {
+        for (int left = addresses.size() + (connection == null ? 0 : 1); ; left--) {
             try {
                 return once(what, call);
             } catch (SourceException e) {
@@ -79,9 +80,9 @@ public final class ThriftClient implements AutoCloseable {
 
     /** Never repeats the call, since a lost reply says nothing of its effect. */
     <T> T once(String what, Call<T> call) throws SourceException {
-        boolean kept = line != null;
-        Line used = line != null ? line : new Line(addresses.get(current));
-        line = used;
+        boolean kept = connection != null;
+        Connection used = connection != null ? connection : new Connection(addresses.get(current));
+        connection = used;
         Throwable failure;
         try {
             return CALLERS.submit(() -> call.on(used.client())).get(deadline.toMillis(), TimeUnit.MILLISECONDS);
@@ -97,7 +98,7 @@ public final class ThriftClient implements AutoCloseable {
         if (!kept || failure instanceof TimeoutException) {
             current = (current + 1) % addresses.size();
         }
-        throw explain("The metastore at " + nameOf(used.address), what, failure);
+        throw ErrorLog.debug(explain("The metastore at " + nameOf(used.address), what, failure));
     }
 
     public static String nameOf(InetSocketAddress address) {
@@ -106,9 +107,9 @@ public final class ThriftClient implements AutoCloseable {
 
     @Override
     public void close() {
-        if (line != null) {
-            line.close();
-            line = null;
+        if (connection != null) {
+            connection.close();
+            connection = null;
         }
     }
 
@@ -130,34 +131,38 @@ public final class ThriftClient implements AutoCloseable {
             return new SourceException(
                     network ? SourceException.Kind.UNREACHABLE : SourceException.Kind.MISCONFIGURED,
                     at + " cannot be logged in to with Kerberos: " + detail
-                            + ". Check the principals, the keytab or kinit, and krb5.conf.");
+                            + ". Check the principals, the keytab or kinit, and krb5.conf.",
+                    failure);
         }
         if (chain.stream().anyMatch(CertificateException.class::isInstance)) {
             return new SourceException(
                     SourceException.Kind.MISCONFIGURED,
                     at + " shows a certificate that is not trusted for that name: " + detail
-                            + ". Check thrift-tls.ca-file.");
+                            + ". Check thrift-tls.ca-file.",
+                    failure);
         }
         if (failure instanceof TException
                 && !(failure instanceof TTransportException)
                 && !(failure instanceof org.apache.thrift.protocol.TProtocolException)) {
             return new SourceException(
                     SourceException.Kind.MISCONFIGURED,
-                    at + " refused to " + what + ": " + detail + ". Check its log, and its authorization rules.");
+                    at + " refused to " + what + ": " + detail + ". Check its log, and its authorization rules.",
+                    failure);
         }
         return new SourceException(
                 SourceException.Kind.UNREACHABLE,
                 at + " did not answer a request to " + what + ": " + detail
-                        + ". Check that it is up, and whether it takes TLS or Kerberos (thrift-tls, kerberos).");
+                        + ". Check that it is up, and whether it takes TLS or Kerberos (thrift-tls, kerberos).",
+                failure);
     }
 
     /** Closing it ends a call that is under way, and keeps one that is still logging in from being sent. */
-    private final class Line {
+    private final class Connection {
         private final InetSocketAddress address;
         private final Socket socket = new Socket();
         private ThriftHiveMetastore.@Nullable Client client;
 
-        Line(InetSocketAddress address) {
+        Connection(InetSocketAddress address) {
             this.address = address;
         }
 

@@ -1,8 +1,10 @@
 package io.lockwatch.source.hive.thrift;
 
+import com.facebook.fb303.FacebookService;
 import io.lockwatch.core.source.MetastoreProbe;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.support.RepeatingTask;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
@@ -11,32 +13,30 @@ import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.net.UnknownHostException;
 import java.time.Duration;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.apache.thrift.TException;
+import org.apache.thrift.protocol.TBinaryProtocol;
+import org.apache.thrift.transport.TIOStreamTransport;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Notices when no metastore answers, so that no writer can send a heartbeat, and when one hangs, so that a dead writer's
- * call may lie unread in it. Its one call asks for the status.
+ * Asks each metastore for its status once a second. If none answers, no writer can send a heartbeat, so silence means
+ * nothing. If one hangs, a dead writer's last call may still lie unread in it.
  */
 public final class ThriftProbe implements RepeatingTask, MetastoreProbe {
     private static final Logger LOG = LoggerFactory.getLogger(ThriftProbe.class);
     private static final int TIMEOUT_MILLIS = 2_000;
 
-    /** A slower answer comes from a metastore that hung when it was asked. */
+    /** A metastore that takes longer than this to answer counts as having hung. */
     private static final int HANG_MILLIS = 750;
 
-    /** The releases of one burst share a probe. */
+    /** An answer is reused for this long, so that a burst of releases needs only one probe. */
     private static final long FRESH_MILLIS = 100;
-
-    /** The call getStatus() in thrift's binary protocol. Loading the generated client would slow every scan. */
-    private static final byte[] GET_STATUS =
-            HexFormat.of().parseHex("80010001" + "00000009" + "676574537461747573" + "00000001" + "00");
 
     private enum Reply {
         ANSWERED,
@@ -47,7 +47,7 @@ public final class ThriftProbe implements RepeatingTask, MetastoreProbe {
 
     private final List<InetSocketAddress> addresses;
     private final Ticker ticker;
-    private final Set<InetSocketAddress> talkative = ConcurrentHashMap.newKeySet();
+    private final Set<InetSocketAddress> everReplied = ConcurrentHashMap.newKeySet();
     private final Map<Socket, Long> unansweredSince = new ConcurrentHashMap<>();
     private Runnable listener = () -> {};
     private volatile List<InetSocketAddress> instances = List.of();
@@ -119,7 +119,7 @@ public final class ThriftProbe implements RepeatingTask, MetastoreProbe {
         return Duration.ofSeconds(1);
     }
 
-    /** A name may stand for several metastores. Its addresses of the other IP version are the same ones again. */
+    /** A name may stand for several metastores. Only one IP version is kept, so that none is asked twice. */
     private static Stream<InetSocketAddress> resolve(InetSocketAddress address) {
         try {
             InetAddress[] all = InetAddress.getAllByName(address.getHostString());
@@ -131,11 +131,11 @@ public final class ThriftProbe implements RepeatingTask, MetastoreProbe {
         }
     }
 
-    private Reply ask(InetSocketAddress instance, int patience) {
+    private Reply ask(InetSocketAddress instance, int timeoutMillis) {
         Reply reply;
         try (Socket socket = new Socket()) {
             socket.connect(instance, TIMEOUT_MILLIS);
-            socket.setSoTimeout(patience);
+            socket.setSoTimeout(timeoutMillis);
             reply = reacts(socket, instance) ? Reply.ANSWERED : Reply.NONE;
         } catch (IOException e) {
             reply = e instanceof ConnectException ? Reply.REFUSED : Reply.NONE;
@@ -147,27 +147,40 @@ public final class ThriftProbe implements RepeatingTask, MetastoreProbe {
     }
 
     /**
-     * The kernel accepts connections for a frozen process too, and a proxy for a dead one. A server with Kerberos or TLS
-     * turns this call down, so any reply counts; and so does hanging up, from an address that has never replied.
+     * Connecting proves nothing: the kernel accepts for a frozen process, and a proxy for a dead one. So this sends a
+     * call. Any reply counts, since a server with Kerberos or TLS rejects the call. Such a server may also just hang up,
+     * so that counts too, unless the address has replied before.
      */
     private boolean reacts(Socket socket, InetSocketAddress instance) {
+        byte[] call = statusCall();
         long askedAt = ticker.millis();
         unansweredSince.put(socket, askedAt);
         try {
-            socket.getOutputStream().write(GET_STATUS);
+            socket.getOutputStream().write(call);
             if (socket.getInputStream().read(new byte[256]) > 0) {
-                talkative.add(instance);
+                everReplied.add(instance);
                 return true;
             }
-            return !talkative.contains(instance);
+            return !everReplied.contains(instance);
         } catch (IOException e) {
-            return !(e instanceof SocketTimeoutException) && !talkative.contains(instance);
+            return !(e instanceof SocketTimeoutException) && !everReplied.contains(instance);
         } finally {
             if (ticker.millis() - askedAt > HANG_MILLIS) {
                 hungAt = ticker.millis();
             }
             unansweredSince.remove(socket);
         }
+    }
+
+    /** Hive's own client inherits getStatus() from this one, and takes far longer to load. */
+    private static byte[] statusCall() {
+        ByteArrayOutputStream call = new ByteArrayOutputStream();
+        try {
+            new FacebookService.Client(new TBinaryProtocol(new TIOStreamTransport(call))).send_getStatus();
+        } catch (TException e) {
+            throw new IllegalStateException("Writing to memory cannot fail", e);
+        }
+        return call.toByteArray();
     }
 
     private static void warn(InetSocketAddress address, String news) {
