@@ -3,8 +3,8 @@
     DECLARE old_version, new_version BIGINT;
     DECLARE exempt, never_landed BOOLEAN DEFAULT FALSE;
     DECLARE refusal VARCHAR(128);
-    -- If one of the fence's tables has been dropped, ordinary commits go on.
-    DECLARE CONTINUE HANDLER FOR 1146 BEGIN END;
+    -- If one of the fence's tables is missing or may not be used, ordinary commits go on.
+    DECLARE CONTINUE HANDLER FOR 1142, 1143, 1146 BEGIN END;
     SET old_file = LEFT(SUBSTRING_INDEX(${oldLocation}, '/', -1), 255);
     SET new_file = LEFT(SUBSTRING_INDEX(NEW.PARAM_VALUE, '/', -1), 255);
     IF old_file <> new_file AND old_file REGEXP '${numberedName}' AND new_file REGEXP '${numberedName}' THEN
@@ -14,11 +14,12 @@
         VALUES (CRC32(CONCAT(NEW.TBL_ID, '/', old_version)) % 100000, NEW.TBL_ID, old_version, old_file)
         ON DUPLICATE KEY UPDATE TBL_ID = NEW.TBL_ID, VERSION = old_version, FILE_NAME = old_file;
       ELSE
+        -- A locking read, since an exemption may have ended after the transaction took its snapshot.
+        SELECT COUNT(*) INTO exempt FROM LOCKWATCH_FENCE_EXEMPTIONS WHERE TBL_ID = NEW.TBL_ID LOCK IN SHARE MODE;
         -- A view that is replaced may start again at version 0, as Trino's materialized views do.
-        SELECT COUNT(*) INTO exempt FROM TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID
-        LEFT JOIN LOCKWATCH_FENCE_EXEMPT e
-          ON e.TABLE_NAME = LOWER(CONVERT(CONCAT(d.NAME, '.', t.TBL_NAME) USING utf8mb4)) COLLATE utf8mb4_bin
-        WHERE t.TBL_ID = NEW.TBL_ID AND (e.TABLE_NAME IS NOT NULL OR (t.TBL_TYPE = 'VIRTUAL_VIEW' AND new_version = 0));
+        IF NOT exempt AND new_version = 0 THEN
+          SELECT COUNT(*) INTO exempt FROM TBLS WHERE TBL_ID = NEW.TBL_ID AND TBL_TYPE = 'VIRTUAL_VIEW';
+        END IF;
         IF NOT exempt THEN
           -- A locking read, since the transaction's snapshot may predate the commit that won.
           SELECT COUNT(*) INTO never_landed FROM LOCKWATCH_FENCE_MEMORY
@@ -31,6 +32,10 @@
                    old_version, ' (lockwatch fence)'),
             CONCAT('Version ', new_version, ' may have been committed before; the table is at version ',
                    old_version, ' (lockwatch fence)'));
+          -- The stale swaps of lockwatch's own experiments are not counted.
+          IF NEW.PARAM_VALUE NOT LIKE '/lockwatch/%' THEN
+            INSERT INTO LOCKWATCH_FENCE_REFUSALS VALUES (NULL);
+          END IF;
           -- The metastore takes this state as final. With any other it would try ten more times, for 20 s.
           SIGNAL SQLSTATE '23000' SET MESSAGE_TEXT = refusal;
         END IF;

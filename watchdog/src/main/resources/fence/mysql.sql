@@ -1,5 +1,8 @@
--- The account that the triggers run as. Nobody can log in with it. Never drop it: every commit would fail.
-CREATE USER IF NOT EXISTS ${account} IDENTIFIED ${noPassword} ACCOUNT LOCK$$
+-- While a statement here waits for TABLE_PARAMS, the metastore waits behind it. Triggers keep the mode that they are made in.
+SET SESSION lock_wait_timeout = 1, sql_mode = '${sqlMode}'$$
+
+-- [grant] The triggers run as this account, which must be the metastore's own. This fails if there is no such account.
+GRANT TRIGGER ON TABLE_PARAMS TO ${definer}$$
 
 -- The files that were current lately. A hash picks the slot, so the table never grows past 100,000 rows.
 CREATE TABLE IF NOT EXISTS LOCKWATCH_FENCE_MEMORY (
@@ -9,53 +12,83 @@ CREATE TABLE IF NOT EXISTS LOCKWATCH_FENCE_MEMORY (
   FILE_NAME VARCHAR(255) NOT NULL
 ) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin$$
 
--- The tables that may be swapped to any version, as db.table in lower case.
-CREATE TABLE IF NOT EXISTS LOCKWATCH_FENCE_EXEMPT (
-  TABLE_NAME VARCHAR(385) NOT NULL PRIMARY KEY
-) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin$$
+-- The tables that may be swapped to any version.
+CREATE TABLE IF NOT EXISTS LOCKWATCH_FENCE_EXEMPTIONS (TBL_ID BIGINT NOT NULL PRIMARY KEY) ENGINE = InnoDB$$
 
--- Which triggers were seen to refuse a stale swap through the metastore, and when.
-CREATE TABLE IF NOT EXISTS LOCKWATCH_FENCE_PROOF (
-  DIGEST VARCHAR(64) NOT NULL PRIMARY KEY,
-  PROVEN_AT BIGINT NOT NULL
-) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin$$
+-- Counts refusals, and stays empty: a refusal rolls its row back, but not the counter.
+CREATE TABLE IF NOT EXISTS LOCKWATCH_FENCE_REFUSALS (ID BIGINT NOT NULL AUTO_INCREMENT PRIMARY KEY) ENGINE = InnoDB$$
 
--- The number of triggers and a checksum of them. Without this, seeing them would take the right to drop them.
-CREATE ${definer}FUNCTION IF NOT EXISTS LOCKWATCH_FENCE_DIGEST()
-RETURNS VARCHAR(64) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin READS SQL DATA
-RETURN (SELECT CONCAT(COUNT(*), ':', COALESCE(SUM(CRC32(CONCAT(ACTION_TIMING, EVENT_MANIPULATION, ACTION_STATEMENT))), 0))
-        FROM information_schema.TRIGGERS
-        WHERE TRIGGER_SCHEMA = DATABASE() AND EVENT_OBJECT_TABLE IN ('TABLE_PARAMS', 'table_params')
-          AND TRIGGER_NAME LIKE 'LOCKWATCH_FENCE%')$$
+-- The fence's version, its proof, and the holders that lockwatch has released behind it in the last day.
+${createLog}$$
 
-GRANT SELECT, TRIGGER ON TABLE_PARAMS TO ${account}$$
-GRANT SELECT ON TBLS TO ${account}$$
-GRANT SELECT ON DBS TO ${account}$$
-GRANT SELECT, INSERT, UPDATE ON LOCKWATCH_FENCE_MEMORY TO ${account}$$
-GRANT SELECT ON LOCKWATCH_FENCE_EXEMPT TO ${account}$$
-GRANT SELECT ON LOCKWATCH_FENCE_PROOF TO ${account}$$
-GRANT EXECUTE ON FUNCTION LOCKWATCH_FENCE_DIGEST TO ${account}$$
+-- [grant]
+GRANT TRIGGER ON LOCKWATCH_FENCE_LOG TO ${definer}$$
 
--- All that the service reads of the fence: one row, or one for each exempt table.
-CREATE OR REPLACE ${definer}VIEW LOCKWATCH_FENCE AS
-SELECT ${version} AS VERSION, installed.DIGEST, proof.PROVEN_AT, exempt.TABLE_NAME AS EXEMPT_TABLE
-FROM (SELECT LOCKWATCH_FENCE_DIGEST() AS DIGEST) installed
-LEFT JOIN LOCKWATCH_FENCE_PROOF proof ON proof.DIGEST = installed.DIGEST
-LEFT JOIN LOCKWATCH_FENCE_EXEMPT exempt ON TRUE$$
+DROP TRIGGER IF EXISTS LOCKWATCH_FENCE_2_CHECK$$
 
-CREATE ${definer}TRIGGER IF NOT EXISTS LOCKWATCH_FENCE_${version}_UPDATE BEFORE UPDATE ON TABLE_PARAMS FOR EACH ROW
+-- lockwatch checks the fence by inserting a row and rolling it back. This trigger uses every right that the others
+-- need, and writes their number and checksum into the row. To see them itself, lockwatch would need the right to drop them.
+CREATE DEFINER = ${definer} TRIGGER LOCKWATCH_FENCE_2_CHECK BEFORE INSERT ON LOCKWATCH_FENCE_LOG FOR EACH ROW
+IF NEW.KIND = 'check' THEN
+  INSERT INTO LOCKWATCH_FENCE_REFUSALS SELECT NULL FROM TABLE_PARAMS p, TBLS t, LOCKWATCH_FENCE_EXEMPTIONS e WHERE FALSE;
+  INSERT INTO LOCKWATCH_FENCE_MEMORY SELECT 0, 0, 0, '' FROM DUAL WHERE FALSE ON DUPLICATE KEY UPDATE VERSION = VERSION;
+  SET NEW.DETAIL = (
+    SELECT CONCAT(COUNT(*), ':', COALESCE(SUM(CRC32(CONCAT(ACTION_TIMING, EVENT_MANIPULATION, TRIM(ACTION_STATEMENT)))), 0))
+    FROM information_schema.TRIGGERS
+    WHERE EVENT_OBJECT_SCHEMA = DATABASE() AND EVENT_OBJECT_TABLE IN ('TABLE_PARAMS', 'table_params')
+      AND TRIGGER_NAME LIKE 'LOCKWATCH_FENCE_2%' AND HEX(DEFINER) = HEX(CURRENT_USER()));
+END IF$$
+
+-- If the definer lacks a right, the script stops here, before a commit can fail.
+REPLACE INTO LOCKWATCH_FENCE_LOG VALUES ('check', 0, 0, 0, '', '')$$
+
+DELETE FROM LOCKWATCH_FENCE_LOG WHERE KIND = 'check'$$
+
+-- [version 1] Takes over its exemptions, if it is installed.
+CREATE TABLE IF NOT EXISTS LOCKWATCH_FENCE_EXEMPT (TABLE_NAME VARCHAR(385) NOT NULL PRIMARY KEY)
+ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin$$
+
+-- [version 1]
+REPLACE INTO LOCKWATCH_FENCE_EXEMPTIONS
+SELECT t.TBL_ID FROM LOCKWATCH_FENCE_EXEMPT e, TBLS t JOIN DBS d ON d.DB_ID = t.DB_ID
+WHERE e.TABLE_NAME = LOWER(CONVERT(CONCAT(d.NAME, '.', t.TBL_NAME) USING utf8mb4)) COLLATE utf8mb4_bin$$
+
+-- No commit gets in while triggers are replaced.
+LOCK TABLES TABLE_PARAMS WRITE$$
+
+DROP TRIGGER IF EXISTS LOCKWATCH_FENCE_2_UPDATE$$
+
+-- A commit swaps metadata_location. It passes if the number of the new file is that of the current one + 1.
+CREATE DEFINER = ${definer} TRIGGER LOCKWATCH_FENCE_2_UPDATE BEFORE UPDATE ON TABLE_PARAMS FOR EACH ROW
 IF NEW.PARAM_KEY = 'metadata_location' THEN
 ${checkUpdate}
 END IF$$
 
+DROP TRIGGER IF EXISTS LOCKWATCH_FENCE_2_DELETE$$
+
 -- With datanucleus.cache.collections=false, the metastore deletes the parameters and inserts them again.
-CREATE ${definer}TRIGGER IF NOT EXISTS LOCKWATCH_FENCE_${version}_DELETE BEFORE DELETE ON TABLE_PARAMS FOR EACH ROW
+CREATE DEFINER = ${definer} TRIGGER LOCKWATCH_FENCE_2_DELETE BEFORE DELETE ON TABLE_PARAMS FOR EACH ROW
 IF OLD.PARAM_KEY = 'metadata_location' THEN
-  SET @lockwatch_fence_table = OLD.TBL_ID, @lockwatch_fence_location = OLD.PARAM_VALUE;
+  SET @lockwatch_deleted_table = OLD.TBL_ID, @lockwatch_deleted_location = OLD.PARAM_VALUE;
 END IF$$
 
-CREATE ${definer}TRIGGER IF NOT EXISTS LOCKWATCH_FENCE_${version}_INSERT BEFORE INSERT ON TABLE_PARAMS FOR EACH ROW
-IF NEW.PARAM_KEY = 'metadata_location' AND NEW.TBL_ID = @lockwatch_fence_table THEN
-  SET @lockwatch_fence_table = NULL;
+DROP TRIGGER IF EXISTS LOCKWATCH_FENCE_2_INSERT$$
+
+CREATE DEFINER = ${definer} TRIGGER LOCKWATCH_FENCE_2_INSERT BEFORE INSERT ON TABLE_PARAMS FOR EACH ROW
+IF NEW.PARAM_KEY = 'metadata_location' AND NEW.TBL_ID = @lockwatch_deleted_table THEN
+  SET @lockwatch_deleted_table = NULL;
 ${checkInsert}
 END IF$$
+
+-- [version 1] Its triggers go only now that the new ones are in place.
+DROP TRIGGER IF EXISTS LOCKWATCH_FENCE_1_INSERT$$
+
+-- [version 1]
+DROP TRIGGER IF EXISTS LOCKWATCH_FENCE_1_DELETE$$
+
+-- [version 1]
+DROP TRIGGER IF EXISTS LOCKWATCH_FENCE_1_UPDATE$$
+
+UNLOCK TABLES$$
+
+REPLACE INTO LOCKWATCH_FENCE_LOG VALUES ('version', 0, 0, 0, '', '2')$$

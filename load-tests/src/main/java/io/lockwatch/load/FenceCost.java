@@ -19,14 +19,14 @@ record FenceCost(FenceLab hive, Report report) {
                 .path("statements")
                 .valueStream()
                 .map(JsonNode::asText)
-                .filter(sql -> sql.contains("FOR EACH ROW"))
+                .filter(sql -> sql.contains("ON TABLE_PARAMS FOR EACH ROW"))
                 .toList();
         List<Double> plain = new ArrayList<>();
         List<Double> fenced = new ArrayList<>();
         for (int pair = 0; pair < PAIRS; pair++) {
             for (boolean withFence : pair % 2 == 0 ? List.of(true, false) : List.of(false, true)) {
                 hive.mysql()
-                        .column("SELECT TRIGGER_NAME FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA = 'hive'")
+                        .column("SELECT TRIGGER_NAME FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_TABLE = 'TABLE_PARAMS'")
                         .forEach(name -> hive.mysql().execute("DROP TRIGGER hive." + name));
                 if (withFence) {
                     triggers.forEach(sql -> hive.mysql().execute("USE hive; " + sql));

@@ -1,4 +1,9 @@
 package io.lockwatch.cli;
+import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.source.hive.jdbc.FenceLog;
+import io.lockwatch.source.hive.jdbc.FenceScript;
+import io.lockwatch.source.hive.mysql.MySqlFenceScripts;
+import java.util.stream.Collectors;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.lockwatch.config.ConfigException;
@@ -11,7 +16,7 @@ import io.lockwatch.events.text.Printable;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.jdbc.Fence;
-import io.lockwatch.source.hive.mysql.FenceScript;
+import io.lockwatch.source.hive.jdbc.FenceLog.ReleasedHolder;
 import io.lockwatch.source.hive.postgres.PostgresFence;
 import java.io.IOException;
 import java.util.List;
@@ -28,6 +33,7 @@ import picocli.CommandLine.Parameters;
         subcommands = {
             FenceCommand.Sql.class,
             FenceCommand.Install.class,
+            FenceCommand.Prove.class,
             FenceCommand.Status.class,
             FenceCommand.Exempt.class,
             FenceCommand.Remove.class
@@ -40,13 +46,35 @@ final class FenceCommand {
             "Trino from before late 2022 may delete a live manifest list when its repeated call is refused. Upgrade it, or exempt its tables.",
             "A rollback by hand, or a tool that skips version numbers, is refused until 'lockwatch fence exempt DB.TABLE'.");
 
-    /** The flag that picks the triggers' definer. */
-    static final class Definer {
+    private static final int HOLDERS_NAMED = 5;
+
+    /** The flags that pick the account that the triggers run as, on MySQL and MariaDB. */
+    static final class DefinerFlags {
         @Option(
-                names = "--as-definer",
-                description = "The triggers run as the installing user, not as a locked account of their own."
-                        + " Use the metastore's own database user: if the definer is ever dropped, every commit fails.")
+                names = "--definer",
+                paramLabel = "USER@HOST",
+                description = "The account that the triggers run as, on MySQL and MariaDB. Name the metastore's own:"
+                        + " without its definer, every commit fails.")
+        private @Nullable String account;
+
+        @Option(names = "--as-definer", description = "The triggers run as the installing user, who should be the metastore's own.")
         private boolean isInstaller;
+
+        Optional<Definer> definer() {
+            if (isInstaller && account != null) {
+                throw new ConfigException("Give either --definer or --as-definer.");
+            }
+            return isInstaller ? Optional.of(Definer.INSTALLER) : Optional.ofNullable(account).map(Definer::named);
+        }
+    }
+
+    /** The flag that takes the fence away from a holder that may still wake. */
+    static final class Force {
+        @Option(
+                names = "--force",
+                description = "Goes ahead although a holder that was released behind the fence in the last day may still wake,"
+                        + " and overwrite later commits.")
+        private boolean given;
     }
 
     /** A command that may change the fence, and then shows it. */
@@ -67,7 +95,7 @@ final class FenceCommand {
         @Override
         final int run() throws IOException {
             MetastoreSettings metastore = source.among(source.settings());
-            try (Fence fence = Databases.dialectOf(metastore.database()).fence(metastore.database())) {
+            try (Fence fence = Databases.fenceOf(metastore.database())) {
                 int status = perform(fence, metastore);
                 FenceState state = fence.state();
                 answer(new Document(state, warnings()), () -> print(state));
@@ -86,10 +114,38 @@ final class FenceCommand {
             return state;
         }
 
+        /** The exit status of a change that is refused while any of those holders may wake. */
+        final int refuseFor(List<ReleasedHolder> holders) {
+            if (holders.isEmpty()) {
+                return ExitStatus.FINE;
+            }
+            String named = holders.stream()
+                    .limit(HOLDERS_NAMED)
+                    .map(holder -> holder.description() + ", released at " + holder.releasedAt())
+                    .collect(Collectors.joining("; "));
+            printError("Nothing was changed, because without the fence a released holder could wake and overwrite later commits: "
+                    + named + (holders.size() > HOLDERS_NAMED ? "; and " + (holders.size() - HOLDERS_NAMED) + " more" : "")
+                    + ". Wait until " + holders.get(0).releasedAt().plus(FenceLog.MAY_WAKE_FOR)
+                    + ", or make sure that those processes have ended and add --force.");
+            return ExitStatus.FINDING;
+        }
+
+        /** The exit status of a proof, given why it failed. */
+        final int conclude(Fence fence, Optional<String> failure) throws SourceException {
+            failure.ifPresent(this::printError);
+            return failure.isEmpty() && fence.state().state() == FenceState.Kind.PROVEN ? ExitStatus.FINE : ExitStatus.FINDING;
+        }
+
         private void print(FenceState state) {
-            out().println(state.detail());
+            out().println(Printable.of(state.detail()));
             if (state.provenAt() != null) {
                 out().println("Version " + state.version() + ", proven at " + state.provenAt() + ".");
+            }
+            if (state.version() == 1) {
+                out().println("Version 1 can break backups and restores. 'lockwatch fence install' upgrades it.");
+            }
+            if (state.refused() != null) {
+                out().println("Stale swaps refused: " + state.refused() + ".");
             }
             state.exempt().forEach(table -> out().println("Exempt: " + Printable.of(table)));
             warnings().forEach(warning -> out().println("Warning: " + warning));
@@ -98,7 +154,7 @@ final class FenceCommand {
 
     @Command(
             name = "sql",
-            description = "Prints the DDL for a DBA, with the privileges that it needs. It connects to nothing.")
+            description = "Prints the SQL that installs or removes the fence, for a DBA. It connects to nothing.")
     static final class Sql extends OneShot {
         record Script(int version, String sql, List<String> statements) {}
 
@@ -106,13 +162,19 @@ final class FenceCommand {
         private OneSource source = new OneSource();
 
         @Mixin
-        private Definer definer = new Definer();
+        private DefinerFlags definerFlags = new DefinerFlags();
 
         @Option(
                 names = "--dialect",
                 paramLabel = "NAME",
                 description = "mysql, mariadb or postgresql. By default that of the URL, or else mysql.")
         private @Nullable String dialect;
+
+        @Option(names = "--remove", description = "Prints the SQL that removes the fence.")
+        private boolean remove;
+
+        @Mixin
+        private Force force = new Force();
 
         @Override
         int run() throws IOException {
@@ -123,39 +185,52 @@ final class FenceCommand {
                     : WireNamed.find(DatabaseKind.values(), dialect)
                             .orElseThrow(() -> new ConfigException(
                                     "--dialect must be one of " + WireNamed.list(DatabaseKind.values()) + "."));
-            FenceScript mySql = new FenceScript(
-                    login.map(DatabaseLogin::database).orElse("hive"),
-                    definer.isInstaller,
-                    kind == DatabaseKind.MARIADB);
-            Script script = kind == DatabaseKind.POSTGRESQL
-                    ? new Script(Fence.VERSION, PostgresFence.text(), PostgresFence.statements())
-                    : new Script(Fence.VERSION, mySql.text(), mySql.statements());
-            answer(script, () -> out().println(script.sql()));
+            FenceScript script = scriptFor(kind, login.map(DatabaseLogin::database).orElse("hive"));
+            answer(new Script(Fence.VERSION, script.text(), script.statements()), () -> out().println(script.text()));
             return ExitStatus.FINE;
+        }
+
+        private FenceScript scriptFor(DatabaseKind kind, String database) {
+            Definer definer = definerFlags.definer().orElse(Definer.named("hive@%"));
+            if (kind == DatabaseKind.POSTGRESQL) {
+                return remove ? PostgresFence.removal(force.given) : PostgresFence.installation();
+            }
+            MySqlFenceScripts scripts =
+                    new MySqlFenceScripts(database, kind == DatabaseKind.MARIADB, true, !definer.equals(Definer.INSTALLER));
+            return remove ? scripts.removal(force.given) : scripts.installation(definer);
         }
     }
 
     @Command(
             name = "install",
             description =
-                    "Installs what is missing of the fence, and proves it with a stale swap on a throwaway table.")
+                    "Installs, mends or upgrades the fence, and proves it with a stale swap on a throwaway table.")
     static final class Install extends Step {
         @Mixin
-        private Definer definer = new Definer();
+        private DefinerFlags definerFlags = new DefinerFlags();
 
         @Override
         int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             requireKnown(fence.state());
-            Optional<String> failure = new FenceInstaller(metastore, fence, definer.isInstaller).install();
-            failure.ifPresent(this::printError);
-            return failure.isEmpty() && fence.state().state() == FenceState.Kind.PROVEN
-                    ? ExitStatus.FINE
-                    : ExitStatus.FINDING;
+            return conclude(fence, new FenceInstaller(metastore, fence).install(definerFlags.definer()));
         }
 
         @Override
         List<String> warnings() {
             return WARNINGS;
+        }
+    }
+
+    @Command(
+            name = "prove",
+            description = "Proves an installed fence with a stale swap on a throwaway table. The service's own rights are enough.")
+    static final class Prove extends Step {
+        @Override
+        int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
+            FenceState state = requireKnown(fence.state());
+            return state.version() == 0 || state.state() == FenceState.Kind.BROKEN
+                    ? ExitStatus.FINDING
+                    : conclude(fence, new FenceInstaller(metastore, fence).prove());
         }
     }
 
@@ -175,6 +250,9 @@ final class FenceCommand {
         @Option(names = "--undo", description = "Fences the table again.")
         private boolean undo;
 
+        @Mixin
+        private Force force = new Force();
+
         @Override
         int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             String name = table.strip().replace("`", "");
@@ -185,18 +263,33 @@ final class FenceCommand {
             if (requireKnown(fence.state()).version() == 0) {
                 return ExitStatus.FINDING;
             }
-            fence.setExempt(name, !undo);
-            return ExitStatus.FINE;
+            if (undo) {
+                fence.endExemption(name);
+                return ExitStatus.FINE;
+            }
+            return refuseFor(fence.exempt(name, force.given));
         }
     }
 
-    @Command(name = "remove", description = "Removes the fence, with its exemptions and its account.")
+    @Command(name = "remove", description = "Removes the fence, with its exemptions.")
     static final class Remove extends Step {
+        @Mixin
+        private Force force = new Force();
+
+        private boolean wasVersion1;
+
         @Override
         int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
-            requireKnown(fence.state());
-            fence.remove();
-            return ExitStatus.FINE;
+            wasVersion1 = requireKnown(fence.state()).version() == 1;
+            return refuseFor(fence.remove(force.given));
+        }
+
+        @Override
+        List<String> warnings() {
+            return wasVersion1
+                    ? List.of("Version 1 kept no list of the holders that were released behind it. One that wakes now can"
+                            + " overwrite later commits: end the writers that lockwatch has released as overdue or abandoned.")
+                    : List.of();
         }
     }
 }

@@ -1,4 +1,6 @@
 package io.lockwatch.cli;
+import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.source.hive.commits.FenceState;
 
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
@@ -15,7 +17,7 @@ import java.net.InetSocketAddress;
 import java.util.Optional;
 
 /** Installs the fence, and proves it through each metastore address. */
-record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefiner) {
+record FenceInstaller(MetastoreSettings metastore, Fence fence) {
     private static final String FIRST = "/lockwatch/00000-first.metadata.json";
     private static final String WINNER = "/lockwatch/00001-winner.metadata.json";
     private static final String STALE = "/lockwatch/00001-stale.metadata.json";
@@ -23,35 +25,57 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefine
     private static final String CONFLICT =
             "The table has been modified. The parameter value for key 'metadata_location' is";
 
-    /** Returns why the proof failed, if it did. */
-    Optional<String> install() throws SourceException {
-        if (metastore.thrift().isEmpty()) {
-            throw new ConfigException(
-                    "The fence is proven through the metastore. Give its address with --thrift, or as thrift in the configuration.");
+    /** What happens once a throwaway table is there, before its swaps. */
+    @FunctionalInterface
+    private interface Preparation {
+        void run() throws SourceException;
+    }
+
+    /** Returns why the proof failed, if it did. A whole fence of this version is only proven, which takes no administrator. */
+    Optional<String> install(Optional<Definer> definer) throws SourceException {
+        requireThrift();
+        FenceState before = fence.state();
+        boolean hasVersion1 = fence.hasVersion1();
+        if (before.state() == Kind.ABSENT && !hasVersion1) {
+            // The table comes first, so that nothing is installed where no proof can follow.
+            return prove(() -> fence.install(definer), true);
         }
-        Kind before = fence.state().state();
         // Until a broken fence is mended, the metastore may be unable to make any table.
-        if (before == Kind.BROKEN) {
-            if (fence.state().version() == 0) {
-                // Not even its view works, so its definer may be gone.
-                fence.dropCode();
-            }
-            fence.install(asDefiner);
+        if (before.state() == Kind.BROKEN || hasVersion1 || definer.isPresent()) {
+            fence.install(definer);
         }
+        return prove();
+    }
+
+    /** Returns why the proof failed, if it did. */
+    Optional<String> prove() throws SourceException {
+        requireThrift();
+        return prove(() -> {}, false);
+    }
+
+    private Optional<String> prove(Preparation beforeFirstSwap, boolean isNew) throws SourceException {
         try (JdbcMetastore database = Databases.open(metastore, SystemTicker.INSTANCE)) {
+            Preparation preparation = beforeFirstSwap;
             for (InetSocketAddress address : metastore.thrift()) {
-                Optional<String> failure = installAndProve(address, database, before);
+                Optional<String> failure = proveAt(address, database, preparation, isNew);
                 if (failure.isPresent()) {
                     return failure;
                 }
+                preparation = () -> {};
             }
         }
         fence.recordProof(true);
         return Optional.empty();
     }
 
-    /** The table comes first, so that nothing is installed where no proof can follow. */
-    private Optional<String> installAndProve(InetSocketAddress address, JdbcMetastore database, Kind before)
+    private void requireThrift() {
+        if (metastore.thrift().isEmpty()) {
+            throw new ConfigException(
+                    "The fence is proven through the metastore. Give its address with --thrift, or as thrift in the configuration.");
+        }
+    }
+
+    private Optional<String> proveAt(InetSocketAddress address, JdbcMetastore database, Preparation preparation, boolean isNew)
             throws SourceException {
         String at = "The metastore at " + ThriftClient.nameOf(address);
         try (ThrowawayTable table = new ThrowawayTable(address, metastore.thriftSecurity(), FIRST)) {
@@ -61,24 +85,22 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefine
                         + metastore.database().database() + " at "
                         + metastore.database().address() + ". Check the two addresses.");
             }
-            if (fence.state().state() == Kind.ABSENT) {
-                fence.install(asDefiner);
-            }
+            preparation.run();
             Optional<String> harm;
             try {
                 harm = table.swapTo(WINNER);
             } catch (SourceException e) {
-                throw new SourceException(e.kind(), e.getMessage() + " " + backOut(before));
+                throw new SourceException(e.kind(), e.getMessage() + " " + backOut(isNew));
             }
             if (harm.isPresent()) {
                 return Optional.of(at + " refused an ordinary swap: "
-                        + harm.get().lines().findFirst().orElse("") + ". " + backOut(before));
+                        + harm.get().lines().findFirst().orElse("") + ". " + backOut(isNew));
             }
             if (!refusesStaleSwap(table, database)) {
                 fence.recordProof(false);
                 return Optional.of(
                         at + " did not report a stale swap as a conflict, so lockwatch does not rely on the fence."
-                                + " If its triggers have been edited, run 'lockwatch fence remove' and install it again.");
+                                + " If its triggers have been edited, apply the script of 'lockwatch fence sql' again.");
             }
             return Optional.empty();
         }
@@ -94,9 +116,8 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence, boolean asDefine
                                 .contains(WINNER);
     }
 
-    private String backOut(Kind before) throws SourceException {
-        if (before == Kind.ABSENT) {
-            fence.remove();
+    private String backOut(boolean isNew) throws SourceException {
+        if (isNew && fence.remove(false).isEmpty()) {
             return "The fence has been removed again.";
         }
         fence.recordProof(false);

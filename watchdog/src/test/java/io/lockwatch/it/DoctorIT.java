@@ -135,9 +135,9 @@ class DoctorIT {
                 .shows("probe-lock-free", FAIL, "HIVE-28121", "refused a stale swap");
 
         assertThat(hive.fence("install").status()).isZero();
-        hive.sql("GRANT SELECT ON LOCKWATCH_FENCE TO " + hive.name);
+        hive.sql(Fences.grantsTo(hive.name));
         Checkup.of(hive.yaml(hive.thriftKey()), true).passes("fence", "lock-free", "mixed-writers", "probe-lock-free");
-        hive.sql("DROP TRIGGER LOCKWATCH_FENCE_1_INSERT");
+        hive.sql("DROP TRIGGER LOCKWATCH_FENCE_2_INSERT");
         checkup().shows("fence", FAIL, "trigger");
 
         hive.fence("remove");

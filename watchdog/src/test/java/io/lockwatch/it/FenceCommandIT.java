@@ -39,56 +39,74 @@ class FenceCommandIT {
     }
 
     @Test
-    void ddlOfADbaCountsOnlyOnceItIsProvenAndEveryStepCanBeRepeated() {
-        JsonNode script = Stack.lockwatch("fence", "sql", "--json").json();
-        assertThat(script.path("sql").asText())
-                .contains("log_bin_trust_function_creators", "USE `hive`;", "DELIMITER $$");
-        script.path("statements").forEach(statement -> mysql.execute("USE hive; " + statement.asText()));
+    void dbaInstallsAndRemovesBySqlAloneAndTheServiceProvesWithItsOwnRights() {
+        SqlClient client = new SqlClient(mysql);
+        assertThat(client.run("", Stack.lockwatch("fence", "sql").out()).status()).isZero();
+        mysql.execute("USE hive; " + Fences.grantsTo("lockwatch"));
+        String config = Stack.file(HIVE.yaml("thrift: '" + HIVE.metastore().uri() + "'"));
+
         assertState("unproven", 1, HIVE.fence("status", "--json"));
+        assertThat(Stack.lockwatch("fence", "prove", "--config", config).out()).contains("installed and proven", "Version 2");
+        assertThat(Stack.lockwatch("fence", "install", "--config", config).out()).contains("installed and proven", "Warning: Iceberg 1.3 to 1.8");
+        assertThat(HIVE.fence("status", "--json").json().path("refused").asLong(-1)).as("a proof is not counted").isZero();
 
-        assertThat(HIVE.fence("install").out()).contains("installed and proven", "Warning: Iceberg 1.3 to 1.8");
-        assertState("proven", 0, HIVE.fence("install", "--json"));
-        assertThat(HIVE.fence("status", "--json").json().path("version").asInt())
-                .isEqualTo(1);
-
-        assertState("absent", 0, HIVE.fence("remove", "--json"));
-        assertState("absent", 0, HIVE.fence("remove", "--json"));
+        assertThat(client.run("", Stack.lockwatch("fence", "sql", "--remove").out()).status()).isZero();
         assertThat(mysql.column(OBJECTS)).isEmpty();
+        assertState("absent", 0, HIVE.fence("remove", "--json"));
+        assertState("absent", 1, HIVE.fence("prove", "--json"));
     }
 
     @Test
-    void installersAccountCanBeDroppedAndALostDefinerIsReported() {
+    void triggersRunAsTheMetastoreSoTheInstallersAccountCanBeDropped() {
         String table = HIVE.newTable();
         mysql.execute("CREATE USER admin IDENTIFIED BY 'pw'; GRANT ALL ON *.* TO admin WITH GRANT OPTION");
         assertThat(installAs("admin", "pw").status()).isZero();
         mysql.execute("DROP USER admin");
+
         HIVE.writer(0).append(table, "after");
+        assertThat(mysql.column("SELECT DISTINCT DEFINER FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA = 'hive'"))
+                .containsExactly("hive@%");
+    }
 
-        mysql.execute("DROP USER lockwatch_fence_hive@localhost");
-        assertThatThrownBy(() -> mysql.execute(Fences.setting(table, "numRows", "9")))
-                .hasMessageContaining("definer");
+    @Test
+    void lostDefinerIsReportedAndMended() {
+        String table = HIVE.newTable();
+        assertThat(HIVE.fence("install", "--definer", "nobody@%").err()).contains("The definer does not exist");
+        assertThat(mysql.column(OBJECTS)).isEmpty();
+        mysql.execute("CREATE USER former; GRANT ALL ON hive.* TO former");
+        assertState("proven", 0, HIVE.fence("install", "--json", "--definer", "former@%"));
+
+        mysql.execute("DROP USER former");
+
+        assertThatThrownBy(() -> mysql.execute(Fences.setting(table, "numRows", "9"))).hasMessageContaining("definer");
         assertState("broken", 1, HIVE.fence("status", "--json"));
-
         assertState("proven", 0, HIVE.fence("install", "--json"));
         HIVE.writer(0).append(table, "mended");
     }
 
     @Test
+    void version1IsProvenAsItIsAndUpgradedByInstall() {
+        String table = HIVE.newTable();
+        mysql.execute("hive", FenceDatabase.version1("mysql", "hive"));
+        mysql.execute("GRANT SELECT ON hive.LOCKWATCH_FENCE TO lockwatch; DELETE FROM hive.LOCKWATCH_FENCE_PROOF");
+        assertState("unproven", 1, HIVE.fence("status", "--json"));
+
+        assertThat(HIVE.fence("prove").out()).contains("Version 1, proven at", "'lockwatch fence install' upgrades it");
+        assertThat(HIVE.fence("install").out()).contains("Version 2, proven at");
+
+        assertThat(Stack.lockwatch("fence", "status", "--config", Stack.file(HIVE.yaml())).status()).isZero();
+        assertThat(mysql.column(OBJECTS)).noneMatch(name -> name.matches("LOCKWATCH_FENCE(_1.*|_DIGEST|_PROOF|_EXEMPT)?|lockwatch_fence.*"));
+        HIVE.writer(0).append(table, "after");
+    }
+
+    @Test
     void withoutSuperItSaysWhatToSetAndWorksAsTheMetastoresOwnUser() {
-        assertThat(installAs("hive", "metastore-secret").err()).contains("may not change the fence", "--as-definer");
-        assertThat(installAs("hive", "metastore-secret", "--as-definer").err())
-                .contains("log_bin_trust_function_creators");
+        assertThat(installAs("hive", "metastore-secret").err()).contains("log_bin_trust_function_creators");
 
         mysql.execute("SET GLOBAL log_bin_trust_function_creators = 1");
         try {
             assertThat(installAs("hive", "metastore-secret", "--as-definer").status())
                     .isZero();
-
-            Fences.none();
-            mysql.execute("CREATE USER rotated IDENTIFIED BY 'pw'; GRANT ALL ON hive.* TO rotated");
-            installAs("rotated", "pw", "--as-definer");
-            mysql.execute("DROP USER rotated");
-            assertState("proven", 0, HIVE.fence("install", "--json"));
         } finally {
             mysql.execute("SET GLOBAL log_bin_trust_function_creators = 0");
         }
@@ -111,11 +129,11 @@ class FenceCommandIT {
     @Test
     void editedTriggerVoidsTheProofAndFailsTheNext() {
         Fences.proven();
-        mysql.execute("USE hive; DROP TRIGGER LOCKWATCH_FENCE_1_UPDATE");
+        mysql.execute("USE hive; DROP TRIGGER LOCKWATCH_FENCE_2_UPDATE");
         assertState("broken", 1, HIVE.fence("status", "--json"));
 
         mysql.execute(
-                "USE hive; CREATE TRIGGER LOCKWATCH_FENCE_1_UPDATE BEFORE UPDATE ON TABLE_PARAMS FOR EACH ROW SET @idle = 1");
+                "USE hive; CREATE DEFINER = hive TRIGGER LOCKWATCH_FENCE_2_UPDATE BEFORE UPDATE ON TABLE_PARAMS FOR EACH ROW SET @idle = 1");
         assertState("unproven", 1, HIVE.fence("status", "--json"));
         Finished install = HIVE.fence("install", "--json");
 

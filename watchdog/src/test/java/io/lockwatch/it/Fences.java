@@ -1,4 +1,8 @@
 package io.lockwatch.it;
+import java.util.stream.Collectors;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.jdbc.Grant;
 
 import static io.lockwatch.it.Stack.LAB;
 
@@ -8,7 +12,6 @@ import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.source.hive.commits.FenceState;
-import io.lockwatch.source.hive.mysql.MySqlFence;
 import java.util.Optional;
 
 /** The metastore that the tests of the fence and the audit share. Each test first sets the fence as it needs it. */
@@ -20,14 +23,14 @@ final class Fences {
 
     static void none() {
         HIVE.mysql().execute("DROP TRIGGER IF EXISTS hive.NAIVE");
-        withFence(MySqlFence::remove);
+        withFence(fence -> fence.remove(true));
     }
 
     static void proven() {
         HIVE.mysql().execute("DROP TRIGGER IF EXISTS hive.NAIVE");
         withFence(fence -> {
             if (fence.state().state() != FenceState.Kind.PROVEN) {
-                fence.remove();
+                fence.remove(true);
                 HIVE.installFence();
             }
         });
@@ -68,6 +71,13 @@ final class Fences {
                 .get(0);
     }
 
+    /** The statements that let a service's user rely on the fence. */
+    static String grantsTo(String user) {
+        return Grant.FOR_FENCE.stream()
+                .map(grant -> "GRANT " + grant.privileges() + " ON " + grant.table() + " TO " + user)
+                .collect(Collectors.joining("; "));
+    }
+
     static void deleteLocks() {
         HIVE.mysql().execute("DELETE FROM hive.HIVE_LOCKS");
     }
@@ -81,12 +91,11 @@ final class Fences {
     }
 
     private interface Use {
-        void of(MySqlFence fence) throws SourceException;
+        void of(Fence fence) throws SourceException;
     }
 
     private static void withFence(Use use) {
-        try (MySqlFence fence =
-                new MySqlFence(DatabaseLogin.of(HIVE.mysql().url("hive"), Optional.of("root"), Optional.empty()))) {
+        try (Fence fence = Databases.fenceOf(DatabaseLogin.of(HIVE.mysql().url("hive"), Optional.of("root"), Optional.empty()))) {
             LabException.run("The fence cannot be set", () -> use.of(fence));
         }
     }

@@ -282,7 +282,7 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
         try {
             Stack.Result installed = hive.fence("install");
             assertThat(installed.status()).as(installed.err()).isZero();
-            hive.sql("GRANT SELECT ON LOCKWATCH_FENCE TO " + hive.name);
+            hive.sql(Fences.grantsTo(hive.name));
 
             Checkup.of(hive.yaml(hive.thriftKey()), true).passes("fence", "probe-lock-free");
             // Iceberg's client needs get_table.

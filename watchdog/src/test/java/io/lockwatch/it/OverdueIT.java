@@ -75,7 +75,7 @@ class OverdueIT {
             assertThat(database.checkTables(lockOn(exempt))).isEqualTo(TableCheck.PLAIN);
             assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.FENCED);
 
-            HIVE.mysql().execute("DELETE FROM hive.LOCKWATCH_FENCE_PROOF");
+            HIVE.mysql().execute("DELETE FROM hive.LOCKWATCH_FENCE_LOG WHERE KIND = 'proof'");
             assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.PLAIN);
         }
     }

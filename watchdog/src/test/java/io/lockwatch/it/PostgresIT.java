@@ -113,51 +113,6 @@ class PostgresIT {
                 .containsExactly(null, null, "1");
     }
 
-    @Test
-    void fenceScriptRefusesStaleSwapsAndReplaysInEitherShape() throws SourceException {
-        postgres.execute(
-                name, Stack.lockwatch("fence", "sql", "--dialect", "PostgreSQL").out());
-        postgres.execute(name, """
-                INSERT INTO "CTLGS" VALUES (7, 'lab', NULL, '/');
-                INSERT INTO "DBS" ("DB_ID", "NAME", "DB_LOCATION_URI", "CTLG_NAME") VALUES (1, 'sales', '/', 'lab');
-                INSERT INTO "TBLS" ("TBL_ID", "DB_ID", "TBL_NAME", "CREATE_TIME", "LAST_ACCESS_TIME", "RETENTION") VALUES (1, 1, 'orders', 0, 0, 0);
-                INSERT INTO "TABLE_PARAMS" VALUES (1, 'metadata_location', '/00000-a.metadata.json')""");
-        update("00001-a");
-        reinsert("00002-a");
-
-        assertThatThrownBy(() -> update("00002-b")).hasMessageContaining("The table has been modified");
-        assertThatThrownBy(() -> reinsert("00001-b")).hasMessageContaining("The table has been modified");
-        assertThatThrownBy(() -> update("00001-a")).hasMessageContaining("may have been committed before");
-
-        try (Fence fence = PostgresDialect.INSTANCE.fence(
-                DatabaseLogin.of(postgres.url(name), Optional.of("postgres"), Optional.empty()))) {
-            fence.setExempt("Sales.Orders", true);
-            update("00001-a");
-            fence.recordProof(true);
-            assertThat(fence.state())
-                    .extracting(FenceState::state, FenceState::exempt)
-                    .containsExactly(FenceState.Kind.PROVEN, List.of("sales.orders"));
-
-            postgres.execute(name, "ALTER TABLE \"TABLE_PARAMS\" DISABLE TRIGGER lockwatch_fence_1_update");
-            assertThat(fence.state().state()).isEqualTo(FenceState.Kind.BROKEN);
-            fence.install(false);
-            assertThat(fence.state().state()).isEqualTo(FenceState.Kind.PROVEN);
-        }
-        postgres.execute(name, "DROP TABLE lockwatch_fence_memory, lockwatch_fence_exempt CASCADE");
-        update("00002-c");
-    }
-
-    private void update(String file) {
-        postgres.execute(name, "UPDATE \"TABLE_PARAMS\" SET \"PARAM_VALUE\" = '/" + file + ".metadata.json'");
-    }
-
-    private void reinsert(String file) {
-        postgres.execute(
-                name,
-                "BEGIN; DELETE FROM \"TABLE_PARAMS\"; INSERT INTO \"TABLE_PARAMS\" VALUES (1, 'metadata_location', '/"
-                        + file + ".metadata.json'); COMMIT");
-    }
-
     private String yaml() {
         return "metastores: {prod: {url: '%s', user: %s, password: %s}}\n"
                 .formatted(postgres.url(name), name, Tables.PASSWORD);

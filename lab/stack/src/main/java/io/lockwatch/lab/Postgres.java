@@ -31,16 +31,18 @@ public final class Postgres implements SqlServer {
 
     /** Each setting is {@code name=value}. */
     public Postgres(Workspace workspace, String... settings) {
+        this(workspace, "initdb", Stream.of("-E", "UTF8", "--no-locale"), settings);
+    }
+
+    /** The program makes the data folder. */
+    private Postgres(Workspace workspace, String program, Stream<String> arguments, String... settings) {
         this.workspace = workspace;
         Path data = workspace.newFolder("postgres").resolve("data");
-        start(
-                        "initdb",
-                        Stream.of(
-                                "-D", data.toString(), "-U", administrator(), "-E", "UTF8", "--no-locale", "--no-sync"))
+        start(program, Stream.concat(Stream.of("-D", data.toString(), "-U", administrator(), "--no-sync"), arguments))
                 .awaitExit();
         workspace.write(
                 data.resolve("pg_hba.conf"),
-                "host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
+                "host all,replication postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n");
         Stream<String> all = Stream.concat(
                 Stream.of(
                         "listen_addresses=" + Ports.LOOPBACK,
@@ -53,6 +55,14 @@ public final class Postgres implements SqlServer {
                 Stream.of(settings));
         server = start("postgres", Stream.concat(Stream.of("-D", data.toString()), all.map("--"::concat)));
         server.await("takes connections", this::answers);
+    }
+
+    /** A new server that replays all that this one writes, until {@code pg_promote()} is called on it. */
+    public Postgres standby() {
+        return new Postgres(
+                workspace,
+                "pg_basebackup",
+                Stream.of("-h", Ports.LOOPBACK, "-p" + port, "--checkpoint=fast", "--write-recovery-conf"));
     }
 
     @Override

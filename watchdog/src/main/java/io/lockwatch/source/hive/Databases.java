@@ -1,4 +1,5 @@
 package io.lockwatch.source.hive;
+import io.lockwatch.source.hive.jdbc.Fence;
 
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
@@ -15,6 +16,11 @@ public final class Databases {
 
     public static Dialect dialectOf(DatabaseLogin login) {
         return login.kind() == DatabaseKind.POSTGRESQL ? PostgresDialect.INSTANCE : MySqlDialect.INSTANCE;
+    }
+
+    /** It connects when it is first used. */
+    public static Fence fenceOf(DatabaseLogin login) {
+        return new Fence(dialectOf(login), login);
     }
 
     /** It connects when it is first used. */

@@ -98,7 +98,10 @@ public final class FenceLab {
         if (install.status() != 0) {
             throw new LabException("The fence was not installed: " + install.err());
         }
-        mysql.execute("GRANT SELECT ON hive.LOCKWATCH_FENCE TO lockwatch");
+        mysql.execute("""
+                GRANT SELECT, INSERT, DELETE ON hive.LOCKWATCH_FENCE_LOG TO lockwatch;
+                GRANT SELECT ON hive.LOCKWATCH_FENCE_EXEMPTIONS TO lockwatch;
+                GRANT SELECT ON hive.LOCKWATCH_FENCE_REFUSALS TO lockwatch""");
     }
 
     /** All three writers make that many commits each, at once. */

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  */
 public final class DebianPrograms {
     private static final String PACKAGES =
-            "prometheus-alertmanager prometheus chromium chromium-driver fonts-dejavu-core mariadb-server-core mariadb-client-core";
+            "prometheus-alertmanager prometheus chromium chromium-driver fonts-dejavu-core mariadb-server-core mariadb-client";
     private static final Duration LIMIT = Duration.ofMinutes(10);
 
     private static final String UNPACK = """
@@ -35,6 +35,8 @@ public final class DebianPrograms {
         CHROMIUM("usr/lib/chromium/chromium", "chromium chromium-browser google-chrome"),
         MARIADB("usr/sbin/mariadbd", "mariadbd"),
         MARIADB_INSTALL("usr/bin/mariadb-install-db", "mariadb-install-db"),
+        MARIADB_CLIENT("usr/bin/mariadb", "mariadb"),
+        MARIADB_DUMP("usr/bin/mariadb-dump", "mariadb-dump"),
         CHROMEDRIVER("usr/bin/chromedriver", "chromedriver");
 
         private final String inPackage;

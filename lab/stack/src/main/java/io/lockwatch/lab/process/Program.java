@@ -4,6 +4,7 @@ package io.lockwatch.lab.process;
 public enum Program {
     // MariaDB installs a mysqld too, which takes other flags.
     MYSQL("mysqld", "mysql-server=8.4.2", "mysql:8.4.2", "(?s)(?!.*MariaDB).*Ver [89]\\..*"),
+    MYSQLDUMP("mysqldump", "mysql-client=8.4.2", "", "(?s)(?!.*MariaDB).*Ver [89]\\..*"),
     // A program that is on PATH only where the server's own folder is.
     POSTGRES("pg_waldump", "postgresql=17", "postgres:17", "(?s).*PostgreSQL\\) 1[4-9].*"),
     KDC("krb5-config", "krb5", "", "never on PATH: that one may come without a KDC"),

@@ -1,17 +1,19 @@
 package io.lockwatch.source.hive.commits;
-
-import io.lockwatch.events.WireNamed;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import io.lockwatch.events.WireNamed;
 
 /**
  * What is installed of the commit fence.
  *
  * @param version 0 if none can be seen
+ * @param exempt the exempt tables, under the names that they have now
+ * @param refused how many stale swaps the database has counted; null if it cannot tell
  * @param detail a sentence for people, with the fix unless it is proven
  */
-public record FenceState(Kind state, int version, @Nullable Instant provenAt, List<String> exempt, String detail) {
+public record FenceState(
+        Kind state, int version, @Nullable Instant provenAt, List<String> exempt, @Nullable Long refused, String detail) {
     /** Only a proven fence counts. */
     public enum Kind implements WireNamed {
         ABSENT,
@@ -21,7 +23,7 @@ public record FenceState(Kind state, int version, @Nullable Instant provenAt, Li
     }
 
     public static FenceState without(Kind state, String detail) {
-        return new FenceState(state, 0, null, List.of(), detail);
+        return new FenceState(state, 0, null, List.of(), null, detail);
     }
 
     /** Whether a stale swap of that table, which is at that metadata file, would be refused. */

@@ -37,6 +37,15 @@ public record DatabaseErrors(SQLException error, DatabaseLogin login, boolean fr
         };
     }
 
+    /** For a statement that was to change the fence. */
+    public SourceException fenceNotChanged(String whoMay) {
+        SourceException other = other();
+        return other.kind() == SourceException.Kind.UNREACHABLE
+                ? other
+                : misconfigured("User " + login.user() + " may not change the fence: " + firstLine() + ". " + whoMay
+                        + ". 'lockwatch fence sql' lists the privileges.");
+    }
+
     public String firstLine() {
         return firstLine(error);
     }

@@ -62,5 +62,5 @@ public interface Dialect {
     /** The statement that gives the user those privileges on that table. */
     String grant(OpenConnection link, DatabaseLogin login, String privileges, String table);
 
-    Fence fence(DatabaseLogin login);
+    FenceDialect fence();
 }

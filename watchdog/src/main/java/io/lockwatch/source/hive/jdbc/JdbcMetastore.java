@@ -116,7 +116,7 @@ public class JdbcMetastore implements AutoCloseable {
     }
 
     public FenceState fence() throws SourceException {
-        return session.run(connection -> FenceView.read(connection, dialect));
+        return session.run(connection -> new FenceReader(connection, dialect).state());
     }
 
     public boolean seesCommitsInFlight() throws SourceException {

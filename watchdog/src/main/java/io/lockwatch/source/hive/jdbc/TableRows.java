@@ -88,7 +88,7 @@ public record TableRows(OpenConnection link, Dialect dialect) {
     }
 
     private TableCheck checkEach(List<Target> targets) throws SQLException {
-        FenceState fence = FenceView.read(link, dialect);
+        FenceState fence = new FenceReader(link, dialect).state();
         TableCheck found = TableCheck.FENCED;
         for (Target target : targets) {
             if (!isFenced(fence, target)) {

@@ -1,4 +1,5 @@
 package io.lockwatch.source.hive.mysql;
+import io.lockwatch.source.hive.jdbc.FenceDialect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -98,15 +99,15 @@ public enum MySqlDialect implements Dialect {
 
     @Override
     public SourceException explain(SQLException error, DatabaseLogin login) {
-        DatabaseErrors complaints = complaints(error, login);
+        DatabaseErrors errors = errors(error, login);
         return switch (error.getErrorCode()) {
             // For a user that does not exist, MySQL picks a login plug-in at random, and may pick one that is off.
             case MysqlErrorNumbers.ER_ACCESS_DENIED_ERROR,
                     MysqlErrorNumbers.ER_ACCESS_DENIED_NO_PASSWORD_ERROR,
-                    MysqlErrorNumbers.ER_PLUGIN_IS_NOT_LOADED -> complaints.accessDenied();
+                    MysqlErrorNumbers.ER_PLUGIN_IS_NOT_LOADED -> errors.accessDenied();
             case MysqlErrorNumbers.ER_BAD_DB_ERROR, MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR ->
-                complaints.noSuchDatabase();
-            default -> complaints.of(classify(error));
+                errors.noSuchDatabase();
+            default -> errors.of(classify(error));
         };
     }
 
@@ -190,8 +191,8 @@ public enum MySqlDialect implements Dialect {
     }
 
     @Override
-    public Fence fence(DatabaseLogin login) {
-        return new MySqlFence(login);
+    public FenceDialect fence() {
+        return MySqlFence.INSTANCE;
     }
 
     /** The name with its host, which a grant must repeat. */
@@ -212,7 +213,7 @@ public enum MySqlDialect implements Dialect {
         return link.connection().getMetaData().getDatabaseProductVersion().contains("MariaDB");
     }
 
-    static DatabaseErrors complaints(SQLException error, DatabaseLogin login) {
+    static DatabaseErrors errors(SQLException error, DatabaseLogin login) {
         return new DatabaseErrors(error, login, error.getErrorCode() > 0);
     }
 }

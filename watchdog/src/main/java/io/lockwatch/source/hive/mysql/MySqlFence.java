@@ -1,123 +1,144 @@
 package io.lockwatch.source.hive.mysql;
-
-import com.mysql.cj.exceptions.MysqlErrorNumbers;
-import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.source.SourceException;
-import io.lockwatch.core.source.SourceException.Kind;
-import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.Definer;
 import io.lockwatch.source.hive.jdbc.Fence;
-import io.lockwatch.source.hive.jdbc.FenceView;
-import io.lockwatch.source.hive.jdbc.Session;
-import java.sql.SQLException;
+import io.lockwatch.source.hive.jdbc.FenceDialect;
+import io.lockwatch.source.hive.jdbc.FenceReader;
+import io.lockwatch.source.hive.jdbc.FenceVersion1;
+import io.lockwatch.source.hive.jdbc.Grant;
+import java.util.ArrayList;
+import io.lockwatch.source.hive.jdbc.DatabaseErrors;
+import io.lockwatch.config.DatabaseLogin;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import io.lockwatch.source.hive.jdbc.OpenConnection;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import java.sql.SQLException;
+import java.util.Set;
+import io.lockwatch.core.source.SourceException;
 
-/** The fence on MySQL and MariaDB. */
-public final class MySqlFence implements Fence {
+import io.lockwatch.core.source.SourceException.Kind;
+/** The fence on MySQL and MariaDB. It is only tables and triggers, because a view or a routine can break a backup. */
+enum MySqlFence implements FenceDialect {
+    INSTANCE;
 
-    private final Session session;
-    private final DatabaseLogin login;
+    private static final String VERSION_1_ACCOUNT_EXISTS = """
+            SELECT 1 FROM information_schema.USER_PRIVILEGES WHERE GRANTEE = ?
+            UNION SELECT 1 FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_SCHEMA = DATABASE() AND DEFINER = REPLACE(?, '''', '')""";
 
-    public MySqlFence(DatabaseLogin login) {
-        this.login = login;
-        session = new Session(MySqlDialect.INSTANCE, login);
+    private static final String VERSION_1_READERS = """
+            SELECT GRANTEE FROM information_schema.TABLE_PRIVILEGES
+            WHERE TABLE_SCHEMA = DATABASE() AND UPPER(TABLE_NAME) = 'LOCKWATCH_FENCE' AND PRIVILEGE_TYPE = 'SELECT'""";
+
+    @Override
+    public String inOwnSchema() {
+        return "table_schema = DATABASE()";
+    }
+
+    /** A trigger on the fence's log answers. It runs as the same account as the others, so it fails when they do. */
+    @Override
+    public Triggers triggers(OpenConnection connection) throws SQLException {
+        connection.execute("START TRANSACTION");
+        try {
+            // This inserts nothing and fires no trigger, so an error here is about this user or this server.
+            connection.execute("INSERT INTO LOCKWATCH_FENCE_LOG SELECT * FROM LOCKWATCH_FENCE_LOG WHERE FALSE");
+            return askTrigger(connection);
+        } catch (SQLException e) {
+            return switch (e.getErrorCode()) {
+                case MysqlErrorNumbers.ER_OPTION_PREVENTS_STATEMENT,
+                        MysqlErrorNumbers.ER_READ_ONLY_MODE,
+                        MysqlErrorNumbers.ER_OPEN_AS_READONLY -> new Triggers.Unseen();
+                default -> throw e;
+            };
+        } finally {
+            connection.execute("ROLLBACK");
+        }
     }
 
     @Override
-    public FenceState state() throws SourceException {
-        return session.run(link -> FenceView.read(link, MySqlDialect.INSTANCE));
+    public long refusals(OpenConnection connection) throws SQLException {
+        // Unlike information_schema, this statement is not answered from a cache.
+        Matcher next = Pattern.compile("AUTO_INCREMENT=(\\d+)")
+                .matcher(connection.one("SHOW CREATE TABLE LOCKWATCH_FENCE_REFUSALS", row -> row.text("CREATE TABLE")));
+        long step = connection.one("SELECT @@GLOBAL.auto_increment_increment AS STEP", row -> row.number("STEP"));
+        return next.find() ? (Long.parseLong(next.group(1)) - 1) / step : 0;
     }
 
     @Override
-    public void install(boolean asDefiner) throws SourceException {
-        change(new FenceScript(login.database(), asDefiner, session.run(MySqlDialect::isMariaDb)).statements());
+    public String lockReleases() {
+        return "SELECT COUNT(*) FROM LOCKWATCH_FENCE_LOG WHERE KIND = 'released' LOCK IN SHARE MODE";
     }
 
     @Override
-    public void recordProof(boolean passed) throws SourceException {
-        change(List.of(
-                passed
-                        ? "REPLACE INTO LOCKWATCH_FENCE_PROOF SELECT DIGEST, UNIX_TIMESTAMP() * 1000 FROM (SELECT LOCKWATCH_FENCE_DIGEST() AS DIGEST) installed"
-                        : "DELETE FROM LOCKWATCH_FENCE_PROOF"));
-    }
-
-    @Override
-    public void setExempt(String table, boolean exempt) throws SourceException {
-        change(
-                List.of(
-                        exempt
-                                ? "REPLACE INTO LOCKWATCH_FENCE_EXEMPT VALUES (LOWER(?))"
-                                : "DELETE FROM LOCKWATCH_FENCE_EXEMPT WHERE TABLE_NAME = LOWER(?)"),
-                table);
-    }
-
-    /** The triggers go first, since they need all the rest. */
-    @Override
-    public void dropCode() throws SourceException {
-        change(Stream.concat(
-                        FenceScript.TRIGGERS.stream().map("DROP TRIGGER IF EXISTS "::concat),
-                        Stream.of(
-                                "DROP VIEW IF EXISTS LOCKWATCH_FENCE",
-                                "DROP FUNCTION IF EXISTS LOCKWATCH_FENCE_DIGEST"))
-                .toList());
-    }
-
-    @Override
-    public void remove() throws SourceException {
-        dropCode();
-        change(List.of("DROP TABLE IF EXISTS LOCKWATCH_FENCE_PROOF, LOCKWATCH_FENCE_EXEMPT, LOCKWATCH_FENCE_MEMORY"));
-        session.run(link -> {
-            try {
-                link.execute("DROP USER IF EXISTS " + new FenceScript(login.database(), false).account());
-                return true;
-            } catch (SQLException e) {
-                // Who may not drop accounts has installed with --as-definer, or leaves a locked one behind.
-                if (e.getErrorCode() != MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR) {
-                    throw e;
-                }
-                return false;
+    public List<String> installation(OpenConnection connection, DatabaseLogin login, Optional<Definer> given) throws SQLException {
+        Definer definer = given.isPresent() ? given.get() : MetastoreAccount.find(connection);
+        MySqlFenceScripts scripts = scriptsFor(connection, login);
+        List<String> statements = new ArrayList<>(scripts.installation(definer).statements());
+        if (scripts.version1() && !definer.equals(Definer.INSTALLER)) {
+            // Whoever could check version 1 can check version 2.
+            for (String reader : connection.query(VERSION_1_READERS, row -> row.text("GRANTEE"))) {
+                String account = Definer.named(reader).sql();
+                Grant.FOR_FENCE.forEach(grant ->
+                        statements.add("GRANT " + grant.privileges() + " ON " + grant.table() + " TO " + account));
             }
-        });
+        }
+        return statements;
     }
 
     @Override
-    public void close() {
-        session.close();
+    public List<String> removal(OpenConnection connection, DatabaseLogin login, boolean force) throws SQLException {
+        return scriptsFor(connection, login).removal(force).statements();
     }
 
-    private void change(List<String> statements, String... parameters) throws SourceException {
-        session.run(link -> {
-            // While DDL waits for TABLE_PARAMS, the metastore waits behind it. This is the least that MySQL allows.
-            link.execute("SET SESSION lock_wait_timeout = 1");
-            for (String sql : statements) {
-                try {
-                    link.update(sql, (Object[]) parameters);
-                } catch (SQLException e) {
-                    throw explain(e);
-                }
-            }
-            return true;
-        });
+    @Override
+    public boolean rollsBackDdl() {
+        return false;
     }
 
-    private SourceException explain(SQLException error) {
+    @Override
+    public SourceException explain(SQLException error, DatabaseLogin login) {
+        DatabaseErrors errors = MySqlDialect.errors(error, login);
         return switch (error.getErrorCode()) {
-            case MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT -> Fence.busy();
+            case MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT, MysqlErrorNumbers.ER_LOCK_DEADLOCK -> Fence.busy();
             case MysqlErrorNumbers.ER_BINLOG_CREATE_ROUTINE_NEED_SUPER ->
                 new SourceException(
                         Kind.MISCONFIGURED,
                         "With the binlog on, the server lets user " + login.user()
-                                + " create no trigger. Set log_bin_trust_function_creators = 1, or use an account with SUPER.");
-            case MysqlErrorNumbers.ER_SPECIFIC_ACCESS_DENIED_ERROR,
-                    MysqlErrorNumbers.ER_TABLEACCESS_DENIED_ERROR,
-                    MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR,
-                    MysqlErrorNumbers.ER_PROCACCESS_DENIED_ERROR ->
+                                + " change no trigger. Set log_bin_trust_function_creators = 1, or use an account with SUPER.",
+                        error);
+            case MysqlErrorNumbers.ER_PASSWORD_NO_MATCH, MysqlErrorNumbers.ER_CANT_CREATE_USER_WITH_GRANT ->
                 new SourceException(
                         Kind.MISCONFIGURED,
-                        "User " + login.user() + " may not change the fence: "
-                                + MySqlDialect.complaints(error, login).firstLine()
-                                + ". Use an administrator, or the metastore's own user (to install, with --as-definer). 'lockwatch fence sql' lists the privileges.");
-            default -> MySqlDialect.INSTANCE.explain(error, login);
+                        "The definer does not exist. Name the metastore's own account with --definer USER@HOST.",
+                        error);
+            default -> errors.fenceNotChanged("Use an administrator, or the metastore's own user");
         };
+    }
+
+    private static Triggers askTrigger(OpenConnection connection) throws SQLException {
+        try {
+            connection.execute("INSERT INTO LOCKWATCH_FENCE_LOG VALUES ('check', 0, CONNECTION_ID(), 0, '', '')");
+        } catch (SQLException e) {
+            return switch (MySqlDialect.INSTANCE.classify(e)) {
+                case BROKEN, NOT_GRANTED, NO_SUCH_TABLE -> new Triggers.Failing(e.getMessage().replaceFirst("^\\(conn=\\d+\\) ", ""));
+                default -> throw e;
+            };
+        }
+        String digest = connection.one(
+                "SELECT DETAIL FROM LOCKWATCH_FENCE_LOG WHERE KIND = 'check' AND LOCK_ID = CONNECTION_ID()",
+                row -> row.text("DETAIL"));
+        return digest.isEmpty() ? new Triggers.Gone() : new Triggers.Found(digest);
+    }
+
+    /** With the steps for version 1 only if it is there, since they take more rights. */
+    private static MySqlFenceScripts scriptsFor(OpenConnection connection, DatabaseLogin login) throws SQLException {
+        Set<String> tables = new FenceReader(connection, MySqlDialect.INSTANCE).visibleTables();
+        String account = MySqlFenceScripts.version1AccountOf(login.database());
+        return new MySqlFenceScripts(
+                login.database(),
+                MySqlDialect.isMariaDb(connection),
+                tables.contains(FenceVersion1.EXEMPTIONS) || tables.contains(FenceVersion1.VIEW),
+                !connection.query(VERSION_1_ACCOUNT_EXISTS, row -> true, account, account).isEmpty());
     }
 }

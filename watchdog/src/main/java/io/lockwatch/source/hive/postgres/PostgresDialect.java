@@ -1,4 +1,5 @@
 package io.lockwatch.source.hive.postgres;
+import io.lockwatch.source.hive.jdbc.FenceDialect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -80,14 +81,14 @@ public enum PostgresDialect implements Dialect {
 
     @Override
     public SourceException explain(SQLException error, DatabaseLogin login) {
-        DatabaseErrors complaints = complaints(error, login);
+        DatabaseErrors errors = errors(error, login);
         // The driver turns a login down itself when the server asks for a password and it has none.
         boolean noPassword =
-                "08004".equals(error.getSQLState()) && complaints.firstLine().contains("password");
+                "08004".equals(error.getSQLState()) && errors.firstLine().contains("password");
         if (noPassword || "28P01".equals(error.getSQLState())) {
-            return complaints.accessDenied();
+            return errors.accessDenied();
         }
-        return "3D000".equals(error.getSQLState()) ? complaints.noSuchDatabase() : complaints.of(classify(error));
+        return "3D000".equals(error.getSQLState()) ? errors.noSuchDatabase() : errors.of(classify(error));
     }
 
     @Override
@@ -149,15 +150,15 @@ public enum PostgresDialect implements Dialect {
     }
 
     @Override
-    public Fence fence(DatabaseLogin login) {
-        return new PostgresFence(login);
+    public FenceDialect fence() {
+        return PostgresFence.INSTANCE;
     }
 
     static String quoted(String name) {
         return "\"" + name.replace("\"", "\"\"") + "\"";
     }
 
-    static DatabaseErrors complaints(SQLException error, DatabaseLogin login) {
+    static DatabaseErrors errors(SQLException error, DatabaseLogin login) {
         return new DatabaseErrors(
                 error, login, error instanceof PSQLException own && own.getServerErrorMessage() != null);
     }

@@ -1,39 +1,56 @@
 package io.lockwatch.source.hive.mysql;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import io.lockwatch.source.hive.postgres.PostgresFence;
-import java.util.List;
 import java.util.UUID;
-import java.util.zip.CRC32;
+import java.util.stream.Collectors;
+import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.source.hive.jdbc.FenceScript;
+import org.junit.jupiter.params.ParameterizedTest;
+import io.lockwatch.source.hive.postgres.PostgresFence;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import org.junit.jupiter.params.provider.ValueSource;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class FenceScriptTest {
-    /** 'install' leaves triggers that exist alone. So other DDL needs a new version, and a way from this one to it. */
-    @Test
-    void postgresVersion1StaysAsItWasReleased() {
-        assertThat(UUID.nameUUIDFromBytes(
-                        String.join("\n", PostgresFence.statements()).getBytes(UTF_8)))
-                .as("A change to the DDL needs a new version, and a way there from this one")
-                .hasToString("0deb0ec4-25b4-37ac-96f1-5ac42d5e13d5");
-    }
+    private static final Definer HIVE_ACCOUNT = Definer.named("hive@%");
 
+    /** A site that has proven these triggers keeps them. Other triggers need a new version, and a way there from this one. */
     @Test
-    void version1IsWhatWasReleased() {
-        CRC32 checksum = new CRC32();
-        new FenceScript("hive", false)
-                .statements()
-                .forEach(sql -> checksum.update(sql.replaceAll("--.*|\\s", "").getBytes(UTF_8)));
-
-        assertThat(List.of((long) FenceScript.VERSION, checksum.getValue())).containsExactly(1L, 3_693_926_171L);
+    void triggersOfVersion2StayAsTheyAre() {
+        assertThat(Stream.of(scripts("hive").installation(HIVE_ACCOUNT), PostgresFence.installation()).map(FenceScriptTest::checksumOfTriggers))
+                .containsExactly("A", "B");
     }
 
     @Test
     void databaseNameStaysAName() {
-        FenceScript script = new FenceScript("a`; DROP 'b", false);
+        assertThat(scripts("a`; DROP 'b").installation(HIVE_ACCOUNT).text())
+                .contains("USE `a``; DROP 'b`;")
+                .containsPattern("DROP USER IF EXISTS 'lockwatch_fence_[0-9a-f]{1,8}'@'localhost'");
+    }
 
-        assertThat(script.text()).contains("USE `a``; DROP 'b`;");
-        assertThat(script.account()).matches("'lockwatch_fence_[0-9a-f]{1,8}'@'localhost'");
+    @ParameterizedTest
+    @ValueSource(strings = {"hive@10.0.%", "'hive'@'10.0.%'", " `hive`@`10.0.%` "})
+    void definerIsReadWithOrWithoutQuotes(String account) {
+        assertThat(Definer.named(account).sql()).isEqualTo("'hive'@'10.0.%'");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "hive", "hive@", "hive'@'%", "hive@% x"})
+    void definerThatIsNoAccountIsRefused(String account) {
+        assertThatThrownBy(() -> Definer.named(account)).hasMessageContaining("like hive@%");
+    }
+
+    private static MySqlFenceScripts scripts(String database) {
+        return new MySqlFenceScripts(database, false, true, true);
+    }
+
+    private static String checksumOfTriggers(FenceScript script) {
+        return UUID.nameUUIDFromBytes(script.statements().stream()
+                        .map(FenceScript::withoutComments)
+                        .filter(sql -> sql.matches("(?s)CREATE [^\n]*(TRIGGER|FUNCTION).*"))
+                        .collect(Collectors.joining())
+                        .getBytes(UTF_8))
+                .toString();
     }
 }

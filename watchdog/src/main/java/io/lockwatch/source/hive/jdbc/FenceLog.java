@@ -1,0 +1,83 @@
+package io.lockwatch.source.hive.jdbc;
+import java.time.temporal.ChronoUnit;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import io.lockwatch.core.locks.LockRow;
+import java.util.Optional;
+import io.lockwatch.events.text.Printable;
+import java.sql.SQLException;
+
+/** The fence's own record in the metastore's database: its version, its proof, and the holders released behind it. */
+public record FenceLog(OpenConnection connection, Dialect dialect) {
+    public static final String TABLE = "LOCKWATCH_FENCE_LOG";
+
+    /** For this long, a holder whose lock was released without proof of its death is expected to wake. */
+    public static final Duration MAY_WAKE_FOR = Duration.ofDays(1);
+
+    private static final String INSERT = "INSERT INTO " + TABLE + " VALUES (?, ?, ?, ?, ?, ?)";
+
+    /** A holder that may wake and send its swap. Its description comes from a lock row, and is untrusted. */
+    public record ReleasedHolder(long tableId, String table, String description, Instant releasedAt) {}
+
+    /** Empty until an installation has finished. */
+    Optional<Integer> version() throws SQLException {
+        return connection
+                .query("SELECT DETAIL FROM " + TABLE + " WHERE KIND = 'version'", row -> row.text("DETAIL"))
+                .stream()
+                .filter(text -> text.matches("\\d{1,9}"))
+                .findFirst()
+                .map(Integer::valueOf);
+    }
+
+    Optional<Instant> provenAt(String digest) throws SQLException {
+        return connection
+                .query(
+                        "SELECT NOTED_AT FROM " + TABLE + " WHERE KIND = 'proof' AND DETAIL = ? ORDER BY 1 DESC",
+                        row -> Instant.ofEpochMilli(row.number("NOTED_AT")).truncatedTo(ChronoUnit.SECONDS),
+                        digest)
+                .stream()
+                .findFirst();
+    }
+
+    /** The new proof goes in first, so that a fence which was proven is never unproven in between. */
+    void recordProof(String digest) throws SQLException {
+        long now = now();
+        connection.update(INSERT, "proof", now, 0, 0, "", digest);
+        connection.update("DELETE FROM " + TABLE + " WHERE KIND = 'proof' AND NOTED_AT <> ?", now);
+    }
+
+    void voidProof() throws SQLException {
+        connection.update("DELETE FROM " + TABLE + " WHERE KIND = 'proof'");
+    }
+
+    /** Notes a holder whose lock on that table is about to be deleted, and forgets those of more than a day ago. */
+    void noteRelease(LockRow lock, long tableId, String table) throws SQLException {
+        long now = now();
+        connection.update(
+                "DELETE FROM " + TABLE + " WHERE KIND = 'released' AND NOTED_AT < ?", now - MAY_WAKE_FOR.toMillis());
+        String holder = lock.user() + " on " + lock.host() + " (lock " + lock.id() + " on " + table + ")";
+        connection.update(INSERT, "released", now, lock.id(), tableId, table, Printable.of(holder));
+    }
+
+    /** For a lock that was not deleted after all. */
+    void forgetRelease(long lockId) throws SQLException {
+        connection.update("DELETE FROM " + TABLE + " WHERE KIND = 'released' AND LOCK_ID = ?", lockId);
+    }
+
+    /** The latest first. */
+    List<ReleasedHolder> holdersThatMayWake() throws SQLException {
+        return connection.query(
+                "SELECT * FROM " + TABLE + " WHERE KIND = 'released' AND NOTED_AT > ? ORDER BY NOTED_AT DESC",
+                row -> new ReleasedHolder(
+                        row.number("TBL_ID"),
+                        row.text("TABLE_NAME"),
+                        row.text("DETAIL"),
+                        Instant.ofEpochMilli(row.number("NOTED_AT")).truncatedTo(ChronoUnit.SECONDS)),
+                now() - MAY_WAKE_FOR.toMillis());
+    }
+
+    private long now() throws SQLException {
+        return dialect.facts(connection).nowMillis();
+    }
+}

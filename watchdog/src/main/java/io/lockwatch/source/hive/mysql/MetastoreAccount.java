@@ -1,0 +1,38 @@
+package io.lockwatch.source.hive.mysql;
+import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.config.ConfigException;
+import java.util.List;
+import io.lockwatch.source.hive.jdbc.OpenConnection;
+import java.sql.SQLException;
+
+/**
+ * Finds the account that the metastore logs in with. That is the one definer which a restore cannot do without: wherever
+ * the metastore can commit, it exists and has rights on the database.
+ */
+final class MetastoreAccount {
+    private static final String CONNECTED = """
+            SELECT DISTINCT USER AS NAME FROM information_schema.PROCESSLIST WHERE DB = DATABASE() AND ID <> CONNECTION_ID()""";
+
+    private static final String WRITERS = """
+            SELECT DISTINCT GRANTEE FROM information_schema.SCHEMA_PRIVILEGES
+            WHERE PRIVILEGE_TYPE = 'UPDATE' AND DATABASE() LIKE TABLE_SCHEMA ORDER BY 1""";
+
+    private MetastoreAccount() {}
+
+    /** It is the only user that is connected to the database and has been granted UPDATE on it. */
+    static Definer find(OpenConnection connection) throws SQLException {
+        List<String> connected = connection.query(CONNECTED, row -> "'" + row.text("NAME") + "'");
+        List<String> accounts = connection.query(WRITERS, row -> row.text("GRANTEE")).stream()
+                .filter(account -> connected.contains(userOf(account)))
+                .toList();
+        if (accounts.stream().map(MetastoreAccount::userOf).distinct().count() != 1) {
+            throw new ConfigException("The fence's triggers run as the metastore's own database account, and lockwatch cannot tell"
+                    + " which that is. Name it with --definer USER@HOST, or log in as it and add --as-definer.");
+        }
+        return accounts.contains(MySqlDialect.account(connection, "")) ? Definer.INSTALLER : Definer.named(accounts.get(0));
+    }
+
+    private static String userOf(String account) {
+        return account.substring(0, account.lastIndexOf('@'));
+    }
+}
