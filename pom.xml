@@ -65,8 +65,13 @@
     <iceberg.older.version>1.6.1</iceberg.older.version>
     <iceberg.oldest.version>1.3.0</iceberg.oldest.version>
     <iceberg.newest.version>1.12.0</iceberg.newest.version>
+    <iceberg.retrying.version>1.9.0</iceberg.retrying.version>
     <spark.version>3.5.7</spark.version>
+    <spark.old.version>3.4.4</spark.old.version>
+    <scala.version>2.12.18</scala.version>
     <flink.version>1.20.1</flink.version>
+    <flink.old.version>1.17.2</flink.old.version>
+    <flink.new.version>2.1.1</flink.new.version>
     <flink.slf4j.version>1.7.36</flink.slf4j.version>
     <thrift.writer.version>0.12.0</thrift.writer.version>
     <commons-cli.version>1.5.0</commons-cli.version>

@@ -19,6 +19,7 @@
     <module>writer</module>
     <module>job</module>
     <module>flink</module>
+    <module>hdfs</module>
     <module>beeline</module>
     <module>jdbc</module>
     <module>stack</module>
@@ -53,10 +54,13 @@
 
   <profiles>
     <profile>
-      <!-- Spark is large, and only one of the long runs needs it. -->
-      <id>spark</id>
+      <!-- These are large, and only some of the long runs need them. -->
+      <id>engines</id>
       <modules>
         <module>spark</module>
+        <module>spark-old</module>
+        <module>flink-old</module>
+        <module>flink-new</module>
       </modules>
     </profile>
   </profiles>

@@ -1,5 +1,9 @@
 package io.lockwatch.load;
 
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.node.NodeJvm;
 import io.lockwatch.lab.process.PrivateNamespaces;
@@ -26,6 +30,13 @@ public final class LoadTests {
                 case "fence" -> new FenceRun(lab.workspace(), report).run();
                 case "waits" -> new WaitsRun(lab, report).run();
                 case "spark" -> new SparkRun(lab, report).run();
+                case "recovery" ->
+                    RecoveryRun.run(
+                            lab, chosen(List.of(Engine.Iceberg.values()), Engine.Iceberg::number, arguments), report);
+                case "webhdfs" -> new WebHdfsRun(lab.workspace(), report).run();
+                case "good-commits" ->
+                    chosen(GoodCommitsRun.ALL, Object::toString, arguments)
+                            .forEach(combination -> GoodCommitsRun.run(lab.workspace(), combination, report));
                 case "faults" ->
                     new FaultRun(lab, number(arguments, 2, 1))
                             .run(Duration.ofMinutes(number(arguments, 1, 20)), report);
@@ -50,6 +61,21 @@ public final class LoadTests {
             return 2;
         }
         return NodeJvm.rerun(LoadTests.class, arguments);
+    }
+
+    /** Those whose name has each of the words after the run's own. */
+    private static <T> List<T> chosen(List<T> all, Function<T, String> name, String[] arguments) {
+        List<T> chosen = all.stream()
+                .filter(one -> Stream.of(arguments)
+                        .skip(1)
+                        .allMatch(word -> List.of(name.apply(one).split(",? ", -1)).contains(word)))
+                .toList();
+        if (chosen.isEmpty()) {
+            System.err.println("Nothing matches. Choose by words from: "
+                    + all.stream().map(name).collect(Collectors.joining("; ")));
+            System.exit(2);
+        }
+        return chosen;
     }
 
     private static long number(String[] arguments, int position, long fallback) {

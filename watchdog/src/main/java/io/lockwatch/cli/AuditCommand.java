@@ -1,5 +1,8 @@
 package io.lockwatch.cli;
 
+import io.lockwatch.audit.iceberg.Diagnosis;
+import io.lockwatch.audit.iceberg.SparkName;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
@@ -33,16 +36,66 @@ import picocli.CommandLine.Parameters;
                 "Says what a lost commit contained, and how to recover it. It reads only the files, and needs no metastore.")
 final class AuditCommand extends OneShot {
     /** What {@code --json} prints. */
-    record Document(@JsonUnwrapped Loss loss, List<String> recovery) {}
+    record Document(
+            @JsonUnwrapped Loss loss,
+            @Nullable String current,
+            boolean open,
+            List<String> madeGood,
+            List<String> decisions,
+            List<Recovery.Step> steps,
+            List<String> recovery) {
+
+        static Document of(Diagnosis found) {
+            Recovery recovery = found.recovery();
+            return new Document(
+                    found.loss(),
+                    found.current(),
+                    found.open(),
+                    found.madeGood(),
+                    recovery.decisions(),
+                    recovery.steps(),
+                    recovery.entries());
+        }
+    }
 
     @Parameters(
             index = "0",
             paramLabel = "OVERWRITTEN",
-            description = "The metadata file that was overwritten: a path, s3:// or s3a://.")
+            description = "The metadata file that was overwritten: a path, s3://, s3a:// or hdfs://.")
     private String overwritten = "";
 
     @Parameters(index = "1", paramLabel = "SURVIVOR", description = "The one that took its place.")
     private String survivor = "";
+
+    @Option(
+            names = "--table",
+            paramLabel = "DB.TABLE",
+            description = "The table's name, for the steps. The default is the name of its folder.")
+    private @Nullable String table;
+
+    @Option(
+            names = "--catalog",
+            paramLabel = "NAME",
+            description = "The table's catalog in Spark. The default is Spark's current one.")
+    private @Nullable String catalog;
+
+    @Option(
+            names = "--current",
+            paramLabel = "FILE",
+            description = "The table's metadata file of now. The default is the newest beside the survivor.")
+    private @Nullable String current;
+
+    @Option(
+            names = "--decided",
+            description = "Prints the script for the lost appends although rows have been deleted or overwritten.")
+    private boolean decided;
+
+    @Option(
+            names = "--webhdfs",
+            paramLabel = "URL",
+            split = ",",
+            description = "Each NameNode's web address. The default is port 9870 of the host in an hdfs:// location.")
+    private List<String> nameNodes = new ArrayList<>();
 
     @Option(
             names = "--s3-endpoint",
@@ -56,62 +109,42 @@ final class AuditCommand extends OneShot {
 
     @Override
     int run() throws IOException {
-        try (Storage storage = new Storage(endpoint())) {
-            Loss loss = Loss.between(overwritten.strip(), survivor.strip(), storage);
-            Document document = new Document(loss, Recovery.stepsFor(loss));
-            answer(document, () -> lines(document).map(Printable::of).forEach(out()::println));
-            return loss.hasFindings() ? ExitStatus.FINDING : ExitStatus.FINE;
+        try (Storage storage = storage()) {
+            Diagnosis found = Diagnosis.of(request(), storage);
+            answer(Document.of(found), () -> AuditText.lines(found).forEach(out()::println));
+            return found.open() ? ExitStatus.FINDING : ExitStatus.FINE;
         } catch (MetadataException e) {
             printError(String.valueOf(e.getMessage()));
             return e.isUnreachable() ? ExitStatus.UNREACHABLE : ExitStatus.MISUSE;
         }
     }
 
-    private Optional<URI> endpoint() {
-        return Stream.of(s3Endpoint, System.getenv("AWS_ENDPOINT_URL_S3"), System.getenv("AWS_ENDPOINT_URL"))
-                .filter(url -> url != null && !url.isBlank())
-                .findFirst()
-                .map(url -> Endpoint.parse(url)
-                        .orElseThrow(() -> new ConfigException(
-                                "The S3 endpoint must be a URL that starts with https:// or http://."))
-                        .url());
+    private Diagnosis.Request request() {
+        Optional<SparkName> name = given(table)
+                .map(text -> SparkName.parse(given(catalog), text)
+                        .orElseThrow(() ->
+                                new ConfigException("--table must be DB.TABLE. Name Spark's catalog with --catalog.")));
+        return new Diagnosis.Request(
+                overwritten.strip(), survivor.strip(), given(current), given(catalog), name, decided);
     }
 
-    private static Stream<String> lines(Document document) {
-        Loss loss = document.loss();
-        List<String> lines =
-                new ArrayList<>(List.of("Overwritten: " + loss.overwritten(), "Survivor:    " + loss.survivor(), ""));
-        lines.add(loss.hasFindings() ? "The survivor lacks:" : "The survivor lacks nothing.");
-        for (TableSnapshot snapshot : loss.snapshots()) {
-            lines.add("  snapshot " + snapshot.id() + ": "
-                    + requireNonNullElse(snapshot.operation(), "unknown operation") + " at " + snapshot.time());
-            lines.add("    " + counts(snapshot));
-            snapshot.job().forEach((key, value) -> lines.add("    " + key + " = " + value));
-        }
-        loss.changes()
-                .forEach(change -> lines.add("  " + change.kind() + " " + change.name() + ": was "
-                        + requireNonNullElse(change.overwritten(), "absent") + ", is "
-                        + requireNonNullElse(change.survivor(), "absent")));
-        lines.addAll(loss.notes());
-        if (!document.recovery().isEmpty()) {
-            lines.addAll(List.of("", "To recover:"));
-            document.recovery().forEach(step -> lines.add("  - " + step));
-        }
-        return lines.stream();
+    private Storage storage() {
+        return new Storage(
+                given(s3Endpoint)
+                        .or(() -> given(System.getenv("AWS_ENDPOINT_URL_S3")))
+                        .or(() -> given(System.getenv("AWS_ENDPOINT_URL")))
+                        .map(text -> url("The S3 endpoint", text)),
+                nameNodes.stream().map(text -> url("--webhdfs", text.strip())).toList(),
+                given(System.getenv("HADOOP_USER_NAME")));
     }
 
-    private static String counts(TableSnapshot snapshot) {
-        Map<String, @Nullable Long> counts = new LinkedHashMap<>();
-        counts.put("added files", snapshot.addedFiles());
-        counts.put("added records", snapshot.addedRecords());
-        counts.put("added delete files", snapshot.addedDeleteFiles());
-        counts.put("deleted files", snapshot.deletedFiles());
-        counts.put("deleted records", snapshot.deletedRecords());
-        counts.values().removeIf(Objects::isNull);
-        return counts.isEmpty()
-                ? "its summary has no counts"
-                : counts.entrySet().stream()
-                        .map(count -> count.getKey() + ": " + count.getValue())
-                        .collect(Collectors.joining(", "));
+    private static Optional<String> given(@Nullable String text) {
+        return Optional.ofNullable(text).map(String::strip).filter(value -> !value.isEmpty());
+    }
+
+    private static URI url(String what, String text) {
+        return Endpoint.parse(text)
+                .orElseThrow(() -> new ConfigException(what + " must be a URL that starts with https:// or http://."))
+                .url();
     }
 }

@@ -1,5 +1,11 @@
 package io.lockwatch.it;
 
+import io.lockwatch.lab.HdfsServer;
+import java.io.ByteArrayOutputStream;
+import java.util.List;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
+
 import static io.lockwatch.it.Fences.HIVE;
 import static io.lockwatch.it.Stack.LAB;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -25,10 +31,17 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** {@code lockwatch audit}, on files that Iceberg wrote. */
 class AuditCommandIT {
-    private record Fork(String base, String overwritten, String survivor) {}
+    private record Fork(String base, String overwritten, String survivor, String now) {}
 
     @TempDir
     private Path folder;
+
+    private static Fork plain;
+
+    @BeforeAll
+    static void loseCommits() {
+        plain = fork();
+    }
 
     @ParameterizedTest
     @CsvSource({"1, none", "2, gzip", "3, none"})
@@ -38,6 +51,7 @@ class AuditCommandIT {
         Stack.Result audit = Stack.lockwatch("audit", "--json", fork.overwritten(), fork.survivor());
 
         assertThat(audit.status()).as(audit.err()).isEqualTo(1);
+        assertThat(audit.json().at("/snapshots/0").fieldNames()).toIterable().doesNotContain("marks", "schemaId");
         assertThat(audit.json().path("base").asText()).isEqualTo(fork.base());
         assertThat(audit.json().path("snapshots")).singleElement().satisfies(snapshot -> {
             assertThat(snapshot.path("operation").asText()).isEqualTo("append");
@@ -59,7 +73,7 @@ class AuditCommandIT {
 
     @Test
     void readsFromS3AndSaysWhatIsWrongThere() throws IOException {
-        Fork fork = fork();
+        Fork fork = plain;
         try (S3Server s3 = new S3Server(LAB.workspace())) {
             s3.put("lake", "t/old.json", Files.readAllBytes(Path.of(URI.create(fork.overwritten()))));
             s3.put("lake", "t/new.json", Files.readAllBytes(Path.of(URI.create(fork.survivor()))));
@@ -68,12 +82,21 @@ class AuditCommandIT {
                     Stack.lockwatch(s3.environment(), "audit", "s3://lake/t/old.json", "s3a://lake/t/new.json");
             assertThat(audit.out())
                     .as(audit.err())
-                    .contains("app-id = lab-lost", "added records: 1", "may be the survivor's own", "register_table")
+                    .contains("app-id = lab-lost", "added records: 1", "may be the survivor's own", "newAppend")
                     .doesNotContain("lab-seed");
 
             assertRefused(
                     Stack.lockwatch(s3.environment(), "audit", "s3://lake/t/none.json", fork.survivor()),
                     "does not exist");
+            for (String file : List.of(fork.overwritten(), fork.survivor(), fork.now())) {
+                s3.put("lake", "t/" + nameOf(file), Files.readAllBytes(Path.of(URI.create(file))));
+            }
+            Stack.Result listed = Stack.lockwatch(
+                    s3.environment(),
+                    "audit",
+                    "s3://lake/t/" + nameOf(fork.overwritten()),
+                    "s3://lake/t/" + nameOf(fork.survivor()));
+            assertThat(listed.out()).contains("Table now:   s3://lake/t/" + nameOf(fork.now()));
             Map<String, String> wrongKey = new HashMap<>(s3.environment());
             wrongKey.put("AWS_SECRET_ACCESS_KEY", "not-the-secret");
             assertRefused(Stack.lockwatch(wrongKey, "audit", "s3://lake/t/old.json", fork.survivor()), "is denied");
@@ -86,6 +109,32 @@ class AuditCommandIT {
                                     fork.survivor())
                             .status())
                     .isEqualTo(3);
+        }
+    }
+
+    @Test
+    void readsFromHdfsAndSaysWhatIsWrongThere() throws IOException {
+        FileUtils.copyDirectory(
+                Path.of(URI.create(plain.base())).getParent().toFile(),
+                folder.resolve("a b+c%20").toFile());
+        try (HdfsServer hdfs = HdfsServer.holding(LAB.workspace(), folder, "077")) {
+            String table = hdfs.lake() + "/a b+c%20/";
+            String overwritten = table + nameOf(plain.overwritten());
+            String survivor = table + nameOf(plain.survivor());
+            Map<String, String> owner = Map.of("HADOOP_USER_NAME", System.getProperty("user.name"));
+            String down = "--webhdfs=http://127.0.0.1:" + Ports.free();
+            String up = "--webhdfs=" + hdfs.webAddress();
+
+            Stack.Result audit = Stack.lockwatch(owner, "audit", "--json", down, up, overwritten, survivor);
+
+            assertThat(audit.json().at("/snapshots/0/job/app-id").asText()).isEqualTo("lab-lost");
+            assertThat(audit.json().path("base").asText()).isEqualTo(table + nameOf(plain.base()));
+            assertThat(audit.json().path("current").asText()).isEqualTo(table + nameOf(plain.now()));
+            assertRefused(Stack.lockwatch(owner, "audit", up, table + "none.json", survivor), "does not exist");
+            assertRefused(Stack.lockwatch("audit", up, overwritten, survivor), "HADOOP_USER_NAME");
+            Stack.Result unreachable = Stack.lockwatch("audit", down, overwritten, survivor);
+            assertThat(unreachable.err()).contains("gave no answer", "--webhdfs").hasLineCount(1);
+            assertThat(unreachable.status()).isEqualTo(3);
         }
     }
 
@@ -105,7 +154,7 @@ class AuditCommandIT {
 
     @Test
     void descendantLacksNothingAndBadFilesGetOneLine() throws IOException {
-        Fork fork = fork();
+        Fork fork = plain;
         assertThat(Stack.lockwatch("audit", fork.base(), fork.survivor()).status())
                 .isZero();
 
@@ -113,7 +162,7 @@ class AuditCommandIT {
         assertRefused(
                 Stack.lockwatch("audit", Stack.file(whole.substring(0, whole.length() / 2)), fork.base()), "cut off");
         assertRefused(Stack.lockwatch("audit", Stack.file("[1]"), fork.base()), "not the metadata");
-        assertRefused(Stack.lockwatch("audit", "hdfs://nn/t/1.metadata.json", fork.base()), "Copy it");
+        assertRefused(Stack.lockwatch("audit", "abfs://lake/t/1.metadata.json", fork.base()), "Copy it");
         assertRefused(Stack.lockwatch("audit", bomb("{\"schemas\":[", "{\"a\":[]},"), fork.base()), "past the limit");
         assertRefused(
                 Stack.lockwatch("audit", bomb("{\"schemas\":[", "\"" + "x".repeat(5_000) + "\","), fork.base()),
@@ -132,19 +181,34 @@ class AuditCommandIT {
         Fences.pointAt(table, base);
         Stream.of("evolve %s own", "append %s kept", "expire %s")
                 .forEach(command -> writer.commit(command.formatted(table)));
-        return new Fork(base, overwritten, writer.metadataLocation(table));
+        String survivor = writer.metadataLocation(table);
+        writer.append(table, "later");
+        return new Fork(base, overwritten, survivor, writer.metadataLocation(table));
+    }
+
+    private static String nameOf(String location) {
+        return location.substring(location.lastIndexOf('/') + 1);
     }
 
     private String bomb(String start, String repeated) throws IOException {
         Path file = folder.resolve("bomb.gz");
-        byte[] mebibyte = repeated.repeat((1 << 20) / repeated.length()).getBytes(UTF_8);
-        try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file))) {
-            out.write(start.getBytes(UTF_8));
+        // A gzip file may be a series of parts, so one mebibyte is compressed only once.
+        byte[] mebibyte = zipped(repeated.repeat((1 << 20) / repeated.length()));
+        try (OutputStream out = Files.newOutputStream(file)) {
+            out.write(zipped(start));
             for (int i = 0; i < 140; i++) {
                 out.write(mebibyte);
             }
         }
         return file.toString();
+    }
+
+    private static byte[] zipped(String text) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(text.getBytes(UTF_8));
+        }
+        return bytes.toByteArray();
     }
 
     private static void assertRefused(Stack.Result result, String cause) {

@@ -33,23 +33,30 @@ public record Loss(
             String kind,
             String name,
             @Nullable String overwritten,
-            @Nullable String survivor) {}
+            @Nullable String survivor) {
 
-    public static Loss between(String overwrittenLocation, String survivorLocation, Storage storage)
-            throws MetadataException {
-        Metadata overwritten = MetadataReader.read(storage, overwrittenLocation);
-        Metadata survivor = MetadataReader.read(storage, survivorLocation);
-        if (survivor.ancestors().contains(overwritten.name())
-                && survivor.tableUuid().equals(overwritten.tableUuid())) {
+        Trait trait() {
+            return new Trait(kind, name);
+        }
+
+        boolean isUndoneExpiry() {
+            return kind.equals("snapshot");
+        }
+    }
+
+    static Loss of(Fork fork) {
+        Metadata overwritten = fork.overwritten();
+        Metadata survivor = fork.survivor();
+        if (survivor.ancestors().contains(overwritten.name()) && fork.isOfOneTable()) {
             return new Loss(
-                    overwrittenLocation,
-                    survivorLocation,
-                    overwrittenLocation,
+                    overwritten.location(),
+                    survivor.location(),
+                    overwritten.location(),
                     List.of(),
                     List.of(),
                     List.of("The survivor was built on the other file."));
         }
-        Optional<Metadata> base = commonBase(overwritten, survivor, storage);
+        Optional<Metadata> base = fork.base();
         List<TableSnapshot> lost = lostSnapshots(overwritten, survivor, base);
         // A lost snapshot has moved the main branch by itself.
         List<Change> changes = changes(overwritten, survivor, base).stream()
@@ -61,7 +68,7 @@ public record Loss(
                         changes.stream(), base.stream().flatMap(file -> undoneExpiries(overwritten, survivor, file)))
                 .toList();
         List<String> notes = new ArrayList<>();
-        if (!overwritten.tableUuid().equals(survivor.tableUuid())) {
+        if (!fork.isOfOneTable()) {
             notes.add(
                     "The two files belong to different tables. Either the table was dropped and made again, or a path is wrong.");
         }
@@ -70,8 +77,8 @@ public record Loss(
                     "The file that both were built on is not beside them, so a difference may be the survivor's own change.");
         }
         return new Loss(
-                overwrittenLocation,
-                survivorLocation,
+                overwritten.location(),
+                survivor.location(),
                 base.map(Metadata::location).orElse(null),
                 lost,
                 changes,
@@ -82,24 +89,14 @@ public record Loss(
         return !snapshots.isEmpty() || !changes.isEmpty();
     }
 
-    /** Only a file in the overwritten one's own folder is opened, whatever the log says. */
-    private static Optional<Metadata> commonBase(Metadata overwritten, Metadata survivor, Storage storage) {
-        if (overwritten.ancestors().contains(survivor.name())) {
-            return Optional.of(survivor);
-        }
-        Set<MetadataName> shared = Set.copyOf(survivor.ancestors());
-        Optional<MetadataName> fork =
-                overwritten.ancestors().stream().filter(shared::contains).reduce((older, newer) -> newer);
-        String folder =
-                overwritten.location().substring(0, overwritten.location().lastIndexOf('/') + 1);
-        try {
-            return fork.isEmpty()
-                    ? Optional.empty()
-                    : Optional.of(
-                            MetadataReader.read(storage, folder + fork.get().text()));
-        } catch (MetadataException cleanedUp) {
-            return Optional.empty();
-        }
+    Loss withNote(String note) {
+        return new Loss(
+                overwritten,
+                survivor,
+                base,
+                snapshots,
+                changes,
+                Stream.concat(notes.stream(), Stream.of(note)).toList());
     }
 
     /** A snapshot that the base had, or that one of the survivor's descends from, has been expired and not lost. */

@@ -1,5 +1,7 @@
 package io.lockwatch.audit.iceberg;
 
+import java.util.HashMap;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -26,7 +28,7 @@ import java.util.zip.ZipException;
 final class MetadataReader {
     private static final int NEWEST_FORMAT = 3;
     private static final int MEBIBYTE_LIMIT = 128;
-    /** With the limit in bytes, this keeps three files within the default heap. A snapshot has about 50. */
+    /** With the limit in bytes, this keeps four files within the default heap. A snapshot has about 50. */
     private static final int TOKEN_LIMIT = 5_000_000;
 
     private static final Set<String> UNUSED_LISTS =
@@ -42,7 +44,7 @@ final class MetadataReader {
     private MetadataReader() {}
 
     static Metadata read(Storage storage, String location) throws MetadataException {
-        try (InputStream in = storage.open(location);
+        try (InputStream in = storage.storeOf(location).open(location);
                 JsonParser parser = JSON.createParser(unzipped(in))) {
             return parse(location, parser);
         } catch (StreamConstraintsException e) {
@@ -96,7 +98,20 @@ final class MetadataReader {
                 .map(entry -> MetadataName.of(entry.path("metadata-file").asText()))
                 .toList();
         return new Metadata(
-                location, file.path("table-uuid").asText(), snapshots, ancestors, MetadataSettings.of(file));
+                location, file.path("table-uuid").asText(), snapshots, ancestors, MetadataSettings.of(file), refs(file), Layouts.of(file));
+    }
+
+    private static Map<String, String> refs(JsonNode file) {
+        Map<String, String> refs = new HashMap<>();
+        file.path("refs")
+                .properties()
+                .forEach(ref ->
+                        refs.put(ref.getKey(), ref.getValue().path("snapshot-id").asText()));
+        // Old writers know no refs.
+        if (file.path("current-snapshot-id").asLong(-1) != -1) {
+            refs.put("main", file.path("current-snapshot-id").asText());
+        }
+        return refs;
     }
 
     /** One at a time, since they are most of a large file. */

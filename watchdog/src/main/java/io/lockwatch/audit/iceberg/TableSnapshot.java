@@ -1,5 +1,11 @@
 package io.lockwatch.audit.iceberg;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -11,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * One snapshot of a table. What its summary does not say is null.
  *
  * @param job the summary's entries that name the writer
+ * @param marks its {@link Marks}, if a recovery committed it
  */
 public record TableSnapshot(
         String id,
@@ -23,7 +30,9 @@ public record TableSnapshot(
         @Nullable Long deletedFiles,
         @Nullable Long deletedRecords,
         Map<String, String> job,
-        @Nullable String manifestList) {
+        @Nullable String manifestList,
+        @JsonIgnore @Nullable Integer schemaId,
+        @JsonIgnore Set<String> marks) {
 
     private static final List<String> JOB_KEYS = List.of(
             "engine-name",
@@ -58,7 +67,30 @@ public record TableSnapshot(
                 count(summary, "deleted-data-files"),
                 count(summary, "deleted-records"),
                 job,
-                snapshot.path("manifest-list").textValue());
+                snapshot.path("manifest-list").textValue(),
+                snapshot.path("schema-id").isInt() ? snapshot.path("schema-id").asInt() : null,
+                summary.propertyStream()
+                        .map(Map.Entry::getKey)
+                        .filter(key -> key.startsWith(Marks.PREFIX))
+                        .collect(Collectors.toUnmodifiableSet()));
+    }
+
+    boolean isAppend() {
+        return "append".equals(operation);
+    }
+
+    boolean isCompaction() {
+        return "replace".equals(operation);
+    }
+
+    /** The streaming job with its checkpoint or batch. A job that restarts may commit the same one again. */
+    Optional<List<String>> batch() {
+        return Stream.of(
+                        List.of("flink.job-id", "flink.max-committed-checkpoint-id"),
+                        List.of("spark.sql.streaming.queryId", "spark.sql.streaming.epochId"))
+                .filter(job.keySet()::containsAll)
+                .map(keys -> keys.stream().map(job::get).toList())
+                .findFirst();
     }
 
     private static @Nullable Long count(JsonNode summary, String key) {

@@ -1,0 +1,149 @@
+package io.lockwatch.load;
+
+import io.lockwatch.lab.HiveMetastore;
+import io.lockwatch.lab.jobs.Errand;
+import io.lockwatch.lab.process.Child;
+import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.Workspace;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+/** Real Spark or Flink in one JVM, on Iceberg's own Hive catalog. It takes a build with the profile {@code engines}. */
+final class Engine implements AutoCloseable {
+    /** An Iceberg release, with the lab's modules that hold a Spark and a Flink which it supports. */
+    enum Iceberg {
+        V1_3_0("spark-old", "flink-old"),
+        V1_9_0("spark", "flink"),
+        V1_12_0("spark", "flink-new");
+
+        private final String spark;
+        private final String flink;
+
+        Iceberg(String spark, String flink) {
+            this.spark = spark;
+            this.flink = flink;
+        }
+
+        String number() {
+            return name().substring(1).replace('_', '.');
+        }
+    }
+
+    private static final List<String> OPENED_PACKAGES = Stream.of(
+                    "java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
+            .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+            .toList();
+
+    private final Workspace workspace;
+    private final List<Path> classpath;
+    private final Child jvm;
+    private final PrintStream input;
+    private int commands;
+
+    private Engine(Workspace workspace, String name, Stream<Path> jars, List<String> optionsAndClass) {
+        this.workspace = workspace;
+        List<String> arguments = new ArrayList<>(OPENED_PACKAGES);
+        arguments.add("-Xmx1500m");
+        arguments.addAll(optionsAndClass);
+        classpath = jars.toList();
+        jvm = workspace.startJava(name, classpath, arguments);
+        input = new PrintStream(jvm.process().getOutputStream(), true, UTF_8);
+    }
+
+    /** Its catalog is {@code lake}. */
+    static Engine spark(Workspace workspace, HiveMetastore metastore, Iceberg iceberg) {
+        String lake = "-Dspark.sql.catalog.lake";
+        return new Engine(
+                workspace,
+                "spark",
+                Stream.concat(jars(workspace, "spark/target"), libraries(workspace, iceberg.spark, iceberg)),
+                List.of(
+                        "-Dscala.usejavacp=true",
+                        "-Dspark.ui.enabled=false",
+                        "-Dspark.driver.host=" + Ports.LOOPBACK,
+                        "-Dspark.sql.shuffle.partitions=1",
+                        "-Dspark.sql.extensions=org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions",
+                        lake + "=org.apache.iceberg.spark.SparkCatalog",
+                        lake + ".type=hive",
+                        lake + ".uri=" + metastore.uri(),
+                        "io.lockwatch.lab.spark.SparkMain"));
+    }
+
+    /** A command is what {@code AppendNumbers} takes. */
+    static Engine flink(Workspace workspace, HiveMetastore metastore, Iceberg iceberg) {
+        return new Engine(
+                workspace,
+                "flink",
+                Stream.of(
+                                jars(workspace, "flink/target"),
+                                libraries(workspace, iceberg.flink, iceberg),
+                                jars(workspace, "writer/target"),
+                                jars(workspace, "writer/target/lib").filter(jar -> !isIceberg(jar)))
+                        .flatMap(jars -> jars),
+                List.of("io.lockwatch.lab.flink.job.AppendNumbers", metastore.uri()));
+    }
+
+    Errand begin(String command) {
+        Errand errand = new Errand(jvm, "command" + ++commands);
+        input.println(errand.tag() + " " + command);
+        return errand;
+    }
+
+    /** The rows of a Spark statement, which must succeed. */
+    String sql(String statement) {
+        String outcome = begin(statement).outcome();
+        if (!outcome.startsWith("[")) {
+            throw new LabException(statement + " failed: " + outcome);
+        }
+        return outcome;
+    }
+
+    /** Runs Scala as spark-shell would. Answers with its last value, or with the exception. */
+    String paste(String code) {
+        return begin("scala " + workspace.write(workspace.newFolder("scala").resolve("pasted.scala"), code))
+                .outcome();
+    }
+
+    /** The names of its Iceberg jar and of the engine's own. */
+    List<String> releases() {
+        return classpath.stream()
+                .map(jar -> jar.getFileName().toString())
+                .filter(name -> name.matches("(iceberg|spark-sql_|flink-clients).*"))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        jvm.close();
+    }
+
+    /** A module's {@code lib} has one Iceberg. Where it has a folder for the wanted release, that takes its place. */
+    private static Stream<Path> libraries(Workspace workspace, String module, Iceberg iceberg) {
+        String other = module + "/target/iceberg-" + iceberg.number();
+        Stream<Path> lib = jars(workspace, module + "/target/lib");
+        return Files.isDirectory(workspace.home().resolve("lab").resolve(other))
+                ? Stream.concat(jars(workspace, other), lib.filter(jar -> !isIceberg(jar)))
+                : lib;
+    }
+
+    private static boolean isIceberg(Path jar) {
+        return jar.getFileName().toString().startsWith("iceberg-");
+    }
+
+    private static Stream<Path> jars(Workspace workspace, String folder) {
+        return LabException.call("Cannot list lab/" + folder, () -> {
+                    try (Stream<Path> files =
+                            Files.list(workspace.home().resolve("lab").resolve(folder))) {
+                        return files.sorted().toList();
+                    }
+                })
+                .stream()
+                .filter(file -> file.toString().endsWith(".jar"));
+    }
+}
