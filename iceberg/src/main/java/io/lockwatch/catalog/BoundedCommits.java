@@ -87,7 +87,7 @@ final class BoundedCommits implements InvocationHandler {
         WaitBudget budget = last != null && last.isRetriedBy(base, next, System.nanoTime())
                 ? last.budget()
                 : new WaitBudget(table, limit);
-        Runnable attempt = () -> BoundedClients.within(budget, () -> delegate.commit(base, next));
+        Runnable attempt = () -> clients.attempt(budget, () -> delegate.commit(base, next));
         try {
             if (isLockFree(next) && (base == null || isLockFree(base))) {
                 attempt.run();
