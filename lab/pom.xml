@@ -12,6 +12,10 @@
   <packaging>pom</packaging>
   <description>Real servers and real writers, for the demo and the tests.</description>
 
+  <properties>
+    <skipUnusedDependencies>true</skipUnusedDependencies>
+  </properties>
+
   <modules>
     <module>metastore</module>
     <module>metastore-old</module>

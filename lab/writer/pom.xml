@@ -13,6 +13,12 @@
 
   <dependencies>
     <dependency>
+      <groupId>io.lockwatch</groupId>
+      <artifactId>lockwatch-iceberg</artifactId>
+      <version>${project.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-hive-metastore</artifactId>
       <version>${iceberg.version}</version>

@@ -20,24 +20,38 @@ public final class HdfsServer implements AutoCloseable {
     private HdfsServer(Workspace workspace, Path content, Function<HdfsServer, Map<String, String>> more) {
         Path folder = workspace.newFolder("hdfs");
         Map<String, String> settings = new TreeMap<>(Map.of(
-                "fs.defaultFS", "hdfs://" + rpc,
-                "hadoop.tmp.dir", folder.toString(),
-                "dfs.replication", "1",
-                "dfs.namenode.http-address", web,
-                "dfs.datanode.hostname", Ports.LOOPBACK,
-                "dfs.datanode.address", freeAddress(),
-                "dfs.datanode.ipc.address", freeAddress(),
-                "dfs.datanode.http.address", freeAddress(),
-                "dfs.namenode.resource.du.reserved", "0"));
+                "fs.defaultFS",
+                "hdfs://" + rpc,
+                "hadoop.tmp.dir",
+                folder.toString(),
+                "dfs.replication",
+                "1",
+                "dfs.namenode.http-address",
+                web,
+                "dfs.datanode.hostname",
+                Ports.LOOPBACK,
+                "dfs.datanode.address",
+                freeAddress(),
+                "dfs.datanode.ipc.address",
+                freeAddress(),
+                "dfs.datanode.http.address",
+                freeAddress(),
+                "dfs.namenode.resource.du.reserved",
+                "0"));
         settings.putAll(more.apply(this));
         Stream.of("core-site.xml", "hdfs-site.xml")
                 .forEach(file -> workspace.write(folder.resolve(file), HiveMetastore.asHadoopXml(settings)));
+        // Maven's jars lack the web pages, and the daemons do not start without their folders.
+        Stream.of("hdfs", "datanode", "static")
+                .forEach(pages -> folder.resolve("webapps/" + pages).toFile().mkdirs());
         Path target = workspace.home().resolve("lab/hdfs/target");
-        List<String> arguments = new ArrayList<>(List.of("io.lockwatch.lab.hdfs.HdfsMain", content.toString()));
+        List<String> arguments = new ArrayList<>(List.of(
+                "--add-opens=java.base/java.lang=ALL-UNNAMED", "io.lockwatch.lab.hdfs.HdfsMain", content.toString()));
         if (settings.containsKey("java.security.krb5.conf")) {
             arguments.add(0, "-Djava.security.krb5.conf=" + settings.get("java.security.krb5.conf"));
         }
-        Child child = workspace.startJava("hdfs", List.of(folder, target.resolve("*"), target.resolve("lib/*")), arguments);
+        Child child =
+                workspace.startJava("hdfs", List.of(folder, target.resolve("*"), target.resolve("lib/*")), arguments);
         child.await("is ready", () -> child.log().contains("> ready"));
         server = child;
     }
@@ -54,14 +68,22 @@ public final class HdfsServer implements AutoCloseable {
                 workspace,
                 edits,
                 self -> Map.of(
-                        "dfs.nameservices", "lake",
-                        "dfs.ha.namenodes.lake", "one,two",
-                        "dfs.ha.namenode.id", "one",
-                        "dfs.namenode.shared.edits.dir", "file://" + edits,
-                        "dfs.namenode.rpc-address.lake.one", self.rpc,
-                        "dfs.namenode.http-address.lake.one", self.web,
-                        "dfs.namenode.rpc-address.lake.two", freeAddress(),
-                        "dfs.namenode.http-address.lake.two", freeAddress()));
+                        "dfs.nameservices",
+                        "lake",
+                        "dfs.ha.namenodes.lake",
+                        "one,two",
+                        "dfs.ha.namenode.id",
+                        "one",
+                        "dfs.namenode.shared.edits.dir",
+                        "file://" + edits,
+                        "dfs.namenode.rpc-address.lake.one",
+                        self.rpc,
+                        "dfs.namenode.http-address.lake.one",
+                        self.web,
+                        "dfs.namenode.rpc-address.lake.two",
+                        freeAddress(),
+                        "dfs.namenode.http-address.lake.two",
+                        freeAddress()));
     }
 
     /** Like {@link #holding}, but it serves only those with a ticket of that KDC. */
@@ -69,16 +91,26 @@ public final class HdfsServer implements AutoCloseable {
         String principal = "HTTP/" + Ports.LOOPBACK + "@" + Kdc.REALM;
         String keytab = kdc.createPrincipal(principal).toString();
         Map<String, String> settings = new TreeMap<>(Map.of(
-                "java.security.krb5.conf", kdc.krb5Conf().toString(),
-                "hadoop.security.authentication", "kerberos",
-                "hadoop.http.authentication.type", "kerberos",
-                "hadoop.http.authentication.kerberos.keytab", keytab,
-                "hadoop.http.authentication.signature.secret.file", keytab,
-                "dfs.web.authentication.kerberos.keytab", keytab,
-                "dfs.namenode.keytab.file", keytab,
-                "dfs.datanode.keytab.file", keytab,
-                "dfs.block.access.token.enable", "true",
-                "ignore.secure.ports.for.testing", "true"));
+                "java.security.krb5.conf",
+                kdc.krb5Conf().toString(),
+                "hadoop.security.authentication",
+                "kerberos",
+                "hadoop.http.authentication.type",
+                "kerberos",
+                "hadoop.http.authentication.kerberos.keytab",
+                keytab,
+                "hadoop.http.authentication.signature.secret.file",
+                keytab,
+                "dfs.web.authentication.kerberos.keytab",
+                keytab,
+                "dfs.namenode.keytab.file",
+                keytab,
+                "dfs.datanode.keytab.file",
+                keytab,
+                "dfs.block.access.token.enable",
+                "true",
+                "ignore.secure.ports.for.testing",
+                "true"));
         Stream.of("hadoop.http.authentication", "dfs.web.authentication", "dfs.namenode", "dfs.datanode")
                 .forEach(prefix -> settings.put(prefix + ".kerberos.principal", principal));
         return new HdfsServer(workspace, content, self -> settings);

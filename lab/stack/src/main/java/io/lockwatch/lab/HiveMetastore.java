@@ -1,6 +1,7 @@
 package io.lockwatch.lab;
 
 import io.lockwatch.lab.process.Child;
+import io.lockwatch.lab.process.ClassData;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Ports;
 import io.lockwatch.lab.process.Started;
@@ -113,9 +114,12 @@ public final class HiveMetastore implements AutoCloseable {
     }
 
     private Child launch() {
-        List<Path> classpath = new ArrayList<>(List.of(folder));
-        classpath.addAll(setup.release().classpath(workspace));
+        List<Path> classpath = new ArrayList<>(setup.release().classpath(workspace));
         List<String> arguments = new ArrayList<>(setup.jvmOptions());
+        if (setup.release() == HiveRelease.V4_0_0) {
+            arguments.addAll(new ClassData(workspace, classpath).jvmOptions());
+        }
+        classpath.add(folder);
         arguments.addAll(List.of("org.apache.hadoop.hive.metastore.HiveMetaStore", "-p", Integer.toString(port)));
         Child child = workspace.startJava("metastore", classpath, arguments);
         child.awaitPort(port);

@@ -3,6 +3,7 @@ package io.lockwatch.lab;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.lab.process.Child;
+import io.lockwatch.lab.process.ClassData;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Workspace;
 import java.io.PrintStream;
@@ -10,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -17,43 +19,93 @@ import java.util.stream.Stream;
 
 /** A real Iceberg writer in a JVM of its own, whose locks carry a chosen host name. */
 public final class IcebergWriter implements AutoCloseable {
+    /** The catalog properties that make a writer use lockwatch's jar. */
+    public static final List<String> WITH_JAR =
+            List.of("catalog-impl=io.lockwatch.catalog.BoundedHiveCatalog", "lock-wait=10m");
+
+    /**
+     * How a writer is started.
+     *
+     * @param release empty for the current Iceberg
+     * @param catalog more properties of the catalog, each as {@code key=value}
+     */
+    public record Setup(
+            String uri, String warehouse, String host, Duration heartbeat, String release, List<String> catalog) {
+        public Setup(HiveMetastore metastore, String host, Duration heartbeat) {
+            this(metastore.uri(), metastore.warehouse(), host, heartbeat, "", List.of());
+        }
+
+        public Setup through(String otherUri) {
+            return new Setup(otherUri, warehouse, host, heartbeat, release, catalog);
+        }
+
+        public Setup ofRelease(String older) {
+            return new Setup(uri, warehouse, host, heartbeat, older, catalog);
+        }
+
+        public Setup withJar(String... properties) {
+            return new Setup(
+                    uri,
+                    warehouse,
+                    host,
+                    heartbeat,
+                    release,
+                    Stream.concat(WITH_JAR.stream(), Stream.of(properties)).toList());
+        }
+    }
+
     private final Child jvm;
     private final PrintStream commands;
     private int answersTaken;
 
     public IcebergWriter(Workspace workspace, HiveMetastore metastore, String host, Duration heartbeat) {
-        this(workspace, workspace.newFolder("writer"), metastore.uri(), metastore.warehouse(), host, heartbeat);
+        this(workspace, new Setup(metastore, host, heartbeat));
     }
 
-    private IcebergWriter(
-            Workspace workspace, Path firstOnClasspath, String uri, String warehouse, String host, Duration heartbeat) {
-        jvm = workspace.startJava(
-                "writer",
-                firstOnClasspath,
+    public IcebergWriter(Workspace workspace, Setup setup) {
+        List<Path> classpath = new ArrayList<>(classpath(workspace));
+        List<String> arguments = new ArrayList<>();
+        if (setup.release().isEmpty()) {
+            arguments.addAll(new ClassData(workspace, classpath).jvmOptions());
+        } else {
+            Path jars = workspace.home().resolve("lab/writer/target/iceberg-" + setup.release());
+            if (!Files.isDirectory(jars)) {
+                throw new LabException("The lab has no Iceberg " + setup.release() + ".");
+            }
+            classpath.add(0, jars.resolve("*"));
+        }
+        arguments.addAll(List.of(
                 "io.lockwatch.lab.writer.WriterMain",
-                uri,
-                warehouse,
-                host,
-                Long.toString(heartbeat.toMillis()));
+                setup.uri(),
+                setup.warehouse(),
+                setup.host(),
+                Long.toString(setup.heartbeat().toMillis())));
+        arguments.addAll(setup.catalog());
+        jvm = workspace.startJava("writer", classpath, arguments);
         commands = new PrintStream(jvm.process().getOutputStream(), true, UTF_8);
         expect("ready");
+    }
+
+    /** The current Iceberg, Hive's client and the jar from {@code iceberg/}, which is used only if the catalog names it. */
+    public static List<Path> classpath(Workspace workspace) {
+        return Stream.of("lab/writer/target/*", "lab/writer/target/lib/*")
+                .map(workspace.home()::resolve)
+                .toList();
     }
 
     /** A writer on one of the older releases that {@code lab/writer/pom.xml} fetches, which connects to that address. */
     public static IcebergWriter ofRelease(
             String release, Workspace workspace, HiveMetastore metastore, String uri, Duration heartbeat) {
-        Path jars = workspace.home().resolve("lab/writer/target/iceberg-" + release);
-        if (!Files.isDirectory(jars)) {
-            throw new LabException("The lab has no Iceberg " + release + ".");
-        }
         return new IcebergWriter(
-                workspace, jars.resolve("*"), uri, metastore.warehouse(), "iceberg-" + release, heartbeat);
+                workspace,
+                new Setup(metastore, "iceberg-" + release, heartbeat)
+                        .ofRelease(release)
+                        .through(uri));
     }
 
     /** A writer on the current release, which connects to that address. */
     public static IcebergWriter connectedTo(String uri, Workspace workspace, HiveMetastore metastore) {
-        return new IcebergWriter(
-                workspace, workspace.newFolder("writer"), uri, metastore.warehouse(), "proxied", Duration.ofMinutes(4));
+        return new IcebergWriter(workspace, new Setup(metastore, "proxied", Duration.ofMinutes(4)).through(uri));
     }
 
     public void createTable(String table) {
@@ -133,6 +185,10 @@ public final class IcebergWriter implements AutoCloseable {
     /** The labels of the current snapshot and its ancestors, oldest first. */
     public List<String> commitsOf(String table) {
         return List.of(ask("list " + table).split(",", -1));
+    }
+
+    public ProcessHandle process() {
+        return jvm.process().toHandle();
     }
 
     /** Stops the whole JVM, heartbeats included, as a long garbage collection would. */

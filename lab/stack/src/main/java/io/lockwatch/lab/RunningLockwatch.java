@@ -1,13 +1,17 @@
 package io.lockwatch.lab;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.Child;
+import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Ports;
 import io.lockwatch.lab.process.Workspace;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,6 +21,7 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.apache.commons.io.IOUtils;
 
 /** {@code lockwatch run}, started through the launcher and seen through its API, as a user would. */
 public final class RunningLockwatch implements AutoCloseable {
@@ -113,6 +118,11 @@ public final class RunningLockwatch implements AutoCloseable {
 
     public void awaitAuditing() {
         process.await("audits", () -> source().at("/audit/covered").asBoolean());
+    }
+
+    public String metrics() {
+        return LabException.call(
+                "Cannot read the metrics", () -> IOUtils.toString(URI.create(url() + "/q/metrics"), UTF_8));
     }
 
     public List<Lock> locks() {

@@ -82,6 +82,26 @@ public final class FenceLab {
 
     /** Runs {@code lockwatch fence} as root. */
     public Finished fence(String... words) {
+        return fence(workspace, mysql, metastore, words);
+    }
+
+    public void installFence() {
+        installFence(workspace, mysql, metastore, "lockwatch");
+    }
+
+    /** Installs and proves the fence on the database {@code hive}, and lets that user rely on it. */
+    public static void installFence(Workspace workspace, MySql mysql, HiveMetastore metastore, String user) {
+        Finished install = fence(workspace, mysql, metastore, "install");
+        if (install.status() != 0) {
+            throw new LabException("The fence was not installed: " + install.err());
+        }
+        mysql.execute("""
+                GRANT SELECT, INSERT, DELETE ON hive.LOCKWATCH_FENCE_LOG TO %s;
+                GRANT SELECT ON hive.LOCKWATCH_FENCE_EXEMPTIONS TO %1$s;
+                GRANT SELECT ON hive.LOCKWATCH_FENCE_REFUSALS TO %1$s""".formatted(user));
+    }
+
+    private static Finished fence(Workspace workspace, MySql mysql, HiveMetastore metastore, String... words) {
         return Finished.run(
                 workspace,
                 Map.of(),
@@ -91,17 +111,6 @@ public final class FenceLab {
                                 List.of("--url", mysql.url("hive"), "--user", "root", "--thrift", metastore.uri()))
                         .flatMap(List::stream)
                         .toArray(String[]::new));
-    }
-
-    public void installFence() {
-        Finished install = fence("install");
-        if (install.status() != 0) {
-            throw new LabException("The fence was not installed: " + install.err());
-        }
-        mysql.execute("""
-                GRANT SELECT, INSERT, DELETE ON hive.LOCKWATCH_FENCE_LOG TO lockwatch;
-                GRANT SELECT ON hive.LOCKWATCH_FENCE_EXEMPTIONS TO lockwatch;
-                GRANT SELECT ON hive.LOCKWATCH_FENCE_REFUSALS TO lockwatch""");
     }
 
     /** All three writers make that many commits each, at once. */

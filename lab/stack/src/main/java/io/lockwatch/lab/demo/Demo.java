@@ -20,6 +20,7 @@ public final class Demo {
     private static final String USAGE = """
             Usage: lockwatch demo [--keep]
             Starts a real stack on loopback, kills a real writer under its lock and shows the release.
+            Then two writers only pause: one keeps its lock, and the fence refuses the other's stale commit.
             As root on Debian, the writer's pod runs on a real Kubernetes node, in namespaces of its own.
               --keep   Leaves the stack running until Ctrl-C, within your reach and so without that node.""";
 
@@ -58,6 +59,7 @@ public final class Demo {
                 Story story = new Story(lab, narrator, "");
                 List<String> times = new ArrayList<>(story.deadWriter());
                 times.add(story.pausedWriter(() -> {}));
+                times.add(story.overtakenWriter());
                 showPage(story.slackMessages().get(1).json(), narrator);
                 narrator.chapter("Measured");
                 times.forEach(line -> System.out.println("  " + line));

@@ -11,6 +11,7 @@ import io.lockwatch.lab.ApiServer;
 import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.PrivateNamespaces;
@@ -22,9 +23,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** Two writers stop while they hold a lock: one for good, one for a while. */
+/** Three writers stop while they hold a lock: one for good, and two for a while. */
 public final class Story {
     private static final String TABLE = "sales.orders";
+    private static final String LISTED_TABLE = "sales.returns";
     private static final String NAMESPACE = "data";
     private static final String DOOMED = "orders-taskmanager-1-1";
     private static final String SLEEPER = "orders-taskmanager-1-2";
@@ -94,7 +96,7 @@ public final class Story {
         narrator.say("The second writer commits");
         return List.of(
                 "From the writer's death until the lock was gone: " + Narrator.seconds(released)
-                        + " (2 s of it is the settle time)",
+                        + " (behind the fence, there is no settle time)",
                 "... and until the waiting writer had committed:  " + Narrator.seconds(committed));
     }
 
@@ -143,6 +145,46 @@ public final class Story {
         return "The paused writer kept its lock, in silence, for: " + Narrator.seconds(kept);
     }
 
+    /** Returns the measured time, as a line. */
+    String overtakenWriter() {
+        narrator.chapter("3. A writer outside Kubernetes pauses, on a table that is listed under release-overdue");
+        narrator.say(
+                "Nothing can tell whether it is dead, but the fence makes a mistake harmless. For the demo, fenced-hold is 3 s and not 15");
+        survivor.createTable(LISTED_TABLE);
+        try (IcebergWriter sleeper =
+                new IcebergWriter(lab.workspace(), lab.metastore(), "yarn-worker-7", HEARTBEAT.multipliedBy(100))) {
+            sleeper.beginAppendAndHoldLock(LISTED_TABLE, "paused");
+            long lockedAt = System.nanoTime();
+            Lock held =
+                    lockwatch.awaitLock("the lock", seen -> seen.holder().host().equals("yarn-worker-7"));
+            sleeper.freeze();
+            narrator.say("A writer takes lock " + held.id() + " on " + LISTED_TABLE
+                    + ", and is frozen just before its swap");
+            survivor.append(LISTED_TABLE, "overtaking");
+            Duration blocked = Duration.ofNanos(System.nanoTime() - lockedAt);
+            Lock judged = requireNonNull(lockwatch
+                    .awaitEvent(EventType.RELEASE_DONE, held.id())
+                    .data()
+                    .lock());
+            narrator.say("lockwatch has released it as " + judged.verdict().wireName()
+                    + ", and a second writer has committed");
+
+            sleeper.thaw();
+            sleeper.finishAppend();
+            Await.until(
+                    "the fence has counted a refusal",
+                    () -> lockwatch.source().at("/fence/refused").asLong() > 0);
+            narrator.say(
+                    "The first writer wakes. The fence turns its stale swap away, and Iceberg retries on the new base");
+            List<String> commits = survivor.commitsOf(LISTED_TABLE);
+            require(
+                    commits.equals(List.of("overtaking", "paused")),
+                    "A commit is lost. The table has " + commits + ".");
+            narrator.say("No commit is lost: " + String.join(", ", commits));
+            return "The writer outside Kubernetes blocked its table for: " + Narrator.seconds(blocked);
+        }
+    }
+
     private String startServers() {
         List<Runnable> starters = List.of(
                 lab::metastore, lab::kafka, PrivateNamespaces.isInside() ? lab::node : lab::kubernetes, lab::redis);
@@ -155,18 +197,21 @@ public final class Story {
         // With these it can look for a commit in flight. Without, settle would be 30 s.
         List.of("TABLE_PARAMS", "TBLS", "DBS")
                 .forEach(table -> lab.mysql().execute("GRANT SELECT ON hive." + table + " TO lockwatch"));
+        FenceLab.installFence(lab.workspace(), lab.mysql(), lab.metastore(), "lockwatch");
+        narrator.say("The commit fence is installed in the metastore's database, and proven");
         return """
                 mode: enforce
                 metastores:
-                  demo: {url: "%s", user: lockwatch, password: "%s", thrift: "%s", capture: cdc}
+                  demo: {url: "%s", user: lockwatch, password: "%s", thrift: "%s", capture: cdc, release-overdue: [%s]}
                 kubernetes: {kubeconfig: "%s", namespaces: [%s]}
                 kafka: {bootstrap: "%s"}
                 redis: {url: "%s"}
-                policy: {client-heartbeat: %ds, silence: 5s, abandon-after: %ds}
+                policy: {client-heartbeat: %ds, silence: 5s, abandon-after: %ds, fenced-hold: 3s}
                 """.formatted(
                         lab.mysql().url("hive"),
                         password,
                         lab.metastore().uri(),
+                        LISTED_TABLE,
                         lab.kubernetes().kubeconfig(ApiServer.WATCHER),
                         NAMESPACE,
                         lab.kafka().bootstrap(),

@@ -29,11 +29,7 @@ public final class Job implements AutoCloseable {
     private int errands;
 
     private Job(Workspace workspace, Path java, List<Path> classpath, List<String> optionsClassAndArguments) {
-        List<String> jars = Stream.concat(
-                        classpath.stream(),
-                        jars(workspace, "iceberg/target", name -> name.startsWith("lockwatch-iceberg")))
-                .map(Path::toString)
-                .toList();
+        List<String> jars = classpath.stream().map(Path::toString).toList();
         List<String> command = new ArrayList<>(List.of(
                 java.toString(),
                 "-XX:+UseSerialGC",
@@ -63,15 +59,21 @@ public final class Job implements AutoCloseable {
                 workspace, metastore, Path.of(System.getProperty("java.home"), "bin", "java"), "lab/job/target/lib");
     }
 
-    /** Spark on Java 11, whose catalog {@code lake} is bounded. It takes a build with the profile {@code spark}. */
-    public static Job spark(Workspace workspace, HiveMetastore metastore, String lockWait) {
+    /**
+     * Spark on Java 11, started as by {@code spark-submit --packages}. Its catalog {@code lake} is bounded, and it takes
+     * the jar from that Maven repository alone. It takes a build with the profile {@code engines}.
+     */
+    public static Job spark(
+            Workspace workspace, HiveMetastore metastore, Path repository, String coordinates, String lockWait) {
+        Path ivy = workspace.newFolder("ivy");
+        Path settings = workspace.write(ivy.resolve("settings.xml"), """
+                <ivysettings><settings defaultResolver="team"/>
+                <resolvers><ibiblio name="team" m2compatible="true" root="%s"/></resolvers></ivysettings>""".formatted(repository.toUri()));
         String lake = "-Dspark.sql.catalog.lake";
         return new Job(
                 workspace,
                 java11(workspace),
-                List.of(
-                        workspace.home().resolve("lab/spark/target/*"),
-                        workspace.home().resolve("lab/spark/target/lib/*")),
+                List.of(workspace.home().resolve("lab/spark/target/lib/*")),
                 List.of(
                         "-Xmx1g",
                         "-Dspark.ui.enabled=false",
@@ -80,7 +82,15 @@ public final class Job implements AutoCloseable {
                         lake + ".catalog-impl=" + CATALOG,
                         lake + ".uri=" + metastore.uri(),
                         lake + ".lock-wait=" + lockWait,
-                        "io.lockwatch.lab.spark.SparkMain"));
+                        "org.apache.spark.deploy.SparkSubmit",
+                        "--packages=" + coordinates,
+                        "--conf=spark.jars.ivySettings=" + settings,
+                        "--conf=spark.jars.ivy=" + ivy,
+                        "--class=io.lockwatch.lab.spark.SparkMain",
+                        workspace
+                                .home()
+                                .resolve("lab/spark/target/lockwatch-lab-spark.jar")
+                                .toString()));
     }
 
     /** Starts one of {@code JobMain}'s verbs. Each property of the table is {@code key=value}. */

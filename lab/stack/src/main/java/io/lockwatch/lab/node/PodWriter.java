@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.lockwatch.events.PodName;
+import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.ClassData;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.PrivateNamespaces;
 import java.io.File;
@@ -13,8 +15,10 @@ import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 
 /**
  * A real Iceberg writer that is the first process of a container, and locks under its pod's own host name. It is steered
@@ -46,27 +50,34 @@ public final class PodWriter implements AutoCloseable {
                 .awaitSuccess();
         // Opened for reading too, so that it keeps the commands while no writer runs.
         commands = LabException.call("Cannot open " + pipe, () -> new RandomAccessFile(pipe.toFile(), "rw"));
-        Path jars = lab.workspace().home().resolve("lab/writer/target");
-        spec = node.podSpec(
-                container,
-                List.of(
-                        "sh",
-                        "-c",
-                        "exec \"$@\" <\"$0/commands\" >>\"$0/output.log\" 2>&1",
-                        folder.toString(),
-                        PrivateNamespaces.java(),
-                        "-Xmx200m",
-                        "-XX:+UseSerialGC",
-                        "-XX:TieredStopAtLevel=1",
-                        "-XX:-UsePerfData",
-                        "-Xverify:none",
-                        "-cp",
-                        jars.resolve("*") + File.pathSeparator + jars.resolve("lib/*"),
-                        "io.lockwatch.lab.writer.WriterMain",
-                        Node.fromPods(lab.metastore().uri()),
-                        lab.metastore().warehouse(),
-                        "",
-                        Long.toString(heartbeat.toMillis())));
+        List<Path> classpath = IcebergWriter.classpath(lab.workspace());
+        List<String> command = new ArrayList<>(List.of(
+                "sh",
+                "-c",
+                "exec \"$@\" <\"$0/commands\" >>\"$0/output.log\" 2>&1",
+                folder.toString(),
+                PrivateNamespaces.java(),
+                "-Xmx200m",
+                "-XX:+UseSerialGC",
+                "-XX:TieredStopAtLevel=1",
+                "-XX:-UsePerfData",
+                "-Xverify:none"));
+        command.addAll(new ClassData(lab.workspace(), classpath).optionsIfReady());
+        command.addAll(List.of(
+                "-cp",
+                classpath.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator)),
+                "io.lockwatch.lab.writer.WriterMain",
+                Node.fromPods(lab.metastore().uri()),
+                lab.metastore().warehouse(),
+                "",
+                Long.toString(heartbeat.toMillis())));
+        spec = node.podSpec(container, command);
+    }
+
+    /** Makes it use lockwatch's catalog jar. Call it before {@link #start}. */
+    public PodWriter withJar() {
+        IcebergWriter.WITH_JAR.forEach(spec.withArray("/containers/0/command")::add);
+        return this;
     }
 
     /** The pod's spec, which may be changed until the pod is made. Its restart policy is {@code Never}. */
@@ -101,6 +112,19 @@ public final class PodWriter implements AutoCloseable {
         awaitAnswer("committed");
     }
 
+    /** Lets a held commit go on, and returns what the writer says of it. */
+    public String goOn() {
+        send("go on");
+        Await.until(pod.name().name() + " answers", () -> answers().size() > answersTaken);
+        return answers().get(answersTaken++);
+    }
+
+    /** Waits for that answer, whatever it says before it. */
+    public void skipAnswersUntil(String wanted) {
+        Await.until(pod.name().name() + " says " + wanted, () -> answers().lastIndexOf(wanted) >= answersTaken);
+        answersTaken = answers().lastIndexOf(wanted) + 1;
+    }
+
     /** Waits until it runs. */
     public ProcessHandle process() {
         return pod.process(container);
@@ -129,7 +153,8 @@ public final class PodWriter implements AutoCloseable {
         LabException.run("Cannot close the pipe", commands::close);
     }
 
-    private void send(String command) {
+    /** Sends one of the writer's commands, and does not wait for its answer. */
+    public void send(String command) {
         LabException.run("Cannot write to the pipe", () -> commands.write((command + "\n").getBytes(UTF_8)));
     }
 

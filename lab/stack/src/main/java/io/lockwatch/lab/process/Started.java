@@ -32,8 +32,8 @@ public interface Started extends AutoCloseable {
         Await.until(name() + " " + what, () -> {
             if (!isAlive()) {
                 String log = log();
-                throw new LabException(
-                        name() + " has ended. Its last words:\n" + log.substring(Math.max(0, log.length() - 2_000)));
+                throw new LabException(name() + " has ended. The end of its log:\n"
+                        + log.substring(Math.max(0, log.length() - 2_000)));
             }
             return condition.call();
         });

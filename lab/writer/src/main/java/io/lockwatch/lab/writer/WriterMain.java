@@ -6,15 +6,18 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.UncheckedIOException;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.hive.HiveCatalog;
 
 /**
- * Takes the thrift URI, the warehouse, a host name (empty for its real one) and the heartbeat interval in milliseconds.
- * Then it reads commands, one a line, and answers each with a line that starts with {@code >}.
+ * Takes the thrift URI, the warehouse, a host name (empty for its real one), the heartbeat interval in milliseconds, and
+ * any more properties of the catalog. Then it reads commands, one a line, and answers each with a line that starts with {@code >}.
  */
 public final class WriterMain {
     private final BufferedReader commands = new BufferedReader(new InputStreamReader(System.in, UTF_8));
@@ -30,9 +33,9 @@ public final class WriterMain {
         // silence.
         hadoop.setLong("iceberg.hive.lock-check-max-wait-ms", Math.min(5_000, Long.parseLong(arguments[3])));
         hadoop.set("fs.file.impl", PlainFileSystem.class.getName());
-        HiveCatalog catalog = new HiveCatalog();
-        catalog.setConf(hadoop);
-        catalog.initialize("lab", Map.of("uri", arguments[0], "warehouse", arguments[1]));
+        Map<String, String> properties = new HashMap<>(Map.of("uri", arguments[0], "warehouse", arguments[1]));
+        Stream.of(arguments).skip(4).map(pair -> pair.split("=", 2)).forEach(pair -> properties.put(pair[0], pair[1]));
+        HiveCatalog catalog = (HiveCatalog) CatalogUtil.buildIcebergCatalog("lab", properties, hadoop);
         SteeredClients.install(catalog, arguments[2], writer::holdIfAsked);
         catalog.listNamespaces();
         answer("ready");
