@@ -256,6 +256,7 @@ components:
                   version: {type: integer}
                   provenAt: *optionalText
                   exempt: {type: array, items: {type: string}}
+                  refused: {type: [integer, "null"]}
                   detail: {type: string}
         receivers:
           type: array

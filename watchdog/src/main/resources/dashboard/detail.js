@@ -29,6 +29,8 @@ function facts(lock, owner) {
     'Source': lock.source,
     'Lock': `${redisson?.kind ?? lock.targets[0].type}, ${lock.state}${lock.txn ? `, in transaction ${lock.txn}` : ''}`,
     'Holder': `${whoHolds(lock)} (${holder.liveness})`,
+    'Cause': lock.cause,
+    'Certainty': lock.certainty,
     'Hold count': redisson?.holders.map(({count}) => count).join(', '),
     'Expires': redisson && (redisson.renewed ? 'not while it is renewed' : redisson.expiresAt ? clock(redisson.expiresAt) : 'never'),
     'Pod': holder.pod && `${holder.pod.namespace}/${holder.pod.name}`,
@@ -66,7 +68,7 @@ export function wireDetail(refresh) {
   document.addEventListener('click', ({target}) => {
     if (!target.dataset?.id) return;
     opened = {...target.dataset};
-    ['detail-body', 'outcome'].forEach((id) => fill(id));
+    for (const id of ['detail-body', 'outcome']) fill(id);
     fill('detail-title', `Lock #${opened.id}`);
     byId('release').reset();
     byId('release').hidden = true;

@@ -11,7 +11,8 @@ const WORDS = {
   'release.failed': 'Release failed', 'release.withheld': 'Release withheld', 'source.blind': 'Blind',
   'source.recovered': 'Recovered', 'paused': 'Paused', 'resumed': 'Resumed',
   'commit.lost': 'Commit lost', 'commit.reverted': 'Rolled back', 'audit.gap': 'Gap in the audit',
-  'commit.acknowledged': 'Loss acknowledged',
+  'commit.acknowledged': 'Loss acknowledged', 'fence.proven': 'Fence proven', 'fence.broken': 'Fence broken',
+  'fence.changed': 'Fence changed', 'fence.exempted': 'Table exempted', 'fence.refused': 'Stale swap refused',
 };
 
 export const typeOf = (event) => event.type.replace('io.lockwatch.', '');
@@ -25,7 +26,7 @@ export const noteOf = ({data}) => [
 
 function svg(tag, attributes, ...children) {
   const node = document.createElementNS('http://www.w3.org/2000/svg', tag);
-  Object.entries(attributes).forEach(([name, value]) => node.setAttribute(name, value));
+  for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
   node.append(...children);
   return node;
 }

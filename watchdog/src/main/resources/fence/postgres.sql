@@ -1,3 +1,6 @@
+-- First, so that no commit can hold this table while it waits for one of the fence's. That would be a deadlock.
+LOCK TABLE "TABLE_PARAMS";
+
 -- The files that were current lately. A hash picks the slot, so the table never grows past 100,000 rows.
 CREATE TABLE IF NOT EXISTS lockwatch_fence_memory (
   slot integer PRIMARY KEY,

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import java.util.UUID;
 
@@ -19,6 +20,9 @@ public final class IncidentKeys {
         EventData data = event.data();
         if (data.overwritten() != null) {
             return "lockwatch/" + source + "/commit/" + digest(data.overwritten() + data.by());
+        }
+        if (event.showsFenceState() || event.is(EventType.FENCE_EXEMPTED)) {
+            return "lockwatch/" + source + "/fence";
         }
         return "lockwatch/" + source
                 + data.judged()

@@ -40,6 +40,7 @@ public final class Incidents {
     private record State(
             Verdict verdict,
             Action action,
+            Optional<String> cause,
             Severity severity,
             Liveness liveness,
             Optional<Withheld> doubt,
@@ -98,6 +99,24 @@ public final class Incidents {
                     .filter(routedHere)
                     .toList();
         }
+        if (event.showsFenceState() || event.is(EventType.FENCE_EXEMPTED)) {
+            return aboutFence(key, event).stream().toList();
+        }
+        return aboutLocks(key, event);
+    }
+
+    private Optional<Page> aboutFence(String key, Event event) {
+        if (event.callsForAPerson()) {
+            return openOrUpdate(key, event);
+        }
+        Optional<Page> resolution = event.showsFenceState() ? resolve(key, event) : Optional.empty();
+        return resolution.or(() -> Optional.of(event)
+                .filter(change -> !change.is(EventType.FENCE_PROVEN))
+                .map(change -> Page.single(Page.Kind.NOTICE, key, Severity.INFO, change, pageText.fenceChanged(change)))
+                .filter(routedHere));
+    }
+
+    private List<Page> aboutLocks(String key, Event event) {
         List<Page> pages = new ArrayList<>();
         if (event.callsForAPerson()) {
             openOrUpdate(key, event).ifPresent(pages::add);
@@ -204,6 +223,7 @@ public final class Incidents {
                 .map(zombie -> new State(
                         zombie.verdict(),
                         zombie.action(),
+                        Optional.ofNullable(zombie.cause()),
                         Severity.ofIncident(event),
                         zombie.holder().liveness(),
                         Optional.ofNullable(zombie.withheld()).filter(Withheld::castsDoubt),

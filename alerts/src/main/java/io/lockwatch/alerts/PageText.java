@@ -3,13 +3,16 @@ package io.lockwatch.alerts;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.lockwatch.events.Certainty;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Holder;
 import io.lockwatch.events.Judged;
+import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.RedissonLock;
+import io.lockwatch.events.Signature;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Verdict;
@@ -49,6 +52,14 @@ public final class PageText {
                             fact("Effect", "Nothing is released or paged until state-dir can be written.")),
                     List.of());
         }
+        if (event.is(EventType.FENCE_BROKEN)) {
+            return text(
+                    "The fence on " + data.source() + " is broken, and commits may be failing",
+                    List.of(
+                            fact("Cause", data.reason()),
+                            fact("To do", "Have a DBA run 'lockwatch fence install', which mends it.")),
+                    List.of(new Page.Step("See its state:", commands.fenceStatus(data.source()))));
+        }
         if (zombie.isEmpty()) {
             return text(
                     "lockwatch cannot watch " + data.source(),
@@ -87,6 +98,14 @@ public final class PageText {
                         + (lock.redisson() == null ? " on " + tables(lock) : "") + " (" + lock.source() + ")",
                 details(release, lock, released(release)),
                 List.of());
+    }
+
+    Page.Text fenceChanged(Event event) {
+        EventData data = event.data();
+        return text(
+                "The fence on " + data.source() + " has been changed",
+                List.of(fact("Change", data.reason())),
+                List.of(new Page.Step("See its state:", commands.fenceStatus(data.source()))));
     }
 
     Page.Text overwrite(Event event) {
@@ -137,7 +156,10 @@ public final class PageText {
                 details(
                         latest,
                         zombie,
-                        "Sends no more notices of its releases until it has been quiet for an hour. Find out why its writers die."),
+                        "Sends no more notices of its releases until it has been quiet for an hour. Find out why its writers "
+                                + (zombie.holder().liveness() == Liveness.DEAD
+                                        ? "die."
+                                        : "stop while they hold a lock.")),
                 List.of());
     }
 
@@ -170,9 +192,26 @@ public final class PageText {
                                         + (holder.agent() == null ? "" : ", agent " + holder.agent())),
                 fact("Pod", Objects.toString(holder.pod(), null)),
                 fact("Job", holder.job()),
+                fact("Process", process(holder.signature())),
                 fact("Owner", data.owner()),
                 fact("Evidence", judged.why()),
+                fact("Cause", cause(judged)),
                 fact("lockwatch", action));
+    }
+
+    private static @Nullable String process(@Nullable Signature signature) {
+        return signature == null
+                ? null
+                : "pid " + signature.pid() + ", started at " + signature.startedAt()
+                        + (signature.application() == null ? "" : ", in YARN's " + signature.application())
+                        + (signature.iceberg() == null ? "" : ", with Iceberg " + signature.iceberg());
+    }
+
+    private static @Nullable String cause(Judged judged) {
+        if (judged.certainty() == null) {
+            return judged.cause();
+        }
+        return judged.cause() + (judged.certainty() == Certainty.PROOF ? " (proven)" : " (suspected, not proven)");
     }
 
     private static String whyNotReleased(Event event, Judged zombie) {
@@ -195,6 +234,10 @@ public final class PageText {
             return "Released it, although its holder's death was not proven. Unless the fence guards the table, a holder"
                     + " that wakes can overwrite later commits: make sure that " + Remedy.processOf(zombie)
                     + " has ended.";
+        }
+        if (zombie.verdict() == Verdict.OVERDUE) {
+            return "Released it without proof of a death, because the fence guards the table."
+                    + " If its writer lives, it retries its commit. Nobody has to act.";
         }
         return zombie.verdict() == Verdict.ABANDONED
                 ? "Aborted the transaction, although its client's death was not proven. If it lives, its work fails."

@@ -39,6 +39,10 @@ final class ShellCommands {
                 + (dashed ? " -- " + quoted(lockId) : "");
     }
 
+    String fenceStatus(String source) {
+        return "lockwatch fence status --source " + quoted(source) + configFlag;
+    }
+
     String acknowledge(String incident) {
         return "lockwatch acknowledge " + quoted(incident) + configFlag
                 + (IncidentKeys.isOfEach(incident) ? "" : journalFlag) + " --reason handled";

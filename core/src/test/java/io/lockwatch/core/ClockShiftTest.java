@@ -82,7 +82,7 @@ class ClockShiftTest {
         assertThat(replica.lock(1).withheld()).isEqualTo(Withheld.CLOCK_SHIFT);
         assertThat(replica.journal).anyMatch(Event::callsForAPerson);
 
-        world.put(Row.lock(2, world.now() - 5 * HOUR).waiting());
+        world.put(Row.lock(2, world.now() - 5 * HOUR).on("sales", "other"));
         replica.runFor(2 * SECOND);
         assertThat(replica.lock(1).holder().liveness()).isEqualTo(Liveness.ALIVE);
         assertThat(replica.story()).endsWith("zombie.cleared");

@@ -29,7 +29,7 @@ class OverdueTest {
         replica.witness().seeRunning("writer", world.now() - MINUTE);
         replica.witness().goBlind();
 
-        replica.runFor(15 * SECOND - 1);
+        replica.runWhilePolling(2, 15 * SECOND - 1);
         assertThat(world.locks).containsKey(1L);
         replica.runFor(1);
 
@@ -59,7 +59,7 @@ class OverdueTest {
             default -> assertThat(world.locks).hasSize(2);
         }
 
-        replica.runFor(MINUTE);
+        replica.runWhilePolling(2, 25 * SECOND);
 
         assertThat(replica.lock(1).verdict()).isEqualTo(Verdict.HEALTHY);
     }
@@ -69,7 +69,7 @@ class OverdueTest {
         Replica replica = blockedBy(Row.lock(1, world.now()), LISTED);
         world.tables = () -> replica.journal.isEmpty() ? TableCheck.FENCED : TableCheck.PLAIN;
 
-        replica.runFor(MINUTE);
+        replica.runWhilePolling(2, 29 * SECOND);
 
         assertThat(replica.story()).containsExactly("zombie.detected", "zombie.cleared");
     }
@@ -78,10 +78,10 @@ class OverdueTest {
     void fenceThatComesLaterIsNoticed() {
         Replica replica = blockedBy(Row.lock(1, world.now()), LISTED);
         world.tables = () -> TableCheck.PLAIN;
-        replica.runFor(30 * SECOND);
+        replica.runWhilePolling(2, 30 * SECOND);
 
         world.tables = () -> TableCheck.FENCED;
-        replica.runFor(5 * SECOND);
+        replica.runWhilePolling(2, 5 * SECOND);
 
         assertThat(world.locks).containsOnlyKeys(2L);
     }

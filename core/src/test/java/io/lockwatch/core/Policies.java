@@ -23,6 +23,7 @@ public final class Policies {
                 after.isPresent(),
                 budget,
                 usual.fencedHold(),
+                usual.commitHold(),
                 usual.clientHeartbeat());
     }
 }

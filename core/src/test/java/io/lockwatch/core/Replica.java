@@ -92,6 +92,16 @@ public class Replica {
         world.pass(Math.max(0, end - world.millis()));
     }
 
+    /** Lets time pass while that request asks for its turn every second. */
+    public void runWhilePolling(long waiter, long millis) {
+        for (long left = millis; left > 0; left -= World.SECOND) {
+            if (world.locks.containsKey(waiter)) {
+                world.put(Row.lock(waiter, world.now()).waiting().from("other"));
+            }
+            runFor(Math.min(left, World.SECOND));
+        }
+    }
+
     /** The process that takes this one's place, with its journal and its evidence. */
     public Replica restarted() {
         return new Replica(world, rules, journal, witness());

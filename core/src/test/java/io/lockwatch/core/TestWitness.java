@@ -45,9 +45,11 @@ public final class TestWitness implements Witness {
     private record Life(long startedAt, long endedAt, long seenAt) {}
 
     public BooleanSupplier refresher = () -> true;
+    public boolean byRuleOfThumb;
 
     private final World world;
     private final Map<String, List<Life>> lives = new HashMap<>();
+    private final Map<String, Long> suspectedSince = new HashMap<>();
     private Consumer<Set<String>> listener = hosts -> {};
     private Optional<String> blindness = Optional.empty();
 
@@ -63,6 +65,16 @@ public final class TestWitness implements Witness {
         see(host, new Life(startedAt, endedAt, world.now()));
     }
 
+    public void suspect(String host) {
+        suspectedSince.put(host, world.now());
+        listener.accept(Set.of(host));
+    }
+
+    public void clear(String host) {
+        suspectedSince.remove(host);
+        listener.accept(Set.of(host));
+    }
+
     public void goBlind() {
         blindness = Optional.of("The platform is down.");
     }
@@ -74,12 +86,23 @@ public final class TestWitness implements Witness {
     @Override
     public Evidence evidence(Heartbeat heartbeat, DatabaseClock clock) {
         Workload process = new Process(heartbeat.host());
+        Long since = suspectedSince.get(heartbeat.host());
+        if (since != null && heartbeat.at() <= since) {
+            return new Evidence.Suspicion(process, "node-lost", "its node is lost", since);
+        }
         return lives.getOrDefault(heartbeat.host(), List.of()).stream()
                 .filter(life -> life.startedAt() <= heartbeat.latestAt() && heartbeat.at() <= life.endedAt())
                 .max(Comparator.comparingLong(Life::endedAt))
                 .<Evidence>map(life -> life.endedAt() == Ticker.NEVER
                         ? new Evidence.Alive(process)
-                        : new Evidence.Proof(process, "was killed", life.endedAt(), life.seenAt(), life.endedAt()))
+                        : new Evidence.Proof(
+                                process,
+                                "killed",
+                                "was killed",
+                                life.endedAt(),
+                                life.seenAt(),
+                                life.endedAt(),
+                                byRuleOfThumb))
                 .orElse(new Evidence.None(null, "no process is known"));
     }
 

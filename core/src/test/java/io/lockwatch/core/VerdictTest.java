@@ -140,7 +140,7 @@ class VerdictTest {
 
     @Test
     void longHoldNeedsAWaiterAndEndsWithIt() {
-        world.put(Row.lock(1, start).acquiredAt(start - 10 * MINUTE + 1));
+        world.put(Row.lock(1, start).agent("hive_query").acquiredAt(start - 10 * MINUTE + 1));
         world.put(Row.lock(2, start).on("other").acquiredAt(start - HOUR));
         world.put(Row.lock(3, start).waiting());
         replica.runFor(0);

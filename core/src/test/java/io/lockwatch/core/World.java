@@ -21,6 +21,7 @@ import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Withheld;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +39,8 @@ public class World implements Source, MetastoreProbe, Ticker {
 
     public final Map<Long, List<LockRow>> locks = new TreeMap<>();
     public final Map<Long, TxnRow> transactions = new TreeMap<>();
+
+    public final List<Long> releasedBehindFence = new ArrayList<>();
 
     public boolean databaseDown;
     public boolean hasThrift = true;
@@ -152,14 +155,20 @@ public class World implements Source, MetastoreProbe, Ticker {
     public ReleaseMethod releaseMethod(Claim judged) {
         if (judged.transaction().isEmpty()) {
             return new ReleaseMethod.Possible(
-                    holderMayWake -> delete(judged.locks().get(0)), !thriftAlone);
+                    leansOnFence -> {
+                        if (leansOnFence) {
+                            releasedBehindFence.add(judged.subject().id());
+                        }
+                        return delete(judged.locks().get(0));
+                    },
+                    !thriftAlone);
         }
         return cannotAbort
                 ? new ReleaseMethod.Impossible(
                         Withheld.NEEDS_THRIFT,
                         "It belongs to transaction " + judged.subject().id() + ". Give lockwatch the thrift address.")
                 : new ReleaseMethod.Possible(
-                        holderMayWake -> abort(judged.transaction().get()), !thriftAlone);
+                        leansOnFence -> abort(judged.transaction().get()), !thriftAlone);
     }
 
     @Override

@@ -46,10 +46,16 @@ public record Event(
             return data.showsStuckZombie();
         }
         return is(EventType.SOURCE_BLIND)
+                || is(EventType.FENCE_BROKEN)
                 || (is(EventType.RELEASE_FAILED)
                         && data.failure() == Failure.ERROR
                         && data.caller() == null
                         && !data.queuesBehindAnother());
+    }
+
+    /** Whether it tells of a new state of the fence. */
+    public boolean showsFenceState() {
+        return is(EventType.FENCE_PROVEN) || is(EventType.FENCE_BROKEN) || is(EventType.FENCE_CHANGED);
     }
 
     public boolean is(EventType kind) {

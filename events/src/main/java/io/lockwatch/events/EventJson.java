@@ -31,7 +31,9 @@ public final class EventJson {
                 .addDeserializer(Instant.class, InstantDeserializer.INSTANT);
         ObjectMapper mapper = new ObjectMapper().registerModule(instants);
         mapper.coercionConfigFor(Instant.class).setCoercion(CoercionInputShape.EmptyString, CoercionAction.Fail);
+        // Without FAIL_ON_NUMBERS_FOR_ENUMS, 1 would be read by its position, as the verdict "dead".
         return mapper.disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+                .enable(DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
                 .enable(DeserializationFeature.READ_UNKNOWN_ENUM_VALUES_USING_DEFAULT_VALUE);
     }
 }

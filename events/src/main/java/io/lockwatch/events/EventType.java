@@ -23,7 +23,16 @@ public enum EventType {
     /** Sent to webhooks by {@code lockwatch each}, and never journaled. */
     EACH_UNFINISHED,
     /** A person has ended the incident of a lost commit. */
-    COMMIT_ACKNOWLEDGED;
+    COMMIT_ACKNOWLEDGED,
+    FENCE_PROVEN,
+    /** The fence's triggers cannot run or are incomplete, so commits may be failing. */
+    FENCE_BROKEN,
+    /** A fence that was proven or broken has been removed, or needs a new proof. */
+    FENCE_CHANGED,
+    /** A table has been exempted from a proven fence. */
+    FENCE_EXEMPTED,
+    /** The fence has turned stale swaps away. */
+    FENCE_REFUSED;
 
     /** The CloudEvents type, such as {@code io.lockwatch.release.done}. */
     public String wireName() {

@@ -23,6 +23,14 @@ public sealed interface Judged permits Lock, Transaction {
 
     String why();
 
+    /** A stable name for the evidence, such as {@code container-exited} or {@code silence}. Later releases add names. */
+    @Nullable
+    String cause();
+
+    /** Null if nothing suggests that the holder has ended. */
+    @Nullable
+    Certainty certainty();
+
     /** A journal that failed has an incident of its own, and works again if an event with this is in it. */
     default boolean heldBack() {
         return withheld() != null && withheld() != Withheld.JOURNAL_FAILED;

@@ -30,9 +30,50 @@ public record Lock(
         Action action,
         @Nullable Withheld withheld,
         String why,
-        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RedissonLock redisson)
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RedissonLock redisson,
+        @Nullable String cause,
+        @Nullable Certainty certainty)
         implements Judged {
-    /** A metastore's lock. */
+
+    /** A lock with no cause or certainty. */
+    public Lock(
+            String source,
+            String id,
+            LockState state,
+            @Nullable String txn,
+            List<Target> targets,
+            Holder holder,
+            @Nullable Instant acquiredAt,
+            @Nullable Instant lastHeartbeat,
+            @Nullable String blockedBy,
+            List<String> blocking,
+            int waiters,
+            Verdict verdict,
+            Action action,
+            @Nullable Withheld withheld,
+            String why,
+            @Nullable RedissonLock redisson) {
+        this(
+                source,
+                id,
+                state,
+                txn,
+                targets,
+                holder,
+                acquiredAt,
+                lastHeartbeat,
+                blockedBy,
+                blocking,
+                waiters,
+                verdict,
+                action,
+                withheld,
+                why,
+                redisson,
+                null,
+                null);
+    }
+    /** A metastore's lock with no cause or certainty. */
     public Lock(
             String source,
             String id,

@@ -19,5 +19,23 @@ public record Transaction(
         Verdict verdict,
         Action action,
         @Nullable Withheld withheld,
-        String why)
-        implements Judged {}
+        String why,
+        @Nullable String cause,
+        @Nullable Certainty certainty)
+        implements Judged {
+
+    /** A transaction with no cause or certainty. */
+    public Transaction(
+            String source,
+            String id,
+            Holder holder,
+            @Nullable Instant startedAt,
+            @Nullable Instant lastHeartbeat,
+            List<String> locks,
+            Verdict verdict,
+            Action action,
+            @Nullable Withheld withheld,
+            String why) {
+        this(source, id, holder, startedAt, lastHeartbeat, locks, verdict, action, withheld, why, null, null);
+    }
+}

@@ -1,6 +1,7 @@
 package io.lockwatch.events;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JavaType;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -88,7 +89,7 @@ class EnumCompatibilityTest {
     @Test
     void numberIsNeverTakenForAValuesPosition() throws IOException {
         assertThat(json.readValue("\"1\"", Verdict.class)).isEqualTo(Verdict.STALLED);
-        assertThat(json.readValue("1", Verdict.class)).isEqualTo(Verdict.STALLED);
+        assertThatThrownBy(() -> json.readValue("1", Verdict.class)).isInstanceOf(IOException.class);
     }
 
     private Stream<Class<?>> enumsIn(Type declared) {
@@ -97,7 +98,8 @@ class EnumCompatibilityTest {
             return enumsIn(type.getContentType());
         }
         if (type.isRecordType()) {
-            return Stream.of(type.getRawClass().getRecordComponents()).flatMap(field -> enumsIn(field.getGenericType()));
+            return Stream.of(type.getRawClass().getRecordComponents())
+                    .flatMap(field -> enumsIn(field.getGenericType()));
         }
         return type.isEnumType() ? Stream.of(type.getRawClass()) : Stream.empty();
     }

@@ -55,7 +55,8 @@ class EventJsonTest {
                 new EventData("eu prod", lock, null, null, null, null, null, null, null));
 
         assertThat(json.readValue(STORED, Event.class)).isEqualTo(event);
-        assertThat(json.readTree(json.writeValueAsString(event))).isEqualTo(json.readTree(STORED));
+        assertThat(json.readTree(json.writeValueAsString(event)))
+                .isEqualTo(json.readTree(STORED.replace("\"why\"", "\"cause\":null,\"certainty\":null,\"why\"")));
     }
 
     @ParameterizedTest

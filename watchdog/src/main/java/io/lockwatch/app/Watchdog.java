@@ -220,7 +220,7 @@ public final class Watchdog {
     }
 
     private void recall(Event event) {
-        sources.forEach(source -> source.watcher().recall(event));
+        sources.forEach(source -> source.recall(event));
     }
 
     private Duration tendJournal() {

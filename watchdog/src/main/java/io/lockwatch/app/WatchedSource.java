@@ -3,6 +3,7 @@ package io.lockwatch.app;
 import io.github.resilience4j.core.IntervalFunction;
 import io.lockwatch.audit.AuditTask;
 import io.lockwatch.audit.Auditor;
+import io.lockwatch.audit.FenceMonitor;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
 import io.lockwatch.config.Settings;
@@ -23,6 +24,7 @@ import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.core.watch.Watcher;
 import io.lockwatch.core.witness.Witness;
+import io.lockwatch.events.Event;
 import io.lockwatch.replicas.Handover;
 import io.lockwatch.replicas.HeldLeases;
 import io.lockwatch.replicas.Lease;
@@ -76,6 +78,7 @@ public final class WatchedSource {
     private final Optional<MetastoreSettings> withDatabase;
 
     private final Optional<AuditTask> auditing;
+    private final Optional<FenceMonitor> fenceMonitor;
     private final WatcherTask watching;
     private final List<Worker> workers = new ArrayList<>();
 
@@ -113,7 +116,9 @@ public final class WatchedSource {
                         new AuditTask(withDatabase.get(), shared.settings().stateDir(), shared.journal(), ticker))
                 : Optional.empty();
         Optional<Consumer<SwapBatch>> audit =
-                auditor().filter(unused -> wantsAudit()).map(auditor -> auditor::offer);
+                auditing.filter(unused -> wantsAudit()).map(task -> task::offer);
+        fenceMonitor = withDatabase.map(metastore ->
+                new FenceMonitor(metastore, shared.journal(), () -> leased.get() != Role.FOLLOWER, ticker));
         capture = withDatabase
                 .filter(metastore -> metastore.capture() != CaptureMode.POLL)
                 .map(metastore -> new Capture(metastore, leased, shared.changes(), audit, ticker));
@@ -134,6 +139,7 @@ public final class WatchedSource {
                 Stream.concat(workers.stream(), shared.prerequisites().stream()).toList();
         workers.add(new Worker("watch-" + name, watching, prerequisites));
         auditing.ifPresent(task -> workers.add(new Worker("audit-" + name, task, List.of())));
+        fenceMonitor.ifPresent(task -> workers.add(new Worker("fence-" + name, task, List.of())));
     }
 
     public String name() {
@@ -176,7 +182,7 @@ public final class WatchedSource {
                 counts.waiters(),
                 audit(),
                 fence(),
-                auditing.map(AuditTask::seesCommitsInFlight).orElse(false),
+                fenceMonitor.map(FenceMonitor::seesCommitsInFlight).orElse(false),
                 watcher.changesApplied());
     }
 
@@ -196,8 +202,14 @@ public final class WatchedSource {
     }
 
     public FenceState fence() {
-        return auditing.map(AuditTask::fence)
+        return fenceMonitor
+                .map(FenceMonitor::fence)
                 .orElse(FenceState.without(FenceState.Kind.ABSENT, "Only a metastore's database shows a fence."));
+    }
+
+    /** How many stale swaps the fence has refused since this process started. */
+    public long swapsRefused() {
+        return fenceMonitor.map(FenceMonitor::refusedSinceStart).orElse(0L);
     }
 
     public SourceStatus.Audit audit() {
@@ -213,6 +225,12 @@ public final class WatchedSource {
     /** While the locks cannot be read, any host may have one. */
     Predicate<String> hostsWithLocks() {
         return watcher.isReady() && health.databaseBlindness().isEmpty() ? readModel.hostsWithLocks() : host -> true;
+    }
+
+    /** Takes one of the journal's events from before this process, oldest first. */
+    void recall(Event event) {
+        watcher.recall(event);
+        fenceMonitor.ifPresent(monitor -> monitor.recall(event));
     }
 
     Watcher watcher() {

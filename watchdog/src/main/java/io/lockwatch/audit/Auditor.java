@@ -23,7 +23,7 @@ public final class Auditor {
     /** What does not fit becomes a gap. */
     private static final int PENDING_LIMIT = 10_000;
     /** An idle stream sends a sign of life about every 1.6 s. */
-    private static final long PATIENCE = 5_000;
+    private static final long SILENCE_LIMIT = 5_000;
     /** The stream's times are cut to the second, and a sign of life may overtake the last changes. */
     private static final long MARGIN = 2_000;
 
@@ -82,8 +82,8 @@ public final class Auditor {
     }
 
     /** Waits at most that long for something to report, and journals all there is. What fails is kept for the next call. */
-    public void report(long patience) throws IOException, InterruptedException {
-        for (Report next = first(patience); next != null; next = first(0)) {
+    public void report(long maxWait) throws IOException, InterruptedException {
+        for (Report next = first(maxWait); next != null; next = first(0)) {
             if (next instanceof OfGap report) {
                 journal.append(EventType.AUDIT_GAP, describe(report.gap()));
             } else if (next instanceof OfOverwrite report) {
@@ -104,15 +104,15 @@ public final class Auditor {
 
     /** Since when every swap has been seen. Empty during a gap. */
     public synchronized Optional<Instant> coveredSince() {
-        return !stream.isEmpty() && ticker.millis() - heardAt < PATIENCE
+        return !stream.isEmpty() && ticker.millis() - heardAt < SILENCE_LIMIT
                 ? Optional.of(Instant.ofEpochMilli(coveredSince))
                 : Optional.empty();
     }
 
     @SuppressWarnings("WaitNotInLoop") // An early return costs one idle round.
-    private synchronized @Nullable Report first(long patience) throws InterruptedException {
-        if (pending.isEmpty() && patience > 0) {
-            wait(patience);
+    private synchronized @Nullable Report first(long maxWait) throws InterruptedException {
+        if (pending.isEmpty() && maxWait > 0) {
+            wait(maxWait);
         }
         return pending.peekFirst();
     }
@@ -130,7 +130,8 @@ public final class Auditor {
 
     private EventData describe(Overwrite overwrite) {
         Swap swap = overwrite.swap();
-        TableName table = names.apply(swap.tableId()).orElse(new TableName("#" + swap.tableId(), Optional.empty()));
+        TableName table =
+                names.apply(swap.tableId()).orElse(new TableName("#" + swap.tableId(), Optional.empty(), false));
         EventData data = EventData.aboutSwap(
                         source,
                         table.qualified(),

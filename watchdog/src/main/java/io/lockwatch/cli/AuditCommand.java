@@ -1,29 +1,19 @@
 package io.lockwatch.cli;
 
-import io.lockwatch.audit.iceberg.Diagnosis;
-import io.lockwatch.audit.iceberg.SparkName;
-
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.lockwatch.alerts.send.Endpoint;
+import io.lockwatch.audit.iceberg.Diagnosis;
 import io.lockwatch.audit.iceberg.Loss;
 import io.lockwatch.audit.iceberg.MetadataException;
 import io.lockwatch.audit.iceberg.Recovery;
+import io.lockwatch.audit.iceberg.SparkName;
 import io.lockwatch.audit.iceberg.Storage;
-import io.lockwatch.audit.iceberg.TableSnapshot;
 import io.lockwatch.config.ConfigException;
-import io.lockwatch.events.text.Printable;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;

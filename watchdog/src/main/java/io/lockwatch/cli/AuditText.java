@@ -1,5 +1,7 @@
 package io.lockwatch.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lockwatch.audit.iceberg.Diagnosis;
 import io.lockwatch.audit.iceberg.Loss;
 import io.lockwatch.audit.iceberg.Recovery;
@@ -13,7 +15,6 @@ import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /** What {@code lockwatch audit} prints for people. */
 final class AuditText {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import io.lockwatch.doctor.Check;
+import io.lockwatch.doctor.Coverage;
 import io.lockwatch.doctor.Doctor;
 import io.lockwatch.doctor.Report;
 import io.lockwatch.events.text.Printable;
@@ -22,7 +23,7 @@ import picocli.CommandLine.Option;
         description = "Checks the set-up, and prints the fix for each finding. Without --probe it writes nothing.")
 final class DoctorCommand extends OneShot {
     /** What {@code --json} prints. */
-    record Document(List<Entry> checks) {}
+    record Document(List<Entry> checks, List<Coverage> coverage) {}
 
     record Entry(@Nullable String source, @JsonUnwrapped Check check) {}
 
@@ -36,11 +37,15 @@ final class DoctorCommand extends OneShot {
 
     @Override
     int run() throws IOException {
-        List<Report> reports = Doctor.examine(options.settings(), options.hiveSite(), probe);
+        Doctor.Findings findings = Doctor.examine(options.settings(), options.hiveSite(), probe);
+        List<Report> reports = findings.reports();
         List<Entry> entries = reports.stream()
                 .flatMap(report -> report.checks().stream().map(check -> new Entry(report.source(), check)))
                 .toList();
-        answer(new Document(entries), () -> reports.forEach(this::print));
+        answer(new Document(entries, findings.coverage()), () -> {
+            reports.forEach(this::print);
+            findings.coverage().forEach(this::print);
+        });
         if (reports.stream().anyMatch(Report::hasUnreachable)) {
             return ExitStatus.UNREACHABLE;
         }
@@ -49,7 +54,7 @@ final class DoctorCommand extends OneShot {
                 : ExitStatus.FINE;
     }
 
-    /** The worst last, where the eye is when the output ends. Checks that lack the same thing share a line. */
+    /** The worst last. Checks that lack the same thing share a line. */
     private void print(Report report) {
         out().println(Printable.of(requireNonNullElse(report.source(), "lockwatch")));
         for (Check.Status status :
@@ -60,6 +65,13 @@ final class DoctorCommand extends OneShot {
                     .values()
                     .forEach(this::print);
         }
+    }
+
+    private void print(Coverage coverage) {
+        out().println();
+        out().println("What becomes of an Iceberg commit's lock on " + Printable.of(coverage.source()) + " today");
+        coverage.deaths().forEach(outcome -> out().println("  " + outcome.death() + ": " + outcome.result() + "."));
+        out().println("  Next step: " + coverage.nextStep());
     }
 
     private void print(List<Check> alike) {

@@ -1,26 +1,29 @@
 package io.lockwatch.cli;
-import io.lockwatch.source.hive.jdbc.Definer;
-import io.lockwatch.source.hive.jdbc.FenceLog;
-import io.lockwatch.source.hive.jdbc.FenceScript;
-import io.lockwatch.source.hive.mysql.MySqlFenceScripts;
-import java.util.stream.Collectors;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.lockwatch.audit.FencePreview;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.config.Settings;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.WireNamed;
 import io.lockwatch.events.text.Printable;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.Definer;
 import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.jdbc.FenceLog;
 import io.lockwatch.source.hive.jdbc.FenceLog.ReleasedHolder;
+import io.lockwatch.source.hive.jdbc.FenceScript;
+import io.lockwatch.source.hive.mysql.MySqlFenceScripts;
 import io.lockwatch.source.hive.postgres.PostgresFence;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -57,14 +60,18 @@ final class FenceCommand {
                         + " without its definer, every commit fails.")
         private @Nullable String account;
 
-        @Option(names = "--as-definer", description = "The triggers run as the installing user, who should be the metastore's own.")
+        @Option(
+                names = "--as-definer",
+                description = "The triggers run as the installing user, who should be the metastore's own.")
         private boolean isInstaller;
 
         Optional<Definer> definer() {
             if (isInstaller && account != null) {
                 throw new ConfigException("Give either --definer or --as-definer.");
             }
-            return isInstaller ? Optional.of(Definer.INSTALLER) : Optional.ofNullable(account).map(Definer::named);
+            return isInstaller
+                    ? Optional.of(Definer.INSTALLER)
+                    : Optional.ofNullable(account).map(Definer::named);
         }
     }
 
@@ -72,15 +79,19 @@ final class FenceCommand {
     static final class Force {
         @Option(
                 names = "--force",
-                description = "Goes ahead although a holder that was released behind the fence in the last day may still wake,"
-                        + " and overwrite later commits.")
+                description =
+                        "Goes ahead although a holder that was released behind the fence in the last day may still wake,"
+                                + " and overwrite later commits.")
         private boolean given;
     }
 
     /** A command that may change the fence, and then shows it. */
     abstract static class Step extends OneShot {
         /** What {@code --json} prints. */
-        record Document(@JsonUnwrapped FenceState fence, List<String> warnings) {}
+        record Document(
+                @JsonUnwrapped FenceState fence,
+                List<String> warnings,
+                @JsonInclude(JsonInclude.Include.NON_NULL) FencePreview.@Nullable Tally swaps) {}
 
         @Mixin
         private OneSource source = new OneSource();
@@ -92,13 +103,27 @@ final class FenceCommand {
             return List.of();
         }
 
+        /** Whether it says, of a site without the fence, what the fence would have refused. */
+        boolean showsPreview() {
+            return false;
+        }
+
         @Override
         final int run() throws IOException {
-            MetastoreSettings metastore = source.among(source.settings());
+            Settings settings = source.settings();
+            MetastoreSettings metastore = source.among(settings);
             try (Fence fence = Databases.fenceOf(metastore.database())) {
                 int status = perform(fence, metastore);
                 FenceState state = fence.state();
-                answer(new Document(state, warnings()), () -> print(state));
+                Optional<FencePreview.Tally> swaps = state.state() == FenceState.Kind.ABSENT && showsPreview()
+                        ? FencePreview.read(settings.stateDir(), metastore.name())
+                        : Optional.empty();
+                answer(new Document(state, warnings(), swaps.orElse(null)), () -> {
+                    print(state);
+                    if (state.state() == FenceState.Kind.ABSENT && showsPreview()) {
+                        FencePreviewText.of(swaps).forEach(out()::println);
+                    }
+                });
                 return status;
             } catch (SourceException e) {
                 printError(e.getMessage());
@@ -123,17 +148,23 @@ final class FenceCommand {
                     .limit(HOLDERS_NAMED)
                     .map(holder -> holder.description() + ", released at " + holder.releasedAt())
                     .collect(Collectors.joining("; "));
-            printError("Nothing was changed, because without the fence a released holder could wake and overwrite later commits: "
-                    + named + (holders.size() > HOLDERS_NAMED ? "; and " + (holders.size() - HOLDERS_NAMED) + " more" : "")
-                    + ". Wait until " + holders.get(0).releasedAt().plus(FenceLog.MAY_WAKE_FOR)
-                    + ", or make sure that those processes have ended and add --force.");
+            printError(
+                    "Nothing was changed, because without the fence a released holder could wake and overwrite later commits: "
+                            + named
+                            + (holders.size() > HOLDERS_NAMED
+                                    ? "; and " + (holders.size() - HOLDERS_NAMED) + " more"
+                                    : "")
+                            + ". Wait until " + holders.get(0).releasedAt().plus(FenceLog.MAY_WAKE_FOR)
+                            + ", or make sure that those processes have ended and add --force.");
             return ExitStatus.FINDING;
         }
 
         /** The exit status of a proof, given why it failed. */
         final int conclude(Fence fence, Optional<String> failure) throws SourceException {
             failure.ifPresent(this::printError);
-            return failure.isEmpty() && fence.state().state() == FenceState.Kind.PROVEN ? ExitStatus.FINE : ExitStatus.FINDING;
+            return failure.isEmpty() && fence.state().state() == FenceState.Kind.PROVEN
+                    ? ExitStatus.FINE
+                    : ExitStatus.FINDING;
         }
 
         private void print(FenceState state) {
@@ -185,7 +216,8 @@ final class FenceCommand {
                     : WireNamed.find(DatabaseKind.values(), dialect)
                             .orElseThrow(() -> new ConfigException(
                                     "--dialect must be one of " + WireNamed.list(DatabaseKind.values()) + "."));
-            FenceScript script = scriptFor(kind, login.map(DatabaseLogin::database).orElse("hive"));
+            FenceScript script =
+                    scriptFor(kind, login.map(DatabaseLogin::database).orElse("hive"));
             answer(new Script(Fence.VERSION, script.text(), script.statements()), () -> out().println(script.text()));
             return ExitStatus.FINE;
         }
@@ -195,8 +227,8 @@ final class FenceCommand {
             if (kind == DatabaseKind.POSTGRESQL) {
                 return remove ? PostgresFence.removal(force.given) : PostgresFence.installation();
             }
-            MySqlFenceScripts scripts =
-                    new MySqlFenceScripts(database, kind == DatabaseKind.MARIADB, true, !definer.equals(Definer.INSTALLER));
+            MySqlFenceScripts scripts = new MySqlFenceScripts(
+                    database, kind == DatabaseKind.MARIADB, true, !definer.equals(Definer.INSTALLER));
             return remove ? scripts.removal(force.given) : scripts.installation(definer);
         }
     }
@@ -223,7 +255,8 @@ final class FenceCommand {
 
     @Command(
             name = "prove",
-            description = "Proves an installed fence with a stale swap on a throwaway table. The service's own rights are enough.")
+            description =
+                    "Proves an installed fence with a stale swap on a throwaway table. The service's own rights are enough.")
     static final class Prove extends Step {
         @Override
         int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
@@ -236,6 +269,11 @@ final class FenceCommand {
 
     @Command(name = "status", description = "Shows the fence. The exit status is 0 only if it is installed and proven.")
     static final class Status extends Step {
+        @Override
+        boolean showsPreview() {
+            return true;
+        }
+
         @Override
         int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             return fence.state().state() == FenceState.Kind.PROVEN ? ExitStatus.FINE : ExitStatus.FINDING;
@@ -287,8 +325,9 @@ final class FenceCommand {
         @Override
         List<String> warnings() {
             return wasVersion1
-                    ? List.of("Version 1 kept no list of the holders that were released behind it. One that wakes now can"
-                            + " overwrite later commits: end the writers that lockwatch has released as overdue or abandoned.")
+                    ? List.of(
+                            "Version 1 kept no list of the holders that were released behind it. One that wakes now can"
+                                    + " overwrite later commits: end the writers that lockwatch has released as overdue or abandoned.")
                     : List.of();
         }
     }

@@ -1,13 +1,13 @@
 package io.lockwatch.cli;
-import io.lockwatch.source.hive.jdbc.Definer;
-import io.lockwatch.source.hive.commits.FenceState;
 
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.commits.FenceState.Kind;
+import io.lockwatch.source.hive.jdbc.Definer;
 import io.lockwatch.source.hive.jdbc.Fence;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.source.hive.thrift.ThriftClient;
@@ -18,9 +18,9 @@ import java.util.Optional;
 
 /** Installs the fence, and proves it through each metastore address. */
 record FenceInstaller(MetastoreSettings metastore, Fence fence) {
-    private static final String FIRST = "/lockwatch/00000-first.metadata.json";
-    private static final String WINNER = "/lockwatch/00001-winner.metadata.json";
-    private static final String STALE = "/lockwatch/00001-stale.metadata.json";
+    private static final String FIRST = ThrowawayTable.FOLDER + "00000-first.metadata.json";
+    private static final String WINNER = ThrowawayTable.FOLDER + "00001-winner.metadata.json";
+    private static final String STALE = ThrowawayTable.FOLDER + "00001-stale.metadata.json";
     /** Iceberg retries only if this reaches it. */
     private static final String CONFLICT =
             "The table has been modified. The parameter value for key 'metadata_location' is";
@@ -75,7 +75,8 @@ record FenceInstaller(MetastoreSettings metastore, Fence fence) {
         }
     }
 
-    private Optional<String> proveAt(InetSocketAddress address, JdbcMetastore database, Preparation preparation, boolean isNew)
+    private Optional<String> proveAt(
+            InetSocketAddress address, JdbcMetastore database, Preparation preparation, boolean isNew)
             throws SourceException {
         String at = "The metastore at " + ThriftClient.nameOf(address);
         try (ThrowawayTable table = new ThrowawayTable(address, metastore.thriftSecurity(), FIRST)) {

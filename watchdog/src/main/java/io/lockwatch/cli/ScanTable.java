@@ -153,7 +153,13 @@ final class ScanTable {
                 ? ""
                 : " Not released: " + withheld.explanation() + ".";
         out.println(label(entry) + " is " + paint(entry.verdict().wireName(), entry.action()) + ". "
-                + Printable.of(entry.why()) + held);
+                + Printable.of(entry.why()) + held + causeOf(entry));
+    }
+
+    private static String causeOf(Judged entry) {
+        return entry.certainty() == null
+                ? ""
+                : " Cause: " + entry.cause() + " (" + entry.certainty().wireName() + ").";
     }
 
     private String paint(String text, Action action) {

@@ -70,14 +70,14 @@ final class SourceOptions {
                     "Say what to watch with exactly one of --config FILE, --url JDBC, --hive-site FILE and --thrift URI.");
         }
         Map<String, String> environment = System.getenv();
-        if (config != null) {
-            if (user != null || thrift != null) {
-                throw new ConfigException("--user and --thrift do not go with --config. Set them in the file.");
-            }
-            return ConfigFile.read(config, environment);
-        }
         Optional<String> name = Optional.ofNullable(user);
         Optional<String> password = Optional.ofNullable(environment.get(PASSWORD_VARIABLE));
+        if (config != null) {
+            Settings file = ConfigFile.read(config, environment);
+            return file.withMetastores(file.metastores().stream()
+                    .map(metastore -> overridden(metastore, password))
+                    .toList());
+        }
         if (hiveSite != null) {
             return Settings.of(
                     new HiveSite(hiveSite, environment).metastore(name, password, Optional.ofNullable(thrift)));
@@ -89,5 +89,17 @@ final class SourceOptions {
                 Optional.ofNullable(url).map(given -> DatabaseLogin.of(given.strip(), name, password)),
                 thrift == null ? List.of() : MetastoreSettings.thriftAddresses(thrift),
                 ThriftSecurity.PLAIN));
+    }
+
+    /** The file's password is its own user's, and is never sent for another. */
+    private MetastoreSettings overridden(MetastoreSettings metastore, Optional<String> password) {
+        return metastore.reachedBy(
+                metastore
+                        .login()
+                        .map(login -> user == null
+                                ? login
+                                : DatabaseLogin.of(
+                                        login.url().reveal(), Optional.of(user), password.or(() -> Optional.of("")))),
+                thrift == null ? metastore.thrift() : MetastoreSettings.thriftAddresses(thrift));
     }
 }

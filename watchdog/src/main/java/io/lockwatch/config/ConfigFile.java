@@ -176,6 +176,7 @@ public final class ConfigFile {
                 "settle",
                 "long-hold",
                 "fenced-hold",
+                "commit-hold",
                 "abandon-after",
                 "unproven-per-minute");
         Policy defaults = Policy.DEFAULT;
@@ -192,6 +193,7 @@ public final class ConfigFile {
                         .map(budget -> budget.number(0, 1_000_000))
                         .orElse(defaults.unprovenPerMinute()),
                 section.duration("fenced-hold", POSITIVE, defaults.fencedHold()),
+                section.duration("commit-hold", POSITIVE, defaults.commitHold()),
                 section.duration("client-heartbeat", POSITIVE, defaults.clientHeartbeat()));
         if (policy.silence().multipliedBy(4).compareTo(policy.clientHeartbeat().multipliedBy(5)) < 0) {
             throw value.error("has a silence below 1.25 x client-heartbeat, so live writers would look silent."

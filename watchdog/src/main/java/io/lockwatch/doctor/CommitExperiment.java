@@ -22,7 +22,7 @@ final class CommitExperiment {
     /** A race can be missed, so "safe" takes more rounds than "unsafe". */
     private static final int MOST_ROUNDS = 60;
     /** Before 4.0 a refusal by the fence takes 20 s. The next round does not wait for that. */
-    private static final long LOSER_PATIENCE = 300;
+    private static final long WAIT_FOR_LOSER = 300;
 
     private static final long CLOCK_TOLERANCE = 2_000;
 
@@ -158,7 +158,7 @@ final class CommitExperiment {
 
     private static void allowTimeFor(CompletableFuture<?> work) {
         work.thenApply(done -> true)
-                .completeOnTimeout(false, LOSER_PATIENCE, TimeUnit.MILLISECONDS)
+                .completeOnTimeout(false, WAIT_FOR_LOSER, TimeUnit.MILLISECONDS)
                 .join();
     }
 

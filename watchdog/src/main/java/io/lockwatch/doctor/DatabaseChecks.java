@@ -2,7 +2,6 @@ package io.lockwatch.doctor;
 
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.locks.HiveVersion;
-import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.jdbc.ChangeLog;
@@ -10,8 +9,6 @@ import io.lockwatch.source.hive.jdbc.Inspection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What lockwatch needs of a metastore's database, and what the metastore itself does. */
 record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
@@ -25,25 +22,6 @@ record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
     private static final Counter COMPACTION_IDS = new Counter("NEXT_COMPACTION_QUEUE_ID", "NCQ_NEXT", Optional.empty());
     private static final Counter TXN_IDS = new Counter("NEXT_TXN_ID", "NTXN_NEXT", Optional.empty());
     private static final Counter TXN_MUTEX = new Counter("TXN_LOCK_TBL", "TXN_LOCK", Optional.of("VALUES (1)"));
-
-    Check grants(Mode mode) throws SourceException {
-        String name = "grants";
-        List<String> needed = missing("HIVE_LOCKS", "TXNS");
-        List<String> delete = inspection.mayDelete() ? List.of() : List.of(inspection.grant("DELETE", "HIVE_LOCKS"));
-        List<String> useful = missing("TABLE_PARAMS", "TBLS", "DBS");
-        String fix = Stream.of(needed, delete, useful).flatMap(List::stream).collect(Collectors.joining(" "));
-        if (!needed.isEmpty()) {
-            return Check.fail(name, "The user cannot read the locks and transactions.", fix);
-        }
-        if (!delete.isEmpty()) {
-            return Check.failIf(
-                    mode == Mode.ENFORCE, name, "The user may not delete locks, so none can be released.", fix);
-        }
-        return useful.isEmpty()
-                ? Check.pass(name, "The user has all that lockwatch needs.")
-                : Check.warn(
-                        name, "The audit, the wait for a commit in flight and tables' owners need more grants.", fix);
-    }
 
     Check capture(ChangeLog log) {
         String name = "capture";
@@ -61,20 +39,22 @@ record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
                 .orElse(Check.pass(name, "Changes can be streamed."));
     }
 
-    Check fence(FenceState fence) {
+    Check fence(FenceState fence) throws SourceException {
         Check.Status status = switch (fence.state()) {
             case PROVEN -> Check.Status.PASS;
             case BROKEN -> Check.Status.FAIL;
             case ABSENT, UNPROVEN -> metastore.releaseOverdue().isEmpty() ? Check.Status.WARN : Check.Status.FAIL;
         };
-        Check check = Check.told("fence", status, fence.detail());
-        return check.fix() != null || status == Check.Status.PASS
-                ? check
-                : new Check(
-                        check.name(),
-                        status,
-                        check.detail(),
-                        "Run 'lockwatch fence install', and grant SELECT on LOCKWATCH_FENCE.");
+        if (fence.state() != FenceState.Kind.ABSENT) {
+            return Check.told("fence", status, fence.detail());
+        }
+        // On MySQL, a user with no grant on the fence cannot tell whether it is there.
+        return new Check(
+                "fence",
+                status,
+                Check.told("fence", status, fence.detail()).detail(),
+                "Run 'lockwatch fence install' as an administrator, and then: "
+                        + String.join(" ", new GrantCheck(metastore, inspection).forFence()));
     }
 
     Check counters(HiveVersion line) throws SourceException {
@@ -111,15 +91,5 @@ record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
                 + counter.start()
                         .map(query -> query + ";")
                         .orElse("VALUES (N); where N is above every id that was ever given.");
-    }
-
-    private List<String> missing(String... tables) throws SourceException {
-        List<String> grants = new ArrayList<>();
-        for (String table : tables) {
-            if (!inspection.mayRead(table)) {
-                grants.add(inspection.grant("SELECT", table));
-            }
-        }
-        return grants;
     }
 }

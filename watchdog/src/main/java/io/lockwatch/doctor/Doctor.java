@@ -1,6 +1,7 @@
 package io.lockwatch.doctor;
 
 import io.lockwatch.config.HiveSite;
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.source.Source;
@@ -16,13 +17,20 @@ import java.util.Optional;
 
 /** Checks a whole set-up. */
 public final class Doctor {
+    /** The checks, and what they mean for each metastore's writers. */
+    public record Findings(List<Report> reports, List<Coverage> coverage) {}
+
     private Doctor() {}
 
     /** Only with {@code probe} does it write anything. */
-    public static List<Report> examine(Settings settings, Optional<HiveSite> site, boolean probe) {
+    public static Findings examine(Settings settings, Optional<HiveSite> site, boolean probe) {
         List<Report> reports = new ArrayList<>();
-        settings.metastores()
-                .forEach(metastore -> reports.add(new MetastoreChecks(settings, metastore).run(site, probe)));
+        List<Coverage.Site> metastores = new ArrayList<>();
+        for (MetastoreSettings metastore : settings.metastores()) {
+            MetastoreChecks checks = new MetastoreChecks(settings, metastore);
+            reports.add(checks.run(site, probe));
+            checks.site().ifPresent(metastores::add);
+        }
         for (RedissonSettings source : settings.redisson()) {
             Report report = new Report(source.name());
             reach(report, "redisson", () -> {
@@ -37,8 +45,13 @@ public final class Doctor {
             });
             reports.add(report);
         }
-        reports.add(shared(settings));
-        return reports;
+        Report shared = shared(settings);
+        reports.add(shared);
+        return new Findings(
+                reports,
+                metastores.stream()
+                        .map(each -> Coverage.of(settings, each, shared.passed("kubernetes"), shared.passed("nodes")))
+                        .toList());
     }
 
     private static Report shared(Settings settings) {

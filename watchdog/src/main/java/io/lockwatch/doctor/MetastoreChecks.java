@@ -7,6 +7,7 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.Snapshot;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.HiveSource;
@@ -16,6 +17,7 @@ import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.source.hive.thrift.ServerVersion;
 import io.lockwatch.support.SystemTicker;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumSet;
@@ -56,9 +58,22 @@ final class MetastoreChecks {
         }
         rows.ifPresent(read -> report.add(ClockCheck.of(read, metastore.access(), SystemTicker.epochOffset())));
         rows.ifPresent(read -> report.add(SettleCheck.of(settings.policy(), metastore, seesCommitsInFlight)));
+        rows.ifPresent(read -> report.add(SignatureCheck.of(read, metastore.releaseOverdue())));
         examineHousekeeper();
         examineCommits(probe ? probe() : Optional.empty());
         return report;
+    }
+
+    /** What {@link #run} has found. Empty if the locks could not be read. */
+    Optional<Coverage.Site> site() {
+        boolean fenced = fence.state() == FenceState.Kind.PROVEN;
+        Duration settle = settings.policy()
+                .settleFor(
+                        fenced || (seesCommitsInFlight && !metastore.thrift().isEmpty())
+                                ? TableCheck.PLAIN
+                                : TableCheck.UNSEEN);
+        return rows.map(read -> new Coverage.Site(
+                metastore, fenced, fenced && read.version() == HiveVersion.V4 ? Duration.ZERO : settle));
     }
 
     private boolean examineDatabase(DatabaseLogin login) throws SourceException {
@@ -66,7 +81,7 @@ final class MetastoreChecks {
                 JdbcMetastore database = Databases.open(metastore, SystemTicker.INSTANCE)) {
             DatabaseChecks checks = new DatabaseChecks(metastore, inspection);
             String product = inspection.product();
-            report.add(checks.grants(settings.mode()));
+            report.add(new GrantCheck(metastore, inspection).run(settings.mode()));
             Snapshot read = database.readAll();
             rows = Optional.of(read);
             String schema = inspection

@@ -36,6 +36,10 @@ public final class Report {
         return unreachable;
     }
 
+    boolean passed(String name) {
+        return checks.stream().anyMatch(check -> check.name().equals(name) && check.status() == Check.Status.PASS);
+    }
+
     void add(Check check) {
         checks.add(check);
     }

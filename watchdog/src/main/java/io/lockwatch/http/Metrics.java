@@ -156,6 +156,10 @@ public final class Metrics implements MeterBinder {
                 "1 while the fence is installed and proven",
                 tags,
                 () -> flag(source.fence().state() == FenceState.Kind.PROVEN));
+        FunctionCounter.builder("lockwatch.fence.refused", source, WatchedSource::swapsRefused)
+                .description("Stale swaps that the fence has turned away")
+                .tags(tags)
+                .register(registry);
         lostCommits(registry, source.name());
     }
 

@@ -4,27 +4,27 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.audit.AuditTask;
 import io.lockwatch.compatibility.Release01;
+import io.lockwatch.config.ConfigFile;
+import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
-import io.lockwatch.journal.History;
-import io.lockwatch.replicas.kafka.EventPublisher;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventJson;
+import io.lockwatch.events.EventType;
 import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
-import io.lockwatch.audit.AuditTask;
-import io.lockwatch.config.ConfigFile;
-import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.events.EventData;
-import io.lockwatch.events.EventType;
 import io.lockwatch.journal.FileJournal;
+import io.lockwatch.journal.History;
 import io.lockwatch.journal.JournalReader;
 import io.lockwatch.journal.consumers.AlertDispatcher;
 import io.lockwatch.journal.consumers.LostCommits;
 import io.lockwatch.lab.standin.StandIn;
 import io.lockwatch.replicas.Pause;
+import io.lockwatch.replicas.kafka.EventPublisher;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,16 +57,21 @@ class StoredStateTest {
 
         List<Event> events = new History(journal(), folder, Duration.ofDays(1)).after("", 100);
 
-        assertThat(events).hasSize(24).zipSatisfy(Release01.events(), (read, stored) -> assertThat(
-                        Release01.values(EventJson.mapper().valueToTree(read)))
-                .containsAllEntriesOf(Release01.values(stored)));
+        assertThat(events)
+                .hasSize(24)
+                .zipSatisfy(
+                        Release01.events(),
+                        (read, stored) -> assertThat(
+                                        Release01.values(EventJson.mapper().valueToTree(read)))
+                                .containsAllEntriesOf(Release01.values(stored)));
     }
 
     @Test
     void keepsAJournalLineWithUnknownValuesAndReadsNoReleaseIntoIt() throws IOException {
         JsonNode dead = Release01.events().get(0);
         Files.writeString(
-                Files.createDirectory(folder.resolve("journal")).resolve(dead.get("id").asText() + ".jsonl"),
+                Files.createDirectory(folder.resolve("journal"))
+                        .resolve(dead.get("id").asText() + ".jsonl"),
                 dead.toString().replaceAll("\"(dead|release)\"", "\"novel\"") + "\n");
 
         assertThat(journal().last(9))
@@ -113,7 +118,9 @@ class StoredStateTest {
     @Test
     void goesOnInKafkaFromTheReleasesOffsets() throws IOException {
         Release01.copyStateTo(folder);
-        String lastSent = Release01.json("state/delivery/topic-lockwatch.events.json").get("after").asText();
+        String lastSent = Release01.json("state/delivery/topic-lockwatch.events.json")
+                .get("after")
+                .asText();
 
         EventPublisher publisher = new EventPublisher(settings(PROD + "kafka: {bootstrap: '127.0.0.1:1'}"), journal());
 

@@ -55,8 +55,9 @@ public final class Release01 {
     /** The state directory's own events and its copies of the other replica's, oldest first. */
     public static List<JsonNode> events() {
         return Stream.of("state/journal/", "state/history/")
-                .flatMap(folder -> Stream.of(requireNonNull(path(folder).toFile().list()))
-                        .flatMap(file -> lines(folder + file).stream()))
+                .flatMap(
+                        folder -> Stream.of(requireNonNull(path(folder).toFile().list()))
+                                .flatMap(file -> lines(folder + file).stream()))
                 .map(Release01::parse)
                 .sorted(Comparator.comparing(event -> event.get("id").asText()))
                 .toList();
@@ -76,7 +77,8 @@ public final class Release01 {
      */
     public static Map<String, JsonNode> values(Object document) {
         Map<String, JsonNode> values = new TreeMap<>();
-        collect("", JSON.valueToTree(document), values);
+        // Through text, so that 1 is the same number whether it was an int or a long.
+        collect("", parse(JSON.valueToTree(document).toString()), values);
         return values;
     }
 

@@ -86,6 +86,7 @@ class ConfigFileTest {
                                 false,
                                 0,
                                 Duration.ofSeconds(15),
+                                Duration.ofSeconds(30),
                                 Duration.ofSeconds(8)),
                         List.of("finance.*"),
                         List.of()));

@@ -1,19 +1,15 @@
 package io.lockwatch.it;
 
-import io.lockwatch.lab.HdfsServer;
-import java.io.ByteArrayOutputStream;
-import java.util.List;
-import org.apache.commons.io.FileUtils;
-import org.junit.jupiter.api.BeforeAll;
-
 import static io.lockwatch.it.Fences.HIVE;
 import static io.lockwatch.it.Stack.LAB;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.lab.HdfsServer;
 import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.S3Server;
 import io.lockwatch.lab.process.Ports;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -21,9 +17,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
+import org.apache.commons.io.FileUtils;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -127,13 +126,17 @@ class AuditCommandIT {
 
             Stack.Result audit = Stack.lockwatch(owner, "audit", "--json", down, up, overwritten, survivor);
 
-            assertThat(audit.json().at("/snapshots/0/job/app-id").asText()).isEqualTo("lab-lost");
+            assertThat(audit.json().at("/snapshots/0/job/app-id").asText())
+                    .as(audit.err())
+                    .isEqualTo("lab-lost");
             assertThat(audit.json().path("base").asText()).isEqualTo(table + nameOf(plain.base()));
             assertThat(audit.json().path("current").asText()).isEqualTo(table + nameOf(plain.now()));
             assertRefused(Stack.lockwatch(owner, "audit", up, table + "none.json", survivor), "does not exist");
             assertRefused(Stack.lockwatch("audit", up, overwritten, survivor), "HADOOP_USER_NAME");
             Stack.Result unreachable = Stack.lockwatch("audit", down, overwritten, survivor);
-            assertThat(unreachable.err()).contains("gave no answer", "--webhdfs").hasLineCount(1);
+            assertThat(unreachable.err())
+                    .contains("gave no answer", "--webhdfs")
+                    .hasLineCount(1);
             assertThat(unreachable.status()).isEqualTo(3);
         }
     }

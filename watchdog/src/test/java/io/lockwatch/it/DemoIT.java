@@ -18,8 +18,9 @@ import org.junit.jupiter.api.Test;
 
 class DemoIT {
     @Test
-    void tellsBothStoriesAndLeavesNothingRunningAfterCtrlC() {
+    void tellsAllStoriesAndLeavesNothingRunningAfterCtrlC() {
         try (Child demo = LAB.workspace().start("demo", RunningLockwatch.command(LAB.workspace(), "demo", "--keep"))) {
+            demo.await("has started its servers", () -> demo.log().contains("fence is installed"));
             demo.await(
                     "has released the dead writer's lock",
                     () -> demo.log().contains("as dead: Container flink-main-container"));
@@ -31,7 +32,9 @@ class DemoIT {
                             "as stalled",
                             "| Owner: team-orders",
                             "The dashboard: http://127.0.0.1:",
-                            "No commit is lost: first, second, paused, last");
+                            "No commit is lost: first, second, paused, last",
+                            "The fence turns its stale swap away",
+                            "No commit is lost: overtaking, paused");
             List<ProcessHandle> servers = demo.process().descendants().toList();
             assertThat(servers).hasSizeGreaterThanOrEqualTo(8);
 
@@ -47,6 +50,7 @@ class DemoIT {
     void usesTheRealNodeWhereItCanAndLeavesNothingRunningAfterKill9() {
         Optional<String> obstacle = NodeJvm.prepare();
         try (Child demo = LAB.workspace().start("demo", RunningLockwatch.command(LAB.workspace(), "demo"))) {
+            demo.await("has started its servers", () -> demo.log().contains("fence is installed"));
             demo.await("has frozen its second writer", () -> demo.log().contains("frozen with SIGSTOP"));
             assertThat(demo.log())
                     .contains(obstacle.orElse("The Kubernetes node is up"), "as dead: Container flink-main-container");

@@ -67,7 +67,10 @@ class DoctorIT {
         assertThat(List.of(text.status(), json.status())).containsOnly(1);
         assertThat(text.out())
                 .contains("warn  housekeeper: The housekeeper is off", ON + "=true", "fail  expired-locks: 1 lock");
-        assertThat(text.out().lines().count()).isLessThan(32);
+        assertThat(text.out().lines().takeWhile(line -> !line.isEmpty()).count())
+                .isLessThan(32);
+        assertThat(text.out())
+                .containsPattern("A node is lost: paged after 30s(?s).*Next step: Install the fence[^\n]*\n$");
         assertThat(json.json()
                         .path("checks")
                         .valueStream()

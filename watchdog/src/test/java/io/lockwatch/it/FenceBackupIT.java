@@ -1,27 +1,32 @@
 package io.lockwatch.it;
-import io.lockwatch.lab.process.Await;
-import io.lockwatch.config.DatabaseKind;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.lockwatch.source.hive.commits.FenceState;
-import io.lockwatch.lab.Finished;
+
+import static io.lockwatch.it.FenceDatabase.PASSWORD;
 import static io.lockwatch.it.Stack.LAB;
-import io.lockwatch.lab.process.LabException;
-import java.util.List;
-import io.lockwatch.lab.MariaDb;
-import io.lockwatch.lab.MySql;
-import org.junit.jupiter.params.ParameterizedClass;
-import io.lockwatch.lab.process.Ports;
-import io.lockwatch.lab.SqlServer;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.lockwatch.config.DatabaseKind;
+import io.lockwatch.lab.Finished;
+import io.lockwatch.lab.MariaDb;
+import io.lockwatch.lab.MySql;
+import io.lockwatch.lab.SqlServer;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.commits.FenceState.Kind;
-import static io.lockwatch.it.FenceDatabase.PASSWORD;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** Backups, restores and failovers, with each server's own tools. */
 @ParameterizedClass
 @EnumSource(DatabaseKind.class)
 record FenceBackupIT(DatabaseKind kind) {
+    /** The replica starts empty, so it cannot follow what other tests do to users that they made earlier. */
+    private static final String NO_SUCH_USER = "1133,1141,1146,1396,1410";
+
     @Test
     void backupThatWorkedBeforeTheFenceWorksUnchanged() {
         FenceDatabase database = FenceDatabase.unfenced(kind);
@@ -50,7 +55,9 @@ record FenceBackupIT(DatabaseKind kind) {
         FenceDatabase copy = restore(original.at(original.server(), original.name() + "_copy"), dump(original));
 
         copy.assertGuardsFirstCommit();
-        assertThat(copy.state()).extracting(FenceState::state, FenceState::exempt).containsExactly(Kind.PROVEN, List.of("sales.scratch"));
+        assertThat(copy.state())
+                .extracting(FenceState::state, FenceState::exempt)
+                .containsExactly(Kind.PROVEN, List.of("sales.scratch"));
         original.administer(fence -> fence.remove(false));
         copy.swap("00002-a");
     }
@@ -58,7 +65,9 @@ record FenceBackupIT(DatabaseKind kind) {
     @Test
     void restoreWithoutTheTriggersLetsCommitsThroughAndSaysThatTheFenceIsGone() {
         FenceDatabase original = FenceDatabase.proven(kind);
-        String dump = original.isPostgres() ? dump(original, "--section=pre-data", "--section=data") : dump(original, "--skip-triggers");
+        String dump = original.isPostgres()
+                ? dump(original, "--section=pre-data", "--section=data")
+                : dump(original, "--skip-triggers");
 
         FenceDatabase copy = restore(original.at(original.server(), original.name() + "_copy"), dump);
 
@@ -71,8 +80,8 @@ record FenceBackupIT(DatabaseKind kind) {
     @Test
     void fenceSurvivesAFailoverAndARestoreOnANewServer() {
         try (SqlServer other = switch (kind) {
-            case MYSQL -> new MySql(LAB.workspace(), "--server-id=2");
-            case MARIADB -> new MariaDb(LAB.workspace(), "--server-id=2");
+            case MYSQL -> new MySql(LAB.workspace(), "--server-id=2", "--replica-skip-errors=" + NO_SUCH_USER);
+            case MARIADB -> new MariaDb(LAB.workspace(), "--server-id=2", "--slave-skip-errors=" + NO_SUCH_USER);
             case POSTGRESQL -> LAB.postgres().standby();
         }) {
             failOverTo(other);
@@ -111,24 +120,29 @@ record FenceBackupIT(DatabaseKind kind) {
         String source = kind == DatabaseKind.MYSQL
                 ? "CHANGE REPLICATION SOURCE TO SOURCE_HOST = '%s', SOURCE_PORT = %d, SOURCE_USER = 'root', SOURCE_LOG_FILE = '%s', SOURCE_LOG_POS = 4"
                 : "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = 'root', MASTER_LOG_FILE = '%s', MASTER_LOG_POS = 4";
-        replica.execute("", source.formatted(Ports.LOOPBACK, new SqlClient(primary).port(), files.get(files.size() - 1)));
+        replica.execute(
+                "", source.formatted(Ports.LOOPBACK, new SqlClient(primary).port(), files.get(files.size() - 1)));
         // Other tests' services may still be writing to their own databases.
-        replica.execute("", kind == DatabaseKind.MYSQL
-                ? "CHANGE REPLICATION FILTER REPLICATE_WILD_DO_TABLE = ('fence%.%', 'mysql.%')"
-                : "SET GLOBAL replicate_wild_do_table = 'fence%.%,mysql.%'");
+        replica.execute(
+                "",
+                kind == DatabaseKind.MYSQL
+                        ? "CHANGE REPLICATION FILTER REPLICATE_WILD_DO_TABLE = ('fence%.%', 'mysql.%')"
+                        : "SET GLOBAL replicate_wild_do_table = 'fence%.%,mysql.%'");
         replica.execute("", "SET GLOBAL read_only = ON; START REPLICA");
     }
 
     private static boolean hasVersion2(FenceDatabase replica) {
         try {
-            return replica.column("SELECT \"PARAM_VALUE\" FROM \"TABLE_PARAMS\"").contains(FenceDatabase.location("00002-a"));
+            return replica.column("SELECT \"PARAM_VALUE\" FROM \"TABLE_PARAMS\"")
+                    .contains(FenceDatabase.location("00002-a"));
         } catch (LabException noTableYet) {
             return false;
         }
     }
 
     private static String dump(FenceDatabase database, String... options) {
-        return new SqlClient(database.server()).dump(database.name(), database.server().administrator(), "", options);
+        return new SqlClient(database.server())
+                .dump(database.name(), database.server().administrator(), "", options);
     }
 
     /** The DBA gives the metastore its rights as without a fence, and the service the grants that the doctor prints. */
@@ -136,7 +150,8 @@ record FenceBackupIT(DatabaseKind kind) {
         target.server().createDatabase(target.name());
         // PostgreSQL's dump names the roles, with or without a fence.
         if (target.isPostgres()) {
-            List.of(target.metastoreUser(), target.serviceUser()).forEach(user -> target.server().admitMetastore(target.name(), user, PASSWORD));
+            List.of(target.metastoreUser(), target.serviceUser())
+                    .forEach(user -> target.server().admitMetastore(target.name(), user, PASSWORD));
         }
         Finished restore = new SqlClient(target.server()).run(target.name(), dump);
         assertThat(restore.status()).as(restore.err()).isZero();

@@ -5,7 +5,6 @@ import static io.lockwatch.it.Stack.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.lab.Finished;
 import io.lockwatch.lab.MySql;
 import io.lockwatch.lab.process.Ports;
@@ -41,16 +40,23 @@ class FenceCommandIT {
     @Test
     void dbaInstallsAndRemovesBySqlAloneAndTheServiceProvesWithItsOwnRights() {
         SqlClient client = new SqlClient(mysql);
-        assertThat(client.run("", Stack.lockwatch("fence", "sql").out()).status()).isZero();
+        assertThat(client.run("", Stack.lockwatch("fence", "sql").out()).status())
+                .isZero();
         mysql.execute("USE hive; " + Fences.grantsTo("lockwatch"));
         String config = Stack.file(HIVE.yaml("thrift: '" + HIVE.metastore().uri() + "'"));
 
         assertState("unproven", 1, HIVE.fence("status", "--json"));
-        assertThat(Stack.lockwatch("fence", "prove", "--config", config).out()).contains("installed and proven", "Version 2");
-        assertThat(Stack.lockwatch("fence", "install", "--config", config).out()).contains("installed and proven", "Warning: Iceberg 1.3 to 1.8");
-        assertThat(HIVE.fence("status", "--json").json().path("refused").asLong(-1)).as("a proof is not counted").isZero();
+        assertThat(Stack.lockwatch("fence", "prove", "--config", config).out())
+                .contains("installed and proven", "Version 2");
+        assertThat(Stack.lockwatch("fence", "install", "--config", config).out())
+                .contains("installed and proven", "Warning: Iceberg 1.3 to 1.8");
+        assertThat(HIVE.fence("status", "--json").json().path("refused").asLong(-1))
+                .as("a proof is not counted")
+                .isZero();
 
-        assertThat(client.run("", Stack.lockwatch("fence", "sql", "--remove").out()).status()).isZero();
+        assertThat(client.run("", Stack.lockwatch("fence", "sql", "--remove").out())
+                        .status())
+                .isZero();
         assertThat(mysql.column(OBJECTS)).isEmpty();
         assertState("absent", 0, HIVE.fence("remove", "--json"));
         assertState("absent", 1, HIVE.fence("prove", "--json"));
@@ -64,7 +70,8 @@ class FenceCommandIT {
         mysql.execute("DROP USER admin");
 
         HIVE.writer(0).append(table, "after");
-        assertThat(mysql.column("SELECT DISTINCT DEFINER FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA = 'hive'"))
+        assertThat(mysql.column(
+                        "SELECT DISTINCT DEFINER FROM information_schema.TRIGGERS WHERE TRIGGER_SCHEMA = 'hive'"))
                 .containsExactly("hive@%");
     }
 
@@ -78,7 +85,8 @@ class FenceCommandIT {
 
         mysql.execute("DROP USER former");
 
-        assertThatThrownBy(() -> mysql.execute(Fences.setting(table, "numRows", "9"))).hasMessageContaining("definer");
+        assertThatThrownBy(() -> mysql.execute(Fences.setting(table, "numRows", "9")))
+                .hasMessageContaining("definer");
         assertState("broken", 1, HIVE.fence("status", "--json"));
         assertState("proven", 0, HIVE.fence("install", "--json"));
         HIVE.writer(0).append(table, "mended");
@@ -94,8 +102,11 @@ class FenceCommandIT {
         assertThat(HIVE.fence("prove").out()).contains("Version 1, proven at", "'lockwatch fence install' upgrades it");
         assertThat(HIVE.fence("install").out()).contains("Version 2, proven at");
 
-        assertThat(Stack.lockwatch("fence", "status", "--config", Stack.file(HIVE.yaml())).status()).isZero();
-        assertThat(mysql.column(OBJECTS)).noneMatch(name -> name.matches("LOCKWATCH_FENCE(_1.*|_DIGEST|_PROOF|_EXEMPT)?|lockwatch_fence.*"));
+        assertThat(Stack.lockwatch("fence", "status", "--config", Stack.file(HIVE.yaml()))
+                        .status())
+                .isZero();
+        assertThat(mysql.column(OBJECTS))
+                .noneMatch(name -> name.matches("LOCKWATCH_FENCE(_1.*|_DIGEST|_PROOF|_EXEMPT)?|lockwatch_fence.*"));
         HIVE.writer(0).append(table, "after");
     }
 

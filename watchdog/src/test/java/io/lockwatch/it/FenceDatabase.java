@@ -1,27 +1,29 @@
 package io.lockwatch.it;
-import java.util.stream.Collectors;
-import java.sql.Connection;
+
+import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.source.hive.Databases;
-import io.lockwatch.source.hive.jdbc.Definer;
-import java.sql.DriverManager;
-import io.lockwatch.source.hive.jdbc.Fence;
-import io.lockwatch.source.hive.commits.FenceState;
-import java.nio.file.Files;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.lab.Finished;
-import static io.lockwatch.it.Stack.LAB;
+import io.lockwatch.lab.Postgres;
+import io.lockwatch.lab.SqlServer;
 import io.lockwatch.lab.process.LabException;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.source.hive.jdbc.Fence;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
-import io.lockwatch.lab.Postgres;
-import io.lockwatch.core.source.SourceException;
-import io.lockwatch.lab.SqlServer;
-import java.sql.Statement;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /**
  * A database with those of Hive 4.0's tables that the fence touches, and no metastore. It has the table sales.orders at
@@ -32,8 +34,8 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
     static final long ORDERS = 1;
     static final String CONFLICT = "The table has been modified";
 
-    private static final Pattern NEEDED_TABLE =
-            Pattern.compile("(?ms)^CREATE TABLE (IF NOT EXISTS )?[`\"]?(DBS|TBLS|TABLE_PARAMS|HIVE_LOCKS|TXNS)[`\"]? \\(.*?;");
+    private static final Pattern NEEDED_TABLE = Pattern.compile(
+            "(?ms)^CREATE TABLE (IF NOT EXISTS )?[`\"]?(DBS|TBLS|TABLE_PARAMS|HIVE_LOCKS|TXNS)[`\"]? \\(.*?;");
 
     /** A step that needs an administrator. */
     interface Change<T> {
@@ -72,7 +74,9 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
     }
 
     static String hiveScript(SqlServer server, String script) {
-        Path file = LAB.workspace().home().resolve("lab/metastore/target/schema/" + script + "." + server.scriptDialect() + ".sql");
+        Path file = LAB.workspace()
+                .home()
+                .resolve("lab/metastore/target/schema/" + script + "." + server.scriptDialect() + ".sql");
         return LabException.call("Cannot read " + file, () -> Files.readString(file));
     }
 
@@ -90,7 +94,8 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
     /** Gives a database that has Hive's tables its two users, and sales.orders. */
     void populate() {
         admitUsers();
-        sql("INSERT INTO \"DBS\" (\"DB_ID\", \"NAME\", \"DB_LOCATION_URI\", \"CTLG_NAME\") VALUES (1, 'sales', '/', 'hive')");
+        sql(
+                "INSERT INTO \"DBS\" (\"DB_ID\", \"NAME\", \"DB_LOCATION_URI\", \"CTLG_NAME\") VALUES (1, 'sales', '/', 'hive')");
         createTable(ORDERS, "orders");
     }
 
@@ -98,10 +103,12 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
     void admitUsers() {
         server.admitMetastore(name, metastoreUser, PASSWORD);
         server.admitMetastore(name, serviceUser, PASSWORD);
-        sql(isPostgres()
-                ? "REVOKE ALL ON ALL TABLES IN SCHEMA public FROM " + serviceUser
-                : "REVOKE ALL ON " + name + ".* FROM " + serviceUser);
-        Stream.of("DBS", "TBLS", "TABLE_PARAMS").forEach(table -> sql("GRANT SELECT ON \"" + table + "\" TO " + serviceUser));
+        sql(
+                isPostgres()
+                        ? "REVOKE ALL ON ALL TABLES IN SCHEMA public FROM " + serviceUser
+                        : "REVOKE ALL ON " + name + ".* FROM " + serviceUser);
+        Stream.of("DBS", "TBLS", "TABLE_PARAMS")
+                .forEach(table -> sql("GRANT SELECT ON \"" + table + "\" TO " + serviceUser));
     }
 
     FenceDatabase at(SqlServer other, String otherName) {
@@ -124,12 +131,16 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
 
     /** The proof is recorded without a metastore. FenceCommandIT runs the real one. */
     void install() {
+        installWithoutGrants();
+        grantFence();
+    }
+
+    void installWithoutGrants() {
         administer(fence -> {
             fence.install(Optional.of(Definer.named(metastoreUser + "@%")));
             fence.recordProof(true);
             return true;
         });
-        grantFence();
     }
 
     void grantFence() {
@@ -152,14 +163,18 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
 
     /** Runs {@code lockwatch fence} as the administrator, with nothing but the URL. */
     Stack.Result command(String... words) {
-        return Stack.lockwatch(Stream.of(List.of("fence"), List.of(words), List.of("--url", server.url(name), "--user", server.administrator()))
+        return Stack.lockwatch(Stream.of(
+                        List.of("fence"),
+                        List.of(words),
+                        List.of("--url", server.url(name), "--user", server.administrator()))
                 .flatMap(List::stream)
                 .toArray(String[]::new));
     }
 
     /** Pipes what {@code lockwatch fence sql} prints into the server's own client. */
     Finished applySql(String... flags) {
-        String[] words = Stream.concat(Stream.of("sql", "--definer", metastoreUser + "@%"), Stream.of(flags)).toArray(String[]::new);
+        String[] words = Stream.concat(Stream.of("sql", "--definer", metastoreUser + "@%"), Stream.of(flags))
+                .toArray(String[]::new);
         return new SqlClient(server).run(name, command(words).out());
     }
 
@@ -172,7 +187,8 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
     }
 
     void swap(long table, String file) {
-        asMetastore("UPDATE \"TABLE_PARAMS\" SET \"PARAM_VALUE\" = '" + location(file) + "' WHERE \"TBL_ID\" = " + table);
+        asMetastore(
+                "UPDATE \"TABLE_PARAMS\" SET \"PARAM_VALUE\" = '" + location(file) + "' WHERE \"TBL_ID\" = " + table);
     }
 
     /** Runs the statements in one transaction. */
@@ -200,7 +216,10 @@ record FenceDatabase(SqlServer server, String name, String metastoreUser, String
         String schema = isPostgres() ? "'public'" : "DATABASE()";
         return Stream.of("table", "trigger", "routine", "sequence")
                 .filter(kind -> isPostgres() || !kind.equals("sequence"))
-                .flatMap(kind -> column("SELECT DISTINCT UPPER(%s_name) FROM information_schema.%1$ss WHERE %1$s_schema = %s".formatted(kind, schema)).stream())
+                .flatMap(kind ->
+                        column("SELECT DISTINCT UPPER(%s_name) FROM information_schema.%1$ss WHERE %1$s_schema = %s"
+                                        .formatted(kind, schema))
+                                .stream())
                 .filter(object -> object.startsWith("LOCKWATCH"))
                 .toList();
     }

@@ -1,14 +1,16 @@
 package io.lockwatch.it;
-import io.lockwatch.config.DatabaseKind;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.lockwatch.source.hive.commits.FenceState;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.api.Test;
+
+import static io.lockwatch.it.FenceDatabase.CONFLICT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.lockwatch.it.FenceDatabase.CONFLICT;
+import io.lockwatch.config.DatabaseKind;
+import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.commits.FenceState.Kind;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** What the fence lets through and how it describes itself, in SQL on each database. */
 @ParameterizedClass
 @EnumSource(DatabaseKind.class)
@@ -25,14 +27,19 @@ record FenceRulesIT(DatabaseKind kind) {
         assertThatThrownBy(() -> reinsert(database, "00001-b")).hasMessageContaining(CONFLICT);
         assertThatThrownBy(() -> database.swap("00001-a")).hasMessageContaining("may have been committed before");
 
-        assertThat(database.state()).extracting(FenceState::state, FenceState::refused).containsExactly(Kind.PROVEN, 3L);
-        assertThat(database.column("SELECT KIND FROM LOCKWATCH_FENCE_LOG")).as("a check leaves nothing behind").containsExactlyInAnyOrder("version", "proof");
+        assertThat(database.state())
+                .extracting(FenceState::state, FenceState::refused)
+                .containsExactly(Kind.PROVEN, 3L);
+        assertThat(database.column("SELECT KIND FROM LOCKWATCH_FENCE_LOG"))
+                .as("a check leaves nothing behind")
+                .containsExactlyInAnyOrder("version", "proof");
     }
 
     @Test
     void exemptionFollowsTheTableThroughARenameAndEndsWithIt() {
         FenceDatabase database = FenceDatabase.proven(kind);
-        assertThatThrownBy(() -> database.administer(fence -> fence.exempt("sales.typo", false))).hasMessageContaining("no table sales.typo");
+        assertThatThrownBy(() -> database.administer(fence -> fence.exempt("sales.typo", false)))
+                .hasMessageContaining("no table sales.typo");
         database.administer(fence -> fence.exempt("Sales.Orders", false));
 
         database.sql("UPDATE \"TBLS\" SET \"TBL_NAME\" = 'renamed'");
@@ -53,12 +60,14 @@ record FenceRulesIT(DatabaseKind kind) {
     void damageIsSeenAndTheScriptMendsIt() {
         FenceDatabase database = FenceDatabase.proven(kind);
 
-        database.sql(database.isPostgres()
-                ? "ALTER TABLE \"TABLE_PARAMS\" DISABLE TRIGGER lockwatch_fence_2_update"
-                : "DROP TRIGGER LOCKWATCH_FENCE_2_UPDATE");
+        database.sql(
+                database.isPostgres()
+                        ? "ALTER TABLE \"TABLE_PARAMS\" DISABLE TRIGGER lockwatch_fence_2_update"
+                        : "DROP TRIGGER LOCKWATCH_FENCE_2_UPDATE");
         assertThat(database.state().state()).isEqualTo(Kind.BROKEN);
         assertThat(database.applySql().err()).doesNotContain("ERROR");
-        assertThat(database.state().state()).isEqualTo(Kind.PROVEN);
+        // psql keeps the comments in the function, so there the checksum is new and needs a new proof.
+        assertThat(database.state().state()).isEqualTo(database.isPostgres() ? Kind.UNPROVEN : Kind.PROVEN);
 
         database.sql("DROP TABLE LOCKWATCH_FENCE_MEMORY, LOCKWATCH_FENCE_EXEMPTIONS");
         assertThat(database.state().state()).isEqualTo(Kind.BROKEN);
@@ -70,7 +79,9 @@ record FenceRulesIT(DatabaseKind kind) {
         FenceDatabase database = FenceDatabase.proven(kind);
         database.sql("UPDATE LOCKWATCH_FENCE_LOG SET DETAIL = '3' WHERE KIND = 'version'");
 
-        assertThat(database.state()).extracting(FenceState::state, FenceState::version).containsExactly(Kind.UNPROVEN, 3);
+        assertThat(database.state())
+                .extracting(FenceState::state, FenceState::version)
+                .containsExactly(Kind.UNPROVEN, 3);
     }
 
     private static void reinsert(FenceDatabase database, String file) {

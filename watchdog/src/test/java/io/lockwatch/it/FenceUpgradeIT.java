@@ -1,26 +1,28 @@
 package io.lockwatch.it;
-import java.sql.Connection;
-import io.lockwatch.config.DatabaseKind;
-import io.lockwatch.source.hive.jdbc.Definer;
-import org.junit.jupiter.params.provider.EnumSource;
-import io.lockwatch.source.hive.jdbc.Fence;
-import io.lockwatch.source.hive.commits.FenceState;
-import io.lockwatch.lab.Finished;
-import io.lockwatch.lab.HiveRelease;
-import com.fasterxml.jackson.databind.JsonNode;
+
+import static io.lockwatch.it.FenceDatabase.CONFLICT;
 import static io.lockwatch.it.Stack.LAB;
-import java.util.List;
-import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedClass;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static io.lockwatch.it.FenceDatabase.CONFLICT;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.config.DatabaseKind;
+import io.lockwatch.lab.Finished;
+import io.lockwatch.lab.HiveRelease;
+import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.commits.FenceState.Kind;
+import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.source.hive.jdbc.Fence;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
 /** From the fence that release 0.1 installed to today's, and from Hive 3.1's schema to 4.0's. */
 @ParameterizedClass
 @EnumSource(DatabaseKind.class)
@@ -41,7 +43,9 @@ record FenceUpgradeIT(DatabaseKind kind) {
             fence.endExemption("pinned.scratch");
             return fence.exempt("sales.orders", false);
         });
-        assertThat(database.state()).extracting(FenceState::state, FenceState::exempt).containsExactly(Kind.PROVEN, List.of("sales.orders"));
+        assertThat(database.state())
+                .extracting(FenceState::state, FenceState::exempt)
+                .containsExactly(Kind.PROVEN, List.of("sales.orders"));
 
         assertThat(database.command("remove").out()).contains("No fence is installed", "kept no list of the holders");
         assertThat(database.objects()).isEmpty();
@@ -62,7 +66,8 @@ record FenceUpgradeIT(DatabaseKind kind) {
                 .extracting(FenceState::state, FenceState::version, FenceState::exempt)
                 .containsExactly(Kind.PROVEN, 2, List.of("sales.orders"));
         assertThatThrownBy(() -> database.swap(PINNED_ORDERS, "00002-stale")).hasMessageContaining(CONFLICT);
-        assertThat(database.objects()).containsExactlyInAnyOrderElementsOf(FenceDatabase.proven(kind).objects());
+        assertThat(database.objects())
+                .containsExactlyInAnyOrderElementsOf(FenceDatabase.proven(kind).objects());
     }
 
     /** After each statement, a good swap passes and a stale one does not. */
@@ -83,7 +88,7 @@ record FenceUpgradeIT(DatabaseKind kind) {
             boolean blocksCommits = false;
             for (String sql : statements) {
                 statement.execute(sql);
-                blocksCommits = sql.matches("(?s).*(LOCK TABLES TABLE_PARAMS|CREATE OR REPLACE TRIGGER).*")
+                blocksCommits = sql.matches("(?s).*LOCK TABLES? \"?TABLE_PARAMS.*")
                         || (blocksCommits && !sql.matches("UNLOCK TABLES|COMMIT;"));
                 if (blocksCommits) {
                     // No swap gets in now, and a script that ends here leaves a trigger for updates.
@@ -91,7 +96,9 @@ record FenceUpgradeIT(DatabaseKind kind) {
                 } else {
                     String next = "%05d-".formatted(++version);
                     database.swap(PINNED_ORDERS, next + "a");
-                    assertThatThrownBy(() -> database.swap(PINNED_ORDERS, next + "stale")).as(sql).hasMessageContaining(CONFLICT);
+                    assertThatThrownBy(() -> database.swap(PINNED_ORDERS, next + "stale"))
+                            .as(sql)
+                            .hasMessageContaining(CONFLICT);
                     database.swap(next + "exempt");
                 }
             }
@@ -110,12 +117,20 @@ record FenceUpgradeIT(DatabaseKind kind) {
         database.install();
 
         for (String step : List.of(
-                "3.1.0-to-3.2.0", "3.2.0-to-4.0.0-alpha-1", "4.0.0-alpha-1-to-4.0.0-alpha-2", "4.0.0-alpha-2-to-4.0.0-beta-1", "4.0.0-beta-1-to-4.0.0")) {
-            Finished upgrade = new SqlClient(database.server()).run(name, FenceDatabase.hiveScript(database.server(), "upgrade-" + step));
+                "3.1.0-to-3.2.0",
+                "3.2.0-to-4.0.0-alpha-1",
+                "4.0.0-alpha-1-to-4.0.0-alpha-2",
+                "4.0.0-alpha-2-to-4.0.0-beta-1",
+                "4.0.0-beta-1-to-4.0.0")) {
+            // Hive's schematool drops comments, some of which MySQL's own client does not know for comments.
+            String script = FenceDatabase.hiveScript(database.server(), "upgrade-" + step)
+                    .replaceAll("(?m)^--.*", "");
+            Finished upgrade = new SqlClient(database.server()).run(name, script);
             assertThat(upgrade.status()).as(step + ": " + upgrade.err()).isZero();
         }
 
-        assertThat(database.column("SELECT \"SCHEMA_VERSION\" FROM \"VERSION\"")).containsExactly("4.0.0");
+        assertThat(database.column("SELECT \"SCHEMA_VERSION\" FROM \"VERSION\""))
+                .containsExactly("4.0.0");
         assertThat(database.state().state()).isEqualTo(Kind.PROVEN);
         database.assertGuardsFirstCommit();
     }
@@ -130,7 +145,8 @@ record FenceUpgradeIT(DatabaseKind kind) {
     private int triggersOnUpdate(Statement statement) throws SQLException {
         String schema = kind == DatabaseKind.POSTGRESQL ? "'public'" : "DATABASE()";
         try (ResultSet count = statement.executeQuery(
-                "SELECT COUNT(*) FROM information_schema.triggers WHERE event_manipulation = 'UPDATE' AND trigger_schema = " + schema)) {
+                "SELECT COUNT(*) FROM information_schema.triggers WHERE event_manipulation = 'UPDATE' AND trigger_schema = "
+                        + schema)) {
             count.next();
             return count.getInt(1);
         }

@@ -1,8 +1,4 @@
 package io.lockwatch.it;
-import java.util.stream.Collectors;
-import io.lockwatch.source.hive.Databases;
-import io.lockwatch.source.hive.jdbc.Fence;
-import io.lockwatch.source.hive.jdbc.Grant;
 
 import static io.lockwatch.it.Stack.LAB;
 
@@ -11,8 +7,12 @@ import io.lockwatch.core.source.SourceException;
 import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.LabException;
+import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.jdbc.Grant;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The metastore that the tests of the fence and the audit share. Each test first sets the fence as it needs it. */
 final class Fences {
@@ -95,7 +95,8 @@ final class Fences {
     }
 
     private static void withFence(Use use) {
-        try (Fence fence = Databases.fenceOf(DatabaseLogin.of(HIVE.mysql().url("hive"), Optional.of("root"), Optional.empty()))) {
+        try (Fence fence =
+                Databases.fenceOf(DatabaseLogin.of(HIVE.mysql().url("hive"), Optional.of("root"), Optional.empty()))) {
             LabException.run("The fence cannot be set", () -> use.of(fence));
         }
     }

@@ -13,19 +13,28 @@ import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.LockState;
+import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
+import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.IcebergWriter;
+import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.TcpProxy;
 import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.SystemTicker;
+import java.net.URI;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 
 /** What the fence buys, and what stands in for it. No pod is watched here. */
@@ -55,6 +64,50 @@ class OverdueIT {
             assertThat(HIVE.writer(0).commitsOf(table)).containsExactly("seed", "waiting", "paused");
             assertThat(lockwatch.source().at("/fence/state").asText()).isEqualTo("proven");
             assertThat(lockwatch.events()).noneMatch(event -> event.is(EventType.COMMIT_LOST));
+            Await.until(
+                    "the refusal is journaled",
+                    () -> lockwatch.events().stream().anyMatch(event -> event.is(EventType.FENCE_REFUSED)));
+        }
+    }
+
+    @Test
+    void deadWritersLockGoesWithoutSettleBehindTheFenceAndItsLateCallIsRefused() {
+        Fences.proven();
+        String table = HIVE.newTable();
+        PodName name = new PodName(Stack.newNamespace(), "doomed");
+        Instant startedAt = Instant.now();
+        LabPod pod = LAB.kubernetes()
+                .createPod(name, List.of("main"), manifest -> {})
+                .report(ContainerReport.running("main", startedAt));
+        CompletableFuture<Void> heldBack = new CompletableFuture<>();
+        CompletableFuture<Void> delivered = new CompletableFuture<>();
+        try (TcpProxy network =
+                        new TcpProxy(Ports.LOOPBACK, URI.create(HIVE.metastore().uri()), chunk -> {
+                            if (!chunk.isReply() && chunk.header().contains("alter_table")) {
+                                heldBack.complete(null);
+                                delivered.orTimeout(2, TimeUnit.MINUTES).join();
+                            }
+                            return TcpProxy.Fate.PASS;
+                        });
+                IcebergWriter doomed = new IcebergWriter(
+                        LAB.workspace(),
+                        new IcebergWriter.Setup(HIVE.metastore(), name.name(), FenceLab.HEARTBEAT)
+                                .through(network.uri()));
+                RunningLockwatch lockwatch = Stack.run("mode: enforce\npolicy: {settle: 1h}\n" + HIVE.yaml()
+                        + Stack.watchingPods(LAB.kubernetes(), name.namespace()))) {
+            doomed.beginAppend(table, "late");
+            Await.until("its swap is on its way", heldBack::isDone);
+            doomed.kill();
+            pod.report(ContainerReport.oomKilled("main", startedAt, Instant.now()));
+
+            HIVE.writer(0).append(table, "next");
+            long refused = lockwatch.source().at("/fence/refused").asLong();
+            delivered.complete(null);
+
+            Await.until(
+                    "the late call is refused",
+                    () -> lockwatch.source().at("/fence/refused").asLong() > refused);
+            assertThat(HIVE.writer(0).commitsOf(table)).containsExactly("seed", "next");
         }
     }
 

@@ -2,23 +2,16 @@ package io.lockwatch.it;
 
 import static io.lockwatch.it.Stack.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.source.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.Lock;
 import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.Postgres;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.source.hive.commits.FenceState;
-import io.lockwatch.source.hive.jdbc.Fence;
-import io.lockwatch.source.hive.postgres.PostgresDialect;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

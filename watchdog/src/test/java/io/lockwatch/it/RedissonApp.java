@@ -68,6 +68,7 @@ final class RedissonApp implements AutoCloseable {
 
     public static void main(String[] arguments) {
         Config config = new Config()
+                .setCodec(StringCodec.INSTANCE)
                 .setLockWatchdogTimeout(WATCHDOG_MILLIS)
                 .setCheckLockSyncedSlaves(false)
                 .setThreads(2)

@@ -1,22 +1,24 @@
 package io.lockwatch.it;
-import java.net.URI;
-import java.util.ArrayList;
+
+import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.lab.Finished;
+import io.lockwatch.lab.MariaDb;
+import io.lockwatch.lab.Postgres;
+import io.lockwatch.lab.SqlServer;
 import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.DebianPrograms;
-import java.nio.file.Files;
-import io.lockwatch.lab.Finished;
-import static io.lockwatch.it.Stack.LAB;
 import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.Program;
+import io.lockwatch.lab.process.Workspace;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import io.lockwatch.lab.MariaDb;
-import java.nio.file.Path;
-import io.lockwatch.lab.process.Ports;
-import io.lockwatch.lab.Postgres;
-import io.lockwatch.lab.process.Program;
-import io.lockwatch.lab.SqlServer;
-import io.lockwatch.lab.process.Workspace;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A server's own command-line client and dump tool, with their default options. */
 record SqlClient(SqlServer server) {
@@ -29,7 +31,10 @@ record SqlClient(SqlServer server) {
         if (!database.isEmpty()) {
             command.add(database);
         }
-        return finish(new ProcessBuilder(command).redirectInput(Path.of(Stack.file(script)).toFile()), "");
+        return finish(
+                new ProcessBuilder(command)
+                        .redirectInput(Path.of(Stack.file(script)).toFile()),
+                "");
     }
 
     /** Returns the dump. */
@@ -55,7 +60,8 @@ record SqlClient(SqlServer server) {
         Path program = server instanceof MariaDb
                 ? workspace.debian().find(dump ? DebianPrograms.Tool.MARIADB_DUMP : DebianPrograms.Tool.MARIADB_CLIENT)
                 : workspace.require(Program.MYSQLDUMP).resolveSibling(dump ? "mysqldump" : "mysql");
-        return new ArrayList<>(List.of(program.toString(), "--no-defaults", "-h", Ports.LOOPBACK, "-P" + port(), "-u", user));
+        return new ArrayList<>(
+                List.of(program.toString(), "--no-defaults", "-h", Ports.LOOPBACK, "-P" + port(), "-u", user));
     }
 
     private static Finished finish(ProcessBuilder command, String password) {
@@ -64,7 +70,9 @@ record SqlClient(SqlServer server) {
         try (Child child = LAB.workspace().start("client", command.redirectOutput(out.toFile()))) {
             child.awaitExit();
             return new Finished(
-                    child.process().exitValue(), LabException.call("Cannot read " + out, () -> Files.readString(out)), child.log());
+                    child.process().exitValue(),
+                    LabException.call("Cannot read " + out, () -> Files.readString(out)),
+                    child.log());
         }
     }
 }

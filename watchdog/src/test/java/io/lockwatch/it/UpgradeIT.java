@@ -49,11 +49,15 @@ class UpgradeIT {
         try (StandIn hook = StandIn.webhook();
                 RunningLockwatch lockwatch = new RunningLockwatch(
                         LAB.workspace(),
-                        Stack.ENFORCE + RETENTION + tables.yaml()
+                        Stack.ENFORCE
+                                + RETENTION
+                                + tables.yaml()
                                 + "alerts: {receivers: {hook: {webhook: {url: '%s'}}}}".formatted(hook.url()),
                         command -> Release01.copyStateTo(stateDirOf(command)))) {
             assertThat(withheld(lockwatch, "10")).isEqualTo(Withheld.PAUSED);
-            assertGapBeginsBy(lockwatch, Release01.json("state/audit/prod.json").get("until").asLong());
+            assertGapBeginsBy(
+                    lockwatch,
+                    Release01.json("state/audit/prod.json").get("until").asLong());
             assertShowsTheReleasesEvents(lockwatch);
             assertThat(lockwatch.get("/api/v1/lost-commits").get("lostCommits")).hasSize(1);
 
@@ -80,20 +84,26 @@ class UpgradeIT {
         tables.insert(Row.lock(10, minutesAgo(60)).on("hr", "pay"));
 
         try (RedisServer redis = redisOfTheRelease();
-                RunningLockwatch lockwatch = Stack.run(
-                        Stack.ENFORCE.replace("policy: {", "policy: {unproven-per-minute: 2, ")
+                RunningLockwatch lockwatch =
+                        Stack.run(Stack.ENFORCE.replace("policy: {", "policy: {unproven-per-minute: 2, ")
                                 + RETENTION
                                 + tables.yaml()
                                 + "kafka: {bootstrap: '%s', topic-prefix: %s}\nredis: {url: '%s'}"
                                         .formatted(LAB.kafka().bootstrap(), prefix, redis.url()))) {
-            Await.until("it has the history", () -> lockwatch.events().size() >= Release01.events().size());
-            Await.until("it stands by", () -> redis.send("HVALS lockwatch:standby:prod").matches("(?s).*\n0:\\d+\r\n.*"));
+            Await.until(
+                    "it has the history",
+                    () -> lockwatch.events().size() >= Release01.events().size());
+            Await.until(
+                    "it stands by",
+                    () -> redis.send("HVALS lockwatch:standby:prod").matches("(?s).*\n0:\\d+\r\n.*"));
             assertShowsTheReleasesEvents(lockwatch);
             assertThat(lockwatch.source().get("leader").asBoolean()).isFalse();
 
             redis.send("DEL lockwatch:lease:prod");
+            Await.until("it leads", () -> lockwatch.source().get("leader").asBoolean());
             assertThat(withheld(lockwatch, "10")).isEqualTo(Withheld.PAUSED);
-            assertThat(redis.send("GET redisson_lock_token:{lockwatch:lease:prod}")).endsWith("\n2\r\n");
+            assertThat(redis.send("GET redisson_lock_token:{lockwatch:lease:prod}"))
+                    .endsWith("\n2\r\n");
             assertGapBeginsBy(lockwatch, Long.parseLong(valueInRedis("lockwatch:audit:prod")));
 
             lockwatch.post("/api/v1/resume", Map.of());
@@ -101,7 +111,10 @@ class UpgradeIT {
             assertThat(tables.ids()).containsExactly(10L);
 
             publish(prefix + ".events", List.of(eventOfALaterRelease()));
-            Lock later = lockwatch.awaitEvent(EventType.RELEASE_WITHHELD, "99").data().lock();
+            Lock later = lockwatch
+                    .awaitEvent(EventType.RELEASE_WITHHELD, "99")
+                    .data()
+                    .lock();
             assertThat(List.of(later.verdict(), later.action(), later.withheld()))
                     .containsExactly(Verdict.STALLED, Action.PAGE, Withheld.BLIND);
         }
@@ -115,9 +128,12 @@ class UpgradeIT {
     private static RedisServer redisOfTheRelease() {
         RedisServer redis = new RedisServer(LAB.workspace());
         for (String command : Release01.lines("redis.txt")) {
-            String timely = command.startsWith("ZADD") ? command.replaceAll(" \\d{13} ", " " + minutesAgo(-60) + " ") : command;
+            String timely =
+                    command.startsWith("ZADD") ? command.replaceAll(" \\d{13} ", " " + minutesAgo(-60) + " ") : command;
             assertThat(redis.send(timely)).doesNotStartWith("-");
         }
+        // The file does not hold the keys' times to live.
+        redis.send("EXPIRE lockwatch:lease:prod 3600");
         return redis;
     }
 
@@ -154,7 +170,11 @@ class UpgradeIT {
     }
 
     private static Withheld withheld(RunningLockwatch lockwatch, String id) {
-        return lockwatch.awaitEvent(EventType.RELEASE_WITHHELD, id).data().lock().withheld();
+        return lockwatch
+                .awaitEvent(EventType.RELEASE_WITHHELD, id)
+                .data()
+                .lock()
+                .withheld();
     }
 
     /** A process that has found no mark reports no gap. */

@@ -131,7 +131,7 @@ class FileJournalTest {
         journal = open(NOON);
         assertThat(EventJson.mapper()
                         .writeValueAsString(journal.reader().after("", 1).get(0)))
-                .isEqualTo(line);
+                .isEqualTo(line.replace("}}}", ",\"cause\":null,\"certainty\":null}}}"));
     }
 
     private FileJournal open(Instant now) throws IOException {

@@ -7,6 +7,7 @@ import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Situation;
 import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Action;
+import io.lockwatch.events.Certainty;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.util.Optional;
@@ -49,6 +50,32 @@ public record Assessment(
         return finding.action();
     }
 
+    /** A stable name for the evidence. Null if nothing is wrong. */
+    public @Nullable String cause() {
+        if (certainty() == null) {
+            return finding.cause();
+        }
+        return situation.evidence() instanceof Evidence.Proof proof
+                ? proof.cause()
+                : ((Evidence.Suspicion) situation.evidence()).cause();
+    }
+
+    /** Null unless a witness says that the holder has ended, or probably has. */
+    public @Nullable Certainty certainty() {
+        if (finding instanceof Finding.MetastoresOwn || finding instanceof Finding.Unreadable) {
+            return null;
+        }
+        if (situation.evidence() instanceof Evidence.Proof) {
+            return Certainty.PROOF;
+        }
+        return situation.evidence() instanceof Evidence.Suspicion ? Certainty.SUSPICION : null;
+    }
+
+    /** Whether its holder may be alive, so that after a release only the fence keeps it from overwriting others. */
+    public boolean leansOnFence() {
+        return situation.tables() == TableCheck.FENCED && verdict() != Verdict.DEAD;
+    }
+
     public boolean isReleasable() {
         return action() == Action.RELEASE && withheld == null;
     }
@@ -77,7 +104,7 @@ public record Assessment(
 
     /** A death must not queue behind thousands of old zombies that are only being reported. */
     boolean isUrgent() {
-        return situation.evidence() instanceof Evidence.Proof && (isSettling() || isReleasable());
+        return isSettling() || (certainty() != null && isReleasable());
     }
 
     /** The holder has died, and the verdict will say so once {@code settle} has passed. */

@@ -3,16 +3,19 @@ package io.lockwatch.core.board;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
+import io.lockwatch.core.locks.SignedAgent;
 import io.lockwatch.core.locks.TablePattern;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Judge;
+import io.lockwatch.core.verdict.MetastoreJudge;
 import io.lockwatch.core.verdict.SettleFrom;
 import io.lockwatch.core.verdict.Situation;
 import io.lockwatch.core.witness.Heartbeat;
 import io.lockwatch.events.Action;
+import io.lockwatch.events.Signature;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.util.List;
@@ -28,8 +31,6 @@ record Assessor(
         Gate gate,
         List<TablePattern> releaseOverdue,
         SettleFrom settleFrom) {
-    /** A waiting Iceberg writer asks for its turn at least every 5 s. */
-    private static final long POLLING = 10_000;
 
     /** The same assessor for a copy of the table. */
     Assessor on(LockTable copy) {
@@ -95,14 +96,17 @@ record Assessor(
                 clock.watchedSince(),
                 () -> claim.heldLocks().anyMatch(table.graph()::hasWaiter),
                 () -> hasPollingWaiter(claim),
-                mayGoOverdue(claim),
+                isEligible(claim),
+                verdicts.verdictOf(claim.subject()),
+                table.graph().version(),
                 verdicts.tablesOf(claim.subject()),
                 settleFrom);
     }
 
     private Heartbeat heartbeatOf(Claim stored, long shift) {
         long at = stored.heartbeat() - shift;
-        return new Heartbeat(stored.host(), at, shifts.latestTimeOf(stored, at), stored.isIcebergCommit());
+        return new Heartbeat(
+                stored.host(), at, shifts.latestTimeOf(stored, at), stored.isIcebergCommit(), stored.signature());
     }
 
     private boolean waitsForOthers(Claim claim) {
@@ -115,13 +119,19 @@ record Assessor(
         return claim.heldLocks()
                 .flatMap(lock -> table.graph().waitersOf(lock).stream())
                 .map(table::lock)
-                .anyMatch(waiter -> clock.now() - (claimOf(waiter).heartbeat() - shiftOf(waiter)) <= POLLING);
+                .anyMatch(waiter ->
+                        clock.now() - (claimOf(waiter).heartbeat() - shiftOf(waiter)) <= MetastoreJudge.POLLING);
     }
 
-    private boolean mayGoOverdue(Claim claim) {
+    /** The version in a signature decides. Without one, the user vouches for a table's writers by listing it. */
+    private boolean isEligible(Claim claim) {
         return claim.isIcebergCommit()
-                && releaseOverdue.stream()
-                        .anyMatch(pattern -> pattern.covers(claim.targets().get(0)));
+                && claim.signature()
+                        .map(Signature::iceberg)
+                        .map(SignedAgent::survivesLosingItsLock)
+                        .orElseGet(() -> releaseOverdue.stream()
+                                .anyMatch(pattern ->
+                                        pattern.covers(claim.targets().get(0))));
     }
 
     private Claim claimOf(LockRequest lock) {

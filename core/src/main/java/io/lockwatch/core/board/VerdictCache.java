@@ -53,9 +53,13 @@ final class VerdictCache {
         return tables.getOrDefault(subject, TableCheck.PLAIN);
     }
 
-    boolean isZombie(Subject subject) {
+    Verdict verdictOf(Subject subject) {
         LastVerdict last = notHealthy.get(subject);
-        return last != null && last.verdict().isZombie();
+        return last == null ? Verdict.HEALTHY : last.verdict();
+    }
+
+    boolean isZombie(Subject subject) {
+        return verdictOf(subject).isZombie();
     }
 
     List<Subject> zombies() {

@@ -12,6 +12,7 @@ import io.lockwatch.core.witness.Workload;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Holder;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.Signature;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Waiter;
 import io.lockwatch.events.Withheld;
@@ -82,7 +83,10 @@ final class Views {
                 assessment.verdict(),
                 assessment.action(),
                 assessment.withheld(),
-                why(assessment));
+                why(assessment),
+                null,
+                assessment.cause(),
+                assessment.certainty());
     }
 
     Lock lock(StandaloneLock lock, Assessment assessment) {
@@ -90,7 +94,12 @@ final class Views {
                 source,
                 holder(lock.host(), lock.user(), lock.agent(), assessment),
                 new StandaloneLock.Ruling(
-                        assessment.verdict(), assessment.action(), assessment.withheld(), why(assessment)));
+                        assessment.verdict(),
+                        assessment.action(),
+                        assessment.withheld(),
+                        why(assessment),
+                        assessment.cause(),
+                        assessment.certainty()));
     }
 
     /** Empty unless the subject is a transaction. */
@@ -109,7 +118,9 @@ final class Views {
                         assessment.verdict(),
                         assessment.action(),
                         assessment.withheld(),
-                        why(assessment)));
+                        why(assessment),
+                        assessment.cause(),
+                        assessment.certainty()));
     }
 
     private static String why(Assessment assessment) {
@@ -123,7 +134,18 @@ final class Views {
     private static Holder holder(String host, String user, @Nullable String agent, Assessment assessment) {
         Evidence evidence = assessment.situation().evidence();
         Instant exitedAt = evidence instanceof Evidence.Proof proof ? instant(proof.finishedAt()) : null;
-        Holder holder = new Holder(host, user, agent, evidence.liveness(), null, null, exitedAt);
+        Optional<Signature> signature = assessment.claim().signature();
+        Holder holder = new Holder(
+                host,
+                user,
+                agent,
+                evidence.liveness(),
+                null,
+                signature
+                        .map(signed -> signed.job() != null ? signed.job() : signed.application())
+                        .orElse(null),
+                exitedAt,
+                signature.orElse(null));
         Workload workload = evidence.workload();
         return workload == null ? holder : workload.identify(holder);
     }

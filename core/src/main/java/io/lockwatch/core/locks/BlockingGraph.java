@@ -27,7 +27,7 @@ public final class BlockingGraph {
         this.lockById = lockById;
     }
 
-    HiveVersion version() {
+    public HiveVersion version() {
         return version;
     }
 

@@ -1,6 +1,7 @@
 package io.lockwatch.core.locks;
 
 import io.lockwatch.events.LockState;
+import io.lockwatch.events.Signature;
 import io.lockwatch.events.Target;
 import java.util.List;
 import java.util.Optional;
@@ -50,6 +51,11 @@ public sealed interface Claim permits Claim.OfLock, Claim.OfTransaction, Standal
 
     default boolean isIcebergCommit() {
         return false;
+    }
+
+    /** What the catalog jar has written into an Iceberg commit lock about its holder. */
+    default Optional<Signature> signature() {
+        return isIcebergCommit() ? SignedAgent.parse(agent()) : Optional.empty();
     }
 
     /** False if {@link #heartbeat} is lockwatch's own estimate, and not a time at which the holder called. */

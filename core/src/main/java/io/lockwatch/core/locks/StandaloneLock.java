@@ -1,6 +1,7 @@
 package io.lockwatch.core.locks;
 
 import io.lockwatch.events.Action;
+import io.lockwatch.events.Certainty;
 import io.lockwatch.events.Holder;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
@@ -51,5 +52,11 @@ public non-sealed interface StandaloneLock extends Claim {
     }
 
     /** What lockwatch has decided about a lock, and why. */
-    record Ruling(Verdict verdict, Action action, @Nullable Withheld withheld, String why) {}
+    record Ruling(
+            Verdict verdict,
+            Action action,
+            @Nullable Withheld withheld,
+            String why,
+            @Nullable String cause,
+            @Nullable Certainty certainty) {}
 }

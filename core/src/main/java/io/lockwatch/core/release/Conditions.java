@@ -1,7 +1,7 @@
 package io.lockwatch.core.release;
 
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.events.Verdict;
+import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.events.Withheld;
 import java.util.EnumSet;
 import java.util.Set;
@@ -18,11 +18,11 @@ public record Conditions(Set<Withheld> obstacles, boolean witnessBlind, Role rol
         return new Conditions(more, witnessBlind, role);
     }
 
-    /** A new set of the reasons that apply to a release with this verdict. */
-    public Set<Withheld> against(Verdict verdict, TableCheck tables) {
+    /** A new set of the reasons that apply to a release with this finding. */
+    public Set<Withheld> against(Finding finding, TableCheck tables) {
         Set<Withheld> reasons = EnumSet.noneOf(Withheld.class);
         reasons.addAll(obstacles);
-        if (witnessBlind && verdict != Verdict.STALE_WAITER && verdict != Verdict.OVERDUE) {
+        if (witnessBlind && finding.restsOnWitness()) {
             reasons.add(Withheld.BLIND);
         }
         if (role != Role.LEADER) {

@@ -39,7 +39,7 @@ public final class Gate {
         if (method instanceof ReleaseMethod.Impossible impossible) {
             return Optional.of(impossible.reason());
         }
-        Set<Withheld> reasons = conditions.against(verdict, situation.tables());
+        Set<Withheld> reasons = conditions.against(finding, situation.tables());
         if (method instanceof ReleaseMethod.Possible possible
                 && !possible.guarded()
                 && (verdict != Verdict.DEAD || claim.mayBeReplication())) {

@@ -6,7 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** Limits the releases without a proof of death, so that one wrong assumption cannot empty the table. */
+/** Limits the releases that rest on silence, so that one wrong assumption cannot empty the table. */
 public final class ReleaseBudget {
     private static final long WINDOW = 60_000;
 
@@ -34,9 +34,8 @@ public final class ReleaseBudget {
         }
     }
 
-    /** A proven death costs nothing. */
     void spend(Verdict verdict) {
-        if (verdict != Verdict.DEAD) {
+        if (!isFree(verdict)) {
             synchronized (this) {
                 spentAt.addLast(ticker.millis());
             }
@@ -46,7 +45,13 @@ public final class ReleaseBudget {
 
     synchronized boolean allows(Verdict verdict) {
         expire();
-        return verdict == Verdict.DEAD || spentAt.size() < perMinute;
+        // A budget of 0 is how a user forbids every release without proof.
+        return verdict == Verdict.DEAD || (isFree(verdict) ? perMinute > 0 : spentAt.size() < perMinute);
+    }
+
+    /** Behind the fence a mistake is harmless, and a lost node pool leaves hundreds of suspects at once. */
+    private static boolean isFree(Verdict verdict) {
+        return verdict == Verdict.DEAD || verdict == Verdict.OVERDUE;
     }
 
     /** The tick at which a spent budget allows the next release. */

@@ -10,7 +10,6 @@ import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Failure;
-import io.lockwatch.events.Verdict;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.HashMap;
@@ -65,12 +64,13 @@ public final class Releaser {
     }
 
     /** Releases a lock or a transaction that has just been read and judged. A person's release costs no budget. */
-    public Attempt release(Subject subject, ReleaseMethod.Possible method, EventData description) throws IOException {
+    public Attempt release(Subject subject, ReleaseMethod.Possible method, boolean leansOnFence, EventData description)
+            throws IOException {
         Event intent = journal.append(EventType.RELEASE_INTENDED, description);
         if (description.caller() == null) {
             budget.spend(description.judged().orElseThrow().verdict());
         }
-        Attempt attempt = run(method, subject, intent);
+        Attempt attempt = run(method, leansOnFence, subject, intent);
         unsettled.put(subject, attempt);
         if (attempt.outcome() != Outcome.UNKNOWN) {
             writeOutcome(subject, attempt);
@@ -97,10 +97,10 @@ public final class Releaser {
         return attempt.outcome();
     }
 
-    private static Attempt run(ReleaseMethod.Possible method, Subject subject, Event intent) {
-        boolean holderMayWake = intent.data().judged().orElseThrow().verdict() != Verdict.DEAD;
+    private static Attempt run(ReleaseMethod.Possible method, boolean leansOnFence, Subject subject, Event intent) {
+
         try {
-            return method.step().run(holderMayWake)
+            return method.step().run(leansOnFence)
                     ? new Attempt(intent, Outcome.RELEASED, null, null)
                     : new Attempt(
                             intent,

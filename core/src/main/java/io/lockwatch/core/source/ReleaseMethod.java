@@ -20,9 +20,9 @@ public sealed interface ReleaseMethod {
         /**
          * Deletes the whole lock, or aborts the whole transaction, if it is still as it was judged.
          *
-         * @param holderMayWake its death has not been proven, so it may yet try to commit
+         * @param leansOnFence the holder may wake and try to commit, so nothing may be deleted unless the fence stays
          * @return false if it has changed or gone, and nothing was done
          */
-        boolean run(boolean holderMayWake) throws SourceException;
+        boolean run(boolean leansOnFence) throws SourceException;
     }
 }

@@ -4,6 +4,7 @@ import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.text.Ages;
+import org.jspecify.annotations.Nullable;
 
 /** A verdict with its evidence. Lengths of time are in milliseconds. */
 public sealed interface Finding {
@@ -16,6 +17,21 @@ public sealed interface Finding {
 
     /** One or two sentences for whoever is on call. */
     String why();
+
+    /** A stable name for what is wrong, used where no witness has a cause to give. Null if nothing is. */
+    default @Nullable String cause() {
+        return switch (verdict()) {
+            case STALLED, ABANDONED, STALE_WAITER -> "silence";
+            case OVERDUE -> "slow-commit";
+            case LONG_HOLD -> "long-hold";
+            case DEAD, SYSTEM, HEALTHY -> null;
+        };
+    }
+
+    /** Whether a witness that could see might contradict it. */
+    default boolean restsOnWitness() {
+        return true;
+    }
 
     record MetastoresOwn(boolean isTransaction) implements Finding {
         @Override
@@ -46,6 +62,11 @@ public sealed interface Finding {
 
     record StaleWaiter(long silence) implements Finding {
         @Override
+        public boolean restsOnWitness() {
+            return false;
+        }
+
+        @Override
         public Verdict verdict() {
             return Verdict.STALE_WAITER;
         }
@@ -59,6 +80,11 @@ public sealed interface Finding {
 
     record Overdue(long held) implements Finding {
         @Override
+        public boolean restsOnWitness() {
+            return false;
+        }
+
+        @Override
         public Verdict verdict() {
             return Verdict.OVERDUE;
         }
@@ -67,6 +93,31 @@ public sealed interface Finding {
         public String why() {
             return "An Iceberg commit has held this for " + Ages.of(held)
                     + " while others wait. If its writer goes on, the fence keeps it from overwriting them.";
+        }
+    }
+
+    /** A suspect whose lock can go, because the fence makes a mistake harmless. */
+    record FencedSuspect(Evidence.Suspicion suspicion) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.OVERDUE;
+        }
+
+        @Override
+        public String why() {
+            return notProven(suspicion) + " If it lives, the fence keeps it from overwriting the writers that wait.";
+        }
+    }
+
+    record Suspect(Evidence.Suspicion suspicion) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.STALLED;
+        }
+
+        @Override
+        public String why() {
+            return notProven(suspicion) + " If it lives, a release could lose a commit.";
         }
     }
 
@@ -123,6 +174,11 @@ public sealed interface Finding {
     /** With no heartbeat to go by, a person has to look. */
     record Unreadable(String flaw) implements Finding {
         @Override
+        public String cause() {
+            return "odd-row";
+        }
+
+        @Override
         public Verdict verdict() {
             return Verdict.STALLED;
         }
@@ -130,6 +186,29 @@ public sealed interface Finding {
         @Override
         public String why() {
             return "There is no telling whether the holder lives: " + flaw + ".";
+        }
+    }
+
+    record SlowCommit(long held, Evidence holder) implements Finding {
+        @Override
+        public Verdict verdict() {
+            return Verdict.LONG_HOLD;
+        }
+
+        @Override
+        public String cause() {
+            return "slow-commit";
+        }
+
+        @Override
+        public String why() {
+            String slow = "An Iceberg commit takes under a second, but this one has held its lock for " + Ages.of(held);
+            if (holder instanceof Evidence.Alive alive) {
+                return slow + ", and " + alive.workload().name() + " still runs.";
+            }
+            return holder instanceof Evidence.Unknown unknown
+                    ? slow + ". Its writer may be stuck or dead: " + unknown.reason() + "."
+                    : slow + ". " + settling((Evidence.Proof) holder);
         }
     }
 
@@ -161,6 +240,10 @@ public sealed interface Finding {
                     ? settling(dead)
                     : "The last heartbeat was " + Ages.of(sinceHeartbeat) + " ago.";
         }
+    }
+
+    private static String notProven(Evidence.Suspicion suspicion) {
+        return "The holder has probably ended, but that is not proven: " + suspicion.reason() + ".";
     }
 
     private static String settling(Evidence.Proof proof) {

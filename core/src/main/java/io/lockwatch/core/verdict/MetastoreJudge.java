@@ -1,6 +1,6 @@
 package io.lockwatch.core.verdict;
 
-import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.witness.Evidence;
@@ -9,39 +9,64 @@ import io.lockwatch.events.EventData;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
 import java.time.Duration;
+import java.util.Optional;
 
 /** The verdicts of a metastore's locks and transactions. The first rule that fits wins. */
 public record MetastoreJudge(Policy policy) implements Judge {
+    /** A waiting Iceberg writer asks for its turn at least every 5 s, so one that has not asked for this long has stopped. */
+    public static final long POLLING = 10_000;
+
+    /** A suspicion often ends by itself, as when the exit is reported a moment after the pod's deletion. */
+    private static final long SUSPECT_PAGED_AFTER = 5_000;
+
     @Override
     public Finding judge(Situation situation) {
-        Claim claim = situation.claim();
-        Evidence evidence = situation.evidence();
-        long silence = situation.silence();
-        if (claim.isSystem()) {
-            return new Finding.MetastoresOwn(claim.subject().isTransaction());
+        if (situation.claim().isSystem()) {
+            return new Finding.MetastoresOwn(situation.claim().subject().isTransaction());
         }
         if (!situation.hasUsableHeartbeat()) {
             return new Finding.Unreadable(situation.flaw().orElseThrow());
         }
-        if (evidence instanceof Evidence.Proof proof && situation.untilSettled(policy) <= 0) {
-            return new Finding.ProvenDead(proof, claim.heartbeat());
+        return safeToRelease(situation).orElseGet(() -> withoutProof(situation));
+    }
+
+    /** The findings under which a release loses nothing: the holder is dead, holds nothing, or is fenced off. */
+    private Optional<Finding> safeToRelease(Situation situation) {
+        boolean fenced = situation.tables() == TableCheck.FENCED;
+        if (situation.evidence() instanceof Evidence.Proof proof
+                && (situation.untilSettled(policy) <= 0 || (fenced && needsNoSettleIfFenced(situation)))) {
+            return Optional.of(new Finding.ProvenDead(proof, situation.claim().heartbeat()));
         }
         if (untilStaleWaiter(situation) <= 0) {
-            return new Finding.StaleWaiter(silence);
+            return Optional.of(new Finding.StaleWaiter(situation.silence()));
         }
-        if (situation.tables() == TableCheck.FENCED && isOverdueIfFenced(situation)) {
-            return new Finding.Overdue(situation.now() - claim.heldSince().orElseThrow());
-        }
+        return fenced
+                ? overdueIfFenced(situation)
+                        .filter(unused -> situation.hasPollingWaiter().getAsBoolean())
+                : Optional.empty();
+    }
+
+    private Finding withoutProof(Situation situation) {
+        Evidence evidence = situation.evidence();
         if (evidence instanceof Evidence.Unknown holder && untilAbandoned(situation) <= 0) {
             return abandoned(situation, holder);
         }
+        if (evidence instanceof Evidence.Suspicion suspicion && untilSuspectIsPaged(situation) <= 0) {
+            return new Finding.Suspect(suspicion);
+        }
         if (untilStalled(situation) <= 0) {
-            return new Finding.Stalled(silence, evidence);
+            return new Finding.Stalled(situation.silence(), evidence);
+        }
+        // Writers with a bounded wait come and go. The incident must not end each time that the queue is empty.
+        if (untilSlowCommit(situation) <= 0
+                && (situation.lastVerdict() == Verdict.LONG_HOLD
+                        || situation.hasWaiter().getAsBoolean())) {
+            return new Finding.SlowCommit(heldFor(situation), evidence);
         }
         if (untilLongHold(situation) <= 0 && situation.hasWaiter().getAsBoolean()) {
-            return new Finding.LongHold(situation.now() - claim.heldSince().orElseThrow(), silence);
+            return new Finding.LongHold(heldFor(situation), situation.silence());
         }
-        return new Finding.Healthy(situation.now() - claim.heartbeat(), evidence);
+        return new Finding.Healthy(situation.now() - situation.claim().heartbeat(), evidence);
     }
 
     /** Silence is not death, however long it lasts. It frees only what is harmless to free, or what the user has asked for. */
@@ -59,15 +84,37 @@ public record MetastoreJudge(Policy policy) implements Judge {
 
     @Override
     public boolean dependsOnFence(Situation situation, Finding finding) {
-        return isOverdueIfFenced(situation)
+        if (needsNoSettleIfFenced(situation) && situation.untilSettled(policy) > 0) {
+            return true;
+        }
+        boolean freedByFence = overdueIfFenced(situation).isPresent()
                 || (finding instanceof Finding.Abandoned
                         && !policy.releasesAbandoned()
-                        && !situation.claim().subject().isTransaction()
-                        && situation.hasWaiter().getAsBoolean());
+                        && !situation.claim().subject().isTransaction());
+        return freedByFence && situation.hasWaiter().getAsBoolean();
     }
 
-    private boolean isOverdueIfFenced(Situation situation) {
-        return untilOverdue(situation) <= 0 && situation.hasWaiter().getAsBoolean();
+    /**
+     * The fence turns a dead writer's late call away, so there is nothing to wait for. Before Hive 4.0, though, the call
+     * could land first and make the next writer's commit fail, since those metastores hide that it was only a conflict.
+     */
+    private static boolean needsNoSettleIfFenced(Situation situation) {
+        return situation.evidence() instanceof Evidence.Proof proof
+                && !proof.byRuleOfThumb()
+                && situation.version() == HiveVersion.V4
+                && situation.claim().isIcebergCommit()
+                && !situation.claim().isWaiter();
+    }
+
+    private Optional<Finding> overdueIfFenced(Situation situation) {
+        if (untilOverdue(situation) <= 0) {
+            return Optional.of(new Finding.Overdue(heldFor(situation)));
+        }
+        return situation.evidence() instanceof Evidence.Suspicion suspicion
+                        && situation.eligible()
+                        && !situation.claim().isWaiter()
+                ? Optional.of(new Finding.FencedSuspect(suspicion))
+                : Optional.empty();
     }
 
     @Override
@@ -92,7 +139,9 @@ public record MetastoreJudge(Policy policy) implements Judge {
                     untilOverdue(situation),
                     untilAbandoned(situation),
                     untilWatchedLongEnough(situation),
+                    untilSuspectIsPaged(situation),
                     untilStalled(situation),
+                    untilSlowCommit(situation),
                     untilLongHold(situation)
                 }
                 : new long[] {Math.max(0, situation.claim().heartbeat()) - Situation.FUTURE_TOLERANCE - situation.now()
@@ -100,7 +149,30 @@ public record MetastoreJudge(Policy policy) implements Judge {
     }
 
     private long untilStaleWaiter(Situation situation) {
-        return situation.claim().isWaiter() ? policy.waiterSilence().toMillis() - situation.silence() : Ticker.NEVER;
+        if (!situation.claim().isWaiter()) {
+            return Ticker.NEVER;
+        }
+        long limit = policy.waiterSilence().toMillis();
+        boolean suspected = situation.evidence() instanceof Evidence.Suspicion
+                && situation.claim().isIcebergCommit();
+        return (suspected ? Math.min(limit, POLLING) : limit) - situation.silence();
+    }
+
+    /** A suspected waiter holds nothing. It pages nobody, and goes as a stale waiter. */
+    private static long untilSuspectIsPaged(Situation situation) {
+        if (situation.evidence() instanceof Evidence.Suspicion suspicion
+                && !situation.claim().isWaiter()) {
+            // A one-shot command has only just learned of every suspicion.
+            long since = situation.settleFrom() == SettleFrom.SIGHTING
+                    ? suspicion.since()
+                    : situation.claim().heartbeat();
+            return since + SUSPECT_PAGED_AFTER - situation.now();
+        }
+        return Ticker.NEVER;
+    }
+
+    private long untilSlowCommit(Situation situation) {
+        return situation.claim().isIcebergCommit() ? untilHeldFor(policy.commitHold(), situation) : Ticker.NEVER;
     }
 
     private long untilAbandoned(Situation situation) {
@@ -121,11 +193,15 @@ public record MetastoreJudge(Policy policy) implements Judge {
     }
 
     private long untilOverdue(Situation situation) {
-        return situation.mayGoOverdue() ? untilHeldFor(policy.fencedHold(), situation) : Ticker.NEVER;
+        return situation.eligible() ? untilHeldFor(policy.fencedHold(), situation) : Ticker.NEVER;
     }
 
     private long untilLongHold(Situation situation) {
         return untilHeldFor(policy.longHold(), situation);
+    }
+
+    private static long heldFor(Situation situation) {
+        return situation.now() - situation.claim().heldSince().orElseThrow();
     }
 
     private static long untilHeldFor(Duration length, Situation situation) {

@@ -10,7 +10,7 @@ import java.util.Optional;
  * @param unseenSettle takes the place of {@code settle} where lockwatch cannot look for a late call
  * @param abandonAfter empty for never
  * @param releasesAbandoned the user has written a duration for it, and so accepts that silence alone frees a lock
- * @param unprovenPerMinute the budget for releases without a proof of death
+ * @param unprovenPerMinute the budget for releases that neither a proof nor the fence makes safe
  */
 public record Policy(
         Duration silence,
@@ -22,6 +22,7 @@ public record Policy(
         boolean releasesAbandoned,
         int unprovenPerMinute,
         Duration fencedHold,
+        Duration commitHold,
         Duration clientHeartbeat) {
     public static final Policy DEFAULT = new Policy(
             Duration.ofMinutes(5),
@@ -33,6 +34,7 @@ public record Policy(
             false,
             10,
             Duration.ofSeconds(15),
+            Duration.ofSeconds(30),
             Duration.ofMinutes(4));
 
     public Duration settleFor(TableCheck tables) {

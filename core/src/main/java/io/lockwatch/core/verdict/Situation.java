@@ -1,9 +1,11 @@
 package io.lockwatch.core.verdict;
 
 import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.witness.Evidence;
+import io.lockwatch.events.Verdict;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -15,7 +17,8 @@ import java.util.function.BooleanSupplier;
  * @param watchedSince from when this process has been watching without a break
  * @param hasWaiter whether another lock waits for it; this is costly, and asked only if the answer matters
  * @param hasPollingWaiter whether one of those waiters has just asked for its turn, and so is alive
- * @param mayGoOverdue it is an Iceberg commit lock on a table under {@code release-overdue}
+ * @param eligible it is an Iceberg commit lock whose holder, if it lives, takes no harm from losing it behind the fence
+ * @param lastVerdict what the previous review found
  */
 public record Situation(
         Claim claim,
@@ -26,7 +29,9 @@ public record Situation(
         long watchedSince,
         BooleanSupplier hasWaiter,
         BooleanSupplier hasPollingWaiter,
-        boolean mayGoOverdue,
+        boolean eligible,
+        Verdict lastVerdict,
+        HiveVersion version,
         TableCheck tables,
         SettleFrom settleFrom) {
     /** The database's clock is only estimated between two reads. */

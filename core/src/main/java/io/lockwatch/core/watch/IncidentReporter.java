@@ -33,6 +33,8 @@ final class IncidentReporter {
             Judged judged = judged();
             return judged.verdict() == zombie.verdict()
                     && judged.action() == zombie.action()
+                    // Release 0.1 wrote no cause.
+                    && (judged.cause() == null || judged.cause().equals(zombie.cause()))
                     && judged.holder().liveness()
                             == zombie.situation().evidence().liveness()
                     && description.queuesBehindAnother() == zombie.queued();

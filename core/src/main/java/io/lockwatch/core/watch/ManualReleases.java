@@ -47,7 +47,10 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
                                 holder.claim().locks().stream().anyMatch(lock -> lock.id() == request.lockId()));
             }
             boolean evidenceIsFresh = request.force() || hasFreshEvidence(found);
-            found = withTables(found, request.force());
+            if (found.isPresent()) {
+                // Even a forced release looks, since the fence has to know of a holder that may wake behind it.
+                found = new LateCalls(board, source).judgeAgain(found.get());
+            }
             return found.isEmpty()
                     ? new ReleaseResult.Gone()
                     : releaseIfAllowed(found.get(), request, reported, evidenceIsFresh);
@@ -85,10 +88,6 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
                 || board.health().witness().refresh();
     }
 
-    private Optional<Assessment> withTables(Optional<Assessment> found, boolean force) throws SourceException {
-        return found.isEmpty() || force ? found : new LateCalls(board, source).judgeAgain(found.get());
-    }
-
     private ReleaseResult releaseIfAllowed(
             Assessment lock, ReleaseRequest request, Reported reported, boolean evidenceIsFresh)
             throws SourceException, IOException {
@@ -101,9 +100,7 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
         if (refusal.isEmpty() && method instanceof ReleaseMethod.Possible possible) {
             EventData description = Owners.addTo(board.describe(lock), lock, source);
             return carryOut(
-                    lock.claim().subject(),
-                    possible,
-                    description.because(request.reason()).askedBy(request.caller()));
+                    lock, possible, description.because(request.reason()).askedBy(request.caller()));
         }
         return new ReleaseResult.Refused(refusal.orElseThrow());
     }
@@ -150,7 +147,7 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
                     "It is " + lock.verdict().wireName() + ". " + lock.finding().why() + advice);
         }
         return (evidenceIsFresh ? lock.conditions() : lock.conditions().and(Withheld.BLIND))
-                .against(lock.verdict(), lock.situation().tables()).stream()
+                .against(lock.finding(), lock.situation().tables()).stream()
                         .filter(doubt -> doubt.castsDoubt() && !(doubt == Withheld.CLOCK_SHIFT && clockIsVouchedFor))
                         .findFirst()
                         .map(doubt -> "It looks " + lock.verdict().wireName() + ", but " + doubt.explanation() + "."
@@ -165,9 +162,10 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
                 && (earlier.withheld() == null || earlier.withheld().compareTo(Withheld.CLOCK_SHIFT) > 0);
     }
 
-    private ReleaseResult carryOut(Subject subject, ReleaseMethod.Possible method, EventData description)
+    private ReleaseResult carryOut(Assessment lock, ReleaseMethod.Possible method, EventData description)
             throws SourceException, IOException {
-        Releaser.Attempt attempt = releaser.release(subject, method, description);
+        Subject subject = lock.claim().subject();
+        Releaser.Attempt attempt = releaser.release(subject, method, lock.leansOnFence(), description);
         Releaser.Outcome outcome = attempt.outcome();
         if (outcome == Releaser.Outcome.UNKNOWN) {
 

@@ -79,7 +79,7 @@ final class Reviewer {
             if (zombie.isReleasable()
                     && source.releaseMethod(zombie.stored()) instanceof ReleaseMethod.Possible method
                     && passesLastCheck(subject, zombie)) {
-                release(subject, method, description);
+                release(zombie, method, description);
             }
         }
         retryAfterPause(subject);
@@ -121,7 +121,9 @@ final class Reviewer {
             return false;
         }
         boolean stillReleasable = judgeWithTables(subject)
-                .filter(now -> now.isReleasable() && now.verdict() == zombie.verdict())
+                .filter(now -> now.isReleasable()
+                        && now.verdict() == zombie.verdict()
+                        && now.leansOnFence() == zombie.leansOnFence())
                 .isPresent();
         if (!stillReleasable) {
             board.reviews().add(subject, 0);
@@ -136,11 +138,12 @@ final class Reviewer {
         }
     }
 
-    private void release(Subject subject, ReleaseMethod.Possible method, EventData description) throws IOException {
+    private void release(Assessment zombie, ReleaseMethod.Possible method, EventData description) throws IOException {
+        Subject subject = zombie.claim().subject();
         // Counted beforehand, so that an exception is a failure too. A subject that is gone is forgotten.
         failures.add(subject);
-        Releaser.Outcome outcome =
-                releaser.release(subject, method, description).outcome();
+        Releaser.Outcome outcome = releaser.release(subject, method, zombie.leansOnFence(), description)
+                .outcome();
         if (outcome == Releaser.Outcome.RELEASED) {
             board.drop(subject);
             closer.released(subject);

@@ -22,12 +22,22 @@ public sealed interface Evidence {
     /**
      * Every process that could be the holder was seen to end. Times are on the database's clock.
      *
+     * @param cause a stable name, such as {@code container-exited}
      * @param ending a clause such as "was OOMKilled"
      * @param finishedAt when the platform says that it ended
      * @param seenAt when lockwatch saw the last of those processes end
      * @param exitedBy when that process had ended at the latest
+     * @param byRuleOfThumb a process that runs on was ruled out only by how soon after its start it would have had to lock
      */
-    record Proof(Workload workload, String ending, long finishedAt, long seenAt, long exitedBy) implements Evidence {
+    record Proof(
+            Workload workload,
+            String cause,
+            String ending,
+            long finishedAt,
+            long seenAt,
+            long exitedBy,
+            boolean byRuleOfThumb)
+            implements Evidence {
         @Override
         public Liveness liveness() {
             return Liveness.DEAD;
@@ -51,8 +61,13 @@ public sealed interface Evidence {
         }
     }
 
-    /** The holder has probably ended, but nobody saw that. */
-    record Suspicion(Workload workload, String reason) implements Unknown {}
+    /**
+     * The holder has probably ended, but nobody saw that.
+     *
+     * @param cause a stable name, such as {@code node-lost}
+     * @param since when lockwatch learned of it, on the database's clock
+     */
+    record Suspicion(Workload workload, String cause, String reason, long since) implements Unknown {}
 
     /** Nothing speaks for or against the holder. */
     record None(@Nullable Workload workload, String reason) implements Unknown {}

@@ -62,7 +62,8 @@ public final class Tables {
                 .add(
                         "expires_at:TIMESTAMP",
                         row -> row.redisson().map(RedissonLock::expiresAt).orElse(null))
-                .addVerdict(row -> Optional.of(row.lock()));
+                .addVerdict(row -> Optional.of(row.lock()))
+                .addEvidence(row -> Optional.of(row.lock()));
         return new Table<>(
                 "locks",
                 "One row for each target of each lock",
@@ -79,7 +80,8 @@ public final class Tables {
                 .add("started_at:TIMESTAMP", Transaction::startedAt)
                 .add("last_heartbeat:TIMESTAMP", Transaction::lastHeartbeat)
                 .add("locks", txn -> ids(txn.locks()))
-                .addVerdict(Optional::of);
+                .addVerdict(Optional::of)
+                .addEvidence(Optional::of);
         return new Table<>("transactions", "The open transactions", Readings::transactions, fields.all());
     }
 
@@ -101,7 +103,8 @@ public final class Tables {
                 .add("failure", event -> event.data().failure())
                 .add("lost:INT", event -> event.data().lost())
                 .add("overwritten", event -> event.data().overwritten())
-                .add("overwritten_by", event -> event.data().by());
+                .add("overwritten_by", event -> event.data().by())
+                .addEvidence(event -> event.data().judged());
         return new Table<>("events", "The journal's newest events", Readings::events, fields.all());
     }
 
@@ -140,6 +143,11 @@ public final class Tables {
                     .addOf(subject, "action", Judged::action)
                     .addOf(subject, "withheld", Judged::withheld)
                     .addOf(subject, "why", Judged::why);
+        }
+
+        /** These come last in each table, so that the columns of release 0.1 keep their positions. */
+        Fields<T> addEvidence(Function<T, Optional<Judged>> subject) {
+            return addOf(subject, "cause", Judged::cause).addOf(subject, "certainty", Judged::certainty);
         }
 
         List<Field<T>> all() {

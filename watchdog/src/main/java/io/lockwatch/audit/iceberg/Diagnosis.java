@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record Diagnosis(Loss loss, @Nullable String current, List<String> madeGood, boolean open, Recovery recovery) {
     /**
+     * What the command was asked.
+     *
      * @param current the table's current metadata file, if the caller knows it
      * @param decided whether a person wants the script in spite of the doubts
      */

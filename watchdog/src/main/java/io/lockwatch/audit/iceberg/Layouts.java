@@ -1,9 +1,10 @@
 package io.lockwatch.audit.iceberg;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * A table's schemas and partition specs, by id. Data files refer to columns and specs by id, and two writers on one base

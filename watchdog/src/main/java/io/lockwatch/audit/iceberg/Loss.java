@@ -1,7 +1,6 @@
 package io.lockwatch.audit.iceberg;
 
 import io.lockwatch.audit.iceberg.Metadata.Trait;
-import io.lockwatch.source.hive.commits.MetadataName;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

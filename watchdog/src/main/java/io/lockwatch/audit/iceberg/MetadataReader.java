@@ -1,7 +1,5 @@
 package io.lockwatch.audit.iceberg;
 
-import java.util.HashMap;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
@@ -17,6 +15,7 @@ import java.io.CharConversionException;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -98,15 +97,21 @@ final class MetadataReader {
                 .map(entry -> MetadataName.of(entry.path("metadata-file").asText()))
                 .toList();
         return new Metadata(
-                location, file.path("table-uuid").asText(), snapshots, ancestors, MetadataSettings.of(file), refs(file), Layouts.of(file));
+                location,
+                file.path("table-uuid").asText(),
+                snapshots,
+                ancestors,
+                MetadataSettings.of(file),
+                refs(file),
+                Layouts.of(file));
     }
 
     private static Map<String, String> refs(JsonNode file) {
         Map<String, String> refs = new HashMap<>();
         file.path("refs")
                 .properties()
-                .forEach(ref ->
-                        refs.put(ref.getKey(), ref.getValue().path("snapshot-id").asText()));
+                .forEach(ref -> refs.put(
+                        ref.getKey(), ref.getValue().path("snapshot-id").asText()));
         // Old writers know no refs.
         if (file.path("current-snapshot-id").asLong(-1) != -1) {
             refs.put("main", file.path("current-snapshot-id").asText());

@@ -16,6 +16,8 @@ public record Recovery(List<String> decisions, List<Step> steps) {
     static final Recovery NONE = new Recovery(List.of(), List.of());
 
     /**
+     * One thing to do.
+     *
      * @param name {@code keep-files}, {@code name-table}, {@code compare}, {@code decide}, {@code recover} or {@code close}
      * @param code what to paste into spark-shell
      */
@@ -66,10 +68,14 @@ public record Recovery(List<String> decisions, List<Step> steps) {
         }
         String name = script.get().table().sql();
         if (request.table().isEmpty()) {
-            add("name-table", "The name " + name + " is that of the table's folder. If it is wrong, add --table DB.TABLE.");
+            add(
+                    "name-table",
+                    "The name " + name + " is that of the table's folder. If it is wrong, add --table DB.TABLE.");
         }
         if (request.catalog().isEmpty()) {
-            add("name-table", "Spark will look for " + name + " in its current catalog. For another, add --catalog NAME.");
+            add(
+                    "name-table",
+                    "Spark will look for " + name + " in its current catalog. For another, add --catalog NAME.");
         }
     }
 
@@ -85,7 +91,9 @@ public record Recovery(List<String> decisions, List<Step> steps) {
     private void offerScript(
             SparkScript script, AppendPlan appends, ChangePlan changes, Metadata current, boolean decided) {
         if (!appends.doubts().isEmpty() && !decided) {
-            add("decide", "Once that is decided, add --decided for a script that restores " + scope(appends, changes) + ".");
+            add(
+                    "decide",
+                    "Once that is decided, add --decided for a script that restores " + scope(appends, changes) + ".");
             return;
         }
         steps.add(new Step(

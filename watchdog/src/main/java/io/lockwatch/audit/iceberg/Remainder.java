@@ -41,7 +41,8 @@ record Remainder(List<TableSnapshot> snapshots, List<Change> changes, List<Strin
         }
         for (Change change : loss.changes()) {
             if (isMadeAgain(change, fork.overwritten(), current)) {
-                remainder.madeGood.add("The change to " + change.kind() + " " + change.name() + " has been made again.");
+                remainder.madeGood.add(
+                        "The change to " + change.kind() + " " + change.name() + " has been made again.");
             } else {
                 remainder.changes.add(change);
             }

@@ -1,16 +1,15 @@
 package io.lockwatch.audit.iceberg;
 
-import java.util.List;
-import java.util.regex.Pattern;
-import software.amazon.awssdk.core.exception.SdkException;
-
 import java.io.FilterInputStream;
 import java.io.InputStream;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import software.amazon.awssdk.core.ResponseInputStream;
 import software.amazon.awssdk.core.exception.SdkClientException;
+import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.http.urlconnection.UrlConnectionHttpClient;
 import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.regions.providers.AwsProfileRegionProvider;
@@ -48,8 +47,8 @@ final class S3Objects implements FileStore, AutoCloseable {
     @Override
     public InputStream open(String location) throws MetadataException {
         try {
-            ResponseInputStream<?> content =
-                    client.getObject(request -> request.bucket(bucketOf(location)).key(keyOf(location)));
+            ResponseInputStream<?> content = client.getObject(
+                    request -> request.bucket(bucketOf(location)).key(keyOf(location)));
             return new FilterInputStream(content) {
                 /** The SDK's own would first download the rest of a file that has been refused. */
                 @Override
@@ -93,12 +92,12 @@ final class S3Objects implements FileStore, AutoCloseable {
             };
         }
         return String.valueOf(e.getMessage()).contains("Unable to load credentials")
-                    ? new MetadataException("There are no AWS credentials for " + location
-                            + ". Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE.")
-                    : new MetadataException(
-                            "S3 cannot be reached for " + location
-                                    + ". Check the bucket's name, the network and --s3-endpoint.",
-                            true);
+                ? new MetadataException("There are no AWS credentials for " + location
+                        + ". Set AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY, or AWS_PROFILE.")
+                : new MetadataException(
+                        "S3 cannot be reached for " + location
+                                + ". Check the bucket's name, the network and --s3-endpoint.",
+                        true);
     }
 
     private static String bucketOf(String location) {

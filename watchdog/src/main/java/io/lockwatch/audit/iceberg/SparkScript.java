@@ -72,8 +72,8 @@ record SparkScript(SparkName table, Fork fork) {
 
     String closeByHand() {
         String key = Marks.ofLoss(fork.overwritten()).replace("\\", "\\\\").replace("'", "\\'");
-        return "spark.sql("
-                + literal("ALTER TABLE " + table.sql() + " SET TBLPROPERTIES ('" + key + "' = 'by hand')") + ")";
+        return "spark.sql(" + literal("ALTER TABLE " + table.sql() + " SET TBLPROPERTIES ('" + key + "' = 'by hand')")
+                + ")";
     }
 
     static String view(Metadata file) {

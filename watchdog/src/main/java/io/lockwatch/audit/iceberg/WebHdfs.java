@@ -1,5 +1,7 @@
 package io.lockwatch.audit.iceberg;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
@@ -17,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Reads {@code hdfs://} locations through the NameNode's REST interface, which redirects a read to a DataNode. */
 final class WebHdfs implements FileStore {
@@ -136,8 +137,9 @@ final class WebHdfs implements FileStore {
             return new MetadataException(location + " does not exist, or is a folder. Check the path.");
         }
         if (body.contains("AccessControlException") || status == HttpURLConnection.HTTP_UNAUTHORIZED) {
-            return new MetadataException("Access to " + location
-                    + " is denied. Set HADOOP_USER_NAME to a user who may read it, or run kinit where HDFS has Kerberos.");
+            return new MetadataException(
+                    "Access to " + location
+                            + " is denied. Set HADOOP_USER_NAME to a user who may read it, or run kinit where HDFS has Kerberos.");
         }
         return new MetadataException(serverOf(connection) + " answered " + status, true);
     }

@@ -1,11 +1,11 @@
 package io.lockwatch.source.hive;
-import io.lockwatch.source.hive.jdbc.Fence;
 
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.source.hive.jdbc.Dialect;
+import io.lockwatch.source.hive.jdbc.Fence;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.source.hive.mysql.MySqlDialect;
 import io.lockwatch.source.hive.postgres.PostgresDialect;

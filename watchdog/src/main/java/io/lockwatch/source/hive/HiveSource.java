@@ -109,8 +109,12 @@ public class HiveSource implements Source {
 
     private ReleaseMethod delete(LockRequest judged) {
         return database.isPresent()
-                ? new ReleaseMethod.Possible(holderMayWake -> database.get().deleteIfUnchanged(judged), true)
-                : new ReleaseMethod.Possible(holderMayWake -> thrift().deleteIfUnchanged(judged), false);
+                ? new ReleaseMethod.Possible(
+                        leansOnFence -> leansOnFence
+                                ? database.get().deleteBehindFence(judged)
+                                : database.get().deleteIfUnchanged(judged),
+                        true)
+                : new ReleaseMethod.Possible(leansOnFence -> thrift().deleteIfUnchanged(judged), false);
     }
 
     /**
@@ -119,7 +123,7 @@ public class HiveSource implements Source {
      */
     private ReleaseMethod abort(TxnRow judged) {
         return hasThrift
-                ? new ReleaseMethod.Possible(holderMayWake -> thrift().abortIfUnchanged(judged), database.isPresent())
+                ? new ReleaseMethod.Possible(leansOnFence -> thrift().abortIfUnchanged(judged), database.isPresent())
                 : new ReleaseMethod.Impossible(
                         Withheld.NEEDS_THRIFT,
                         "It belongs to transaction " + judged.id() + ", and " + Withheld.NEEDS_THRIFT.explanation()

@@ -92,6 +92,8 @@ record RedissonClaim(KeyLock lock) implements StandaloneLock {
                         latest.kind(),
                         latest.holders().stream().limit(HOLDERS_SHOWN).toList(),
                         lock.isRenewed(),
-                        latest.expiresAt() == Ticker.NEVER ? null : Instant.ofEpochMilli(latest.expiresAt())));
+                        latest.expiresAt() == Ticker.NEVER ? null : Instant.ofEpochMilli(latest.expiresAt())),
+                ruling.cause(),
+                ruling.certainty());
     }
 }

@@ -95,7 +95,7 @@ public final class RedissonSource implements Source {
 
     @Override
     public ReleaseMethod releaseMethod(Claim judged) {
-        return new ReleaseMethod.Possible(holderMayWake -> deleteIfUnchanged(RedissonClaim.lockOf(judged)), true);
+        return new ReleaseMethod.Possible(leansOnFence -> deleteIfUnchanged(RedissonClaim.lockOf(judged)), true);
     }
 
     @Override

@@ -9,6 +9,7 @@ import java.net.URISyntaxException;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.redisson.client.codec.StringCodec;
 import org.redisson.config.BaseConfig;
 import org.redisson.config.BaseMasterSlaveServersConfig;
 import org.redisson.config.Config;
@@ -38,7 +39,11 @@ final class RedissonConfig {
 
     Config build() {
         // A lease that a failover loses is simply taken again, so nothing waits for Redis's own replicas.
-        Config config = new Config().setThreads(2).setNettyThreads(2).setCheckLockSyncedSlaves(false);
+        Config config = new Config()
+                .setThreads(2)
+                .setNettyThreads(2)
+                .setCheckLockSyncedSlaves(false)
+                .setCodec(StringCodec.INSTANCE);
         String userInfo = urls.get(0).getUserInfo();
         if (userInfo != null) {
             String[] login = userInfo.split(":", 2);

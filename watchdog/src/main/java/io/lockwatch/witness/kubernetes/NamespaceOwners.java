@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
 /** Asks for a namespace's owner when it is needed. The permission is optional, and a slow answer holds up no release for long. */
 public final class NamespaceOwners {
     private static final long FRESH_FOR = 10_000;
-    private static final long PATIENCE = 300;
+    private static final long LONGEST_WAIT = 300;
     private static final int LIMIT = 10_000;
 
     private record Lookup(long askedAt, CompletableFuture<Optional<String>> answer, Optional<String> earlier) {
@@ -37,10 +37,10 @@ public final class NamespaceOwners {
 
     public Optional<String> of(String namespace) {
         Lookup lookup = lookUp(namespace);
-        long patience = Math.max(0, lookup.askedAt() + PATIENCE - ticker.millis());
+        long waitLeft = Math.max(0, lookup.askedAt() + LONGEST_WAIT - ticker.millis());
         return lookup.answer()
                 .copy()
-                .completeOnTimeout(lookup.earlier(), patience, TimeUnit.MILLISECONDS)
+                .completeOnTimeout(lookup.earlier(), waitLeft, TimeUnit.MILLISECONDS)
                 .join();
     }
 

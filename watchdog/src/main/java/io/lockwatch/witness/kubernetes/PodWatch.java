@@ -15,7 +15,7 @@ import org.slf4j.LoggerFactory;
 
 /** Keeps the index up to date with the pods and the nodes, and marked as blind whenever it may have missed a pod. */
 public final class PodWatch {
-    private static final Duration REFRESH_PATIENCE = Duration.ofSeconds(4);
+    private static final Duration REFRESH_TIMEOUT = Duration.ofSeconds(4);
 
     /** The releases of one burst share a refresh. */
     private static final long FRESH_MILLIS = 2_000;
@@ -60,7 +60,7 @@ public final class PodWatch {
         List<CompletableFuture<Boolean>> answers = podWatches.values().stream()
                 .map(watch -> watch.refresh()
                         .copy()
-                        .completeOnTimeout(false, REFRESH_PATIENCE.toMillis(), TimeUnit.MILLISECONDS))
+                        .completeOnTimeout(false, REFRESH_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS))
                 .toList();
         boolean fresh = answers.stream().allMatch(CompletableFuture::join);
         if (fresh) {

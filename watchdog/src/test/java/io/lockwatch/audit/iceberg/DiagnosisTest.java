@@ -1,5 +1,8 @@
 package io.lockwatch.audit.iceberg;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -11,10 +14,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** When the audit prints a script, and when it takes a loss for made good. {@code load-tests/run recovery} runs the scripts. */
 class DiagnosisTest {
@@ -162,7 +161,9 @@ class DiagnosisTest {
         TableVersion survivor = base.append(30);
         TableVersion now = survivor.append(31);
         recovered(base.append(50));
-        lost.append(22).append(23).commit(next -> next.withArrayProperty("metadata-log").set(3, next.objectNode()));
+        lost.append(22)
+                .append(23)
+                .commit(next -> next.withArrayProperty("metadata-log").set(3, next.objectNode()));
         now.commit(next -> next.put("table-uuid", "another"));
         Files.writeString(now.append(32).file(), "{");
 
@@ -190,7 +191,8 @@ class DiagnosisTest {
 
     @Test
     void onlyNewColumnsAndUntouchedPropertiesAreMadeAgain() {
-        TableVersion overwritten = base.columns("id", "price").set("token", "s3cret").set("owner", "ann");
+        TableVersion overwritten =
+                base.columns("id", "price").set("token", "s3cret").set("owner", "ann");
         TableVersion survivor = base.set("owner", "bob");
 
         Diagnosis found = audit(overwritten, survivor);
@@ -225,7 +227,8 @@ class DiagnosisTest {
     void webHdfsIsOnTheLocationsHostUnlessItIsNamed() throws MetadataException {
         WebHdfs hdfs = new WebHdfs(List.of(), Optional.empty());
 
-        assertThat(hdfs.addressesFor("hdfs://namenode:8020/t/1.json")).containsExactly(URI.create("http://namenode:9870"));
+        assertThat(hdfs.addressesFor("hdfs://namenode:8020/t/1.json"))
+                .containsExactly(URI.create("http://namenode:9870"));
         assertThatThrownBy(() -> hdfs.addressesFor("hdfs:///t/1.json")).hasMessageContaining("--webhdfs");
     }
 

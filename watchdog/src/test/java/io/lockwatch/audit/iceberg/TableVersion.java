@@ -85,8 +85,8 @@ record TableVersion(Path file, ObjectNode json) {
     }
 
     private static TableVersion write(Path folder, ObjectNode json) {
-        Path file = folder.resolve("%05d-%s.metadata.json"
-                .formatted(json.path("metadata-log").size(), UUID.randomUUID()));
+        Path file = folder.resolve(
+                "%05d-%s.metadata.json".formatted(json.path("metadata-log").size(), UUID.randomUUID()));
         try {
             Files.writeString(file, json.toString());
             Files.setLastModifiedTime(file, FileTime.from(Instant.ofEpochSecond(CLOCK.incrementAndGet())));

@@ -44,7 +44,8 @@ class BatchCodecTest {
     @Test
     void readsEachRecordThatRelease01WroteWhole() {
         assertThat(Release01.records("changes")).hasSize(15).allSatisfy(record -> {
-            String rewritten = BatchCodec.encode(BatchCodec.decode(record.value()).orElseThrow());
+            String rewritten =
+                    BatchCodec.encode(BatchCodec.decode(record.value()).orElseThrow());
 
             assertThat(Release01.values(Release01.parse(rewritten)))
                     .containsAllEntriesOf(Release01.values(Release01.parse(record.value())));

@@ -51,7 +51,7 @@ final class RedisWorld extends World {
     @Override
     public ReleaseMethod releaseMethod(Claim judged) {
         return new ReleaseMethod.Possible(
-                holderMayWake -> delete(RedissonClaim.lockOf(judged).latest()), true);
+                leansOnFence -> delete(RedissonClaim.lockOf(judged).latest()), true);
     }
 
     @Override

@@ -23,7 +23,8 @@ class StoredPodsTest {
               {"kind": "exited", %s, "startedAt": 10000, "seenAt": 20500, "lockedUntil": 19000,
                "exit": {"startedAt": 10000, "finishedAt": 20000, "reason": "Error", "exitCode": 137, "id": "c1"}},
               {"kind": "evicted", %s, "startedAt": 30000, "evictedAt": 40000, "seenAt": 41000},
-              {"kind": "unproven", %s, "startedAt": 50000, "endedBy": 9223372036854775807, "doubt": "vanished",
+              {"kind": "unproven", %s, "startedAt": 50000, "endedBy": 9223372036854775807,
+               "doubt": {"cause": "force-deleted", "clause": "vanished", "seenAt": 60000},
                "goneAt": 60000, "reaped": true}]}]}
             """.formatted(CONTAINER.formatted("a"), CONTAINER.formatted("b"), CONTAINER.formatted("c"));
 

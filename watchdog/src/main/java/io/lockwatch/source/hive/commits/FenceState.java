@@ -1,8 +1,9 @@
 package io.lockwatch.source.hive.commits;
+
+import io.lockwatch.events.WireNamed;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.lockwatch.events.WireNamed;
 
 /**
  * What is installed of the commit fence.
@@ -13,7 +14,12 @@ import io.lockwatch.events.WireNamed;
  * @param detail a sentence for people, with the fix unless it is proven
  */
 public record FenceState(
-        Kind state, int version, @Nullable Instant provenAt, List<String> exempt, @Nullable Long refused, String detail) {
+        Kind state,
+        int version,
+        @Nullable Instant provenAt,
+        List<String> exempt,
+        @Nullable Long refused,
+        String detail) {
     /** Only a proven fence counts. */
     public enum Kind implements WireNamed {
         ABSENT,

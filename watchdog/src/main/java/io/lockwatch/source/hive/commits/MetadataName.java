@@ -27,6 +27,11 @@ public record MetadataName(String text) {
         return isNumbered() && other.isNumbered() ? OptionalInt.of(version() - other.version()) : OptionalInt.empty();
     }
 
+    /** Whether the fence lets a table go from that file to this one. It judges only numbered names that differ. */
+    public boolean passesFenceAfter(MetadataName current) {
+        return equals(current) || versionsAfter(current).orElse(1) == 1;
+    }
+
     private int version() {
         return Integer.parseInt(text.substring(0, text.indexOf('-')));
     }

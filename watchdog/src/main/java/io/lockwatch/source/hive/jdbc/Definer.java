@@ -1,4 +1,5 @@
 package io.lockwatch.source.hive.jdbc;
+
 import io.lockwatch.config.ConfigException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -4,6 +4,7 @@ import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.source.SourceException;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.OptionalLong;
 
 /** What differs between the databases. */
@@ -61,6 +62,9 @@ public interface Dialect {
 
     /** The statement that gives the user those privileges on that table. */
     String grant(OpenConnection link, DatabaseLogin login, String privileges, String table);
+
+    /** The statement that lets the user stream changes, if it may not. */
+    Optional<String> missingStreamGrant(OpenConnection link, DatabaseLogin login) throws SQLException;
 
     FenceDialect fence();
 }

@@ -1,16 +1,17 @@
 package io.lockwatch.source.hive.jdbc;
-import io.lockwatch.source.hive.commits.FenceState;
-import java.util.stream.Collectors;
+
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.source.SourceException;
+import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.jdbc.FenceLog.ReleasedHolder;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.sql.SQLException;
-import io.lockwatch.core.source.SourceException;
+import java.util.stream.Collectors;
 
-import io.lockwatch.source.hive.jdbc.FenceLog.ReleasedHolder;
 /** Installs, changes and removes the fence. Every step can be repeated, and a half-done one harms no commit. */
 public final class Fence implements AutoCloseable {
     /** Of its DDL, on every database. */
@@ -75,7 +76,8 @@ public final class Fence implements AutoCloseable {
             connection.execute(dialect.fence().lockReleases());
             // A holder's swap names its table, so it would also hit a new table of the old name.
             List<ReleasedHolder> holders = log(connection).holdersThatMayWake().stream()
-                    .filter(holder -> !force && (ids.contains(holder.tableId()) || table.equalsIgnoreCase(holder.table())))
+                    .filter(holder ->
+                            !force && (ids.contains(holder.tableId()) || table.equalsIgnoreCase(holder.table())))
                     .toList();
             if (holders.isEmpty()) {
                 setExempt(connection, ids, true);
@@ -100,9 +102,10 @@ public final class Fence implements AutoCloseable {
     /** Unless forced, it changes nothing if it returns holders that may wake. */
     public List<ReleasedHolder> remove(boolean force) throws SourceException {
         return change(connection -> {
-            List<ReleasedHolder> holders = !force && reader(connection).visibleTables().contains(FenceLog.TABLE)
-                    ? log(connection).holdersThatMayWake()
-                    : List.of();
+            List<ReleasedHolder> holders =
+                    !force && reader(connection).visibleTables().contains(FenceLog.TABLE)
+                            ? log(connection).holdersThatMayWake()
+                            : List.of();
             if (holders.isEmpty()) {
                 // The script looks again under a lock, for a holder that is released at this moment.
                 runRemoval(connection, dialect.fence().removal(connection, login, force));
@@ -119,7 +122,7 @@ public final class Fence implements AutoCloseable {
     public static SourceException busy() {
         return new SourceException(
                 SourceException.Kind.UNREACHABLE,
-                "An open transaction is using TABLE_PARAMS, and waiting for it would hold up the metastore."
+                "An open transaction is using TABLE_PARAMS or a table of the fence, and waiting for it would hold up the metastore."
                         + " Run the command again; if that keeps failing, look for a backup or a long query.");
     }
 
@@ -140,7 +143,9 @@ public final class Fence implements AutoCloseable {
         if (dropped(done).isEmpty()) {
             return "Nothing was removed.";
         }
-        return (dropped(toDo).contains("trigger ") ? "The fence is partly removed." : "The fence no longer checks commits.")
+        return (dropped(toDo).contains("trigger ")
+                        ? "The fence is partly removed."
+                        : "The fence no longer checks commits.")
                 + " Gone: " + dropped(done) + ". Left: " + dropped(toDo) + ".";
     }
 
@@ -153,10 +158,10 @@ public final class Fence implements AutoCloseable {
 
     private List<Long> idsOf(OpenConnection connection, String table) throws SQLException {
         String[] name = table.split("\\.", 2);
-        List<Long> ids = connection.query(
-                "SELECT t.\"TBL_ID\"" + TableRows.TABLES + TableRows.NAMED, row -> row.number("TBL_ID"), name[0], name[1]);
+        List<Long> ids = new TableRows(connection, dialect).idsOf(name[0], name[1]);
         if (ids.isEmpty()) {
-            throw new ConfigException("The metastore has no table " + table + ". Give the name that the table has now.");
+            throw new ConfigException(
+                    "The metastore has no table " + table + ". Give the name that the table has now.");
         }
         return ids;
     }

@@ -1,15 +1,16 @@
 package io.lockwatch.source.hive.jdbc;
+
 import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.source.SourceException;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
-import java.sql.SQLException;
-import io.lockwatch.core.source.SourceException;
 
 /** What differs between the databases about the fence. */
 public interface FenceDialect {
     /** What a look at the triggers on TABLE_PARAMS shows. */
     sealed interface Triggers {
-        /** @param digest their number, a colon and a checksum */
+        /** The digest is their number, a colon and a checksum. */
         record Found(String digest) implements Triggers {}
 
         /** They have been removed, or were left out of a backup. */
@@ -34,7 +35,8 @@ public interface FenceDialect {
     String lockReleases();
 
     /** The statements that install the fence, or mend or upgrade the one that is there. */
-    List<String> installation(OpenConnection connection, DatabaseLogin login, Optional<Definer> definer) throws SQLException;
+    List<String> installation(OpenConnection connection, DatabaseLogin login, Optional<Definer> definer)
+            throws SQLException;
 
     List<String> removal(OpenConnection connection, DatabaseLogin login, boolean force) throws SQLException;
 

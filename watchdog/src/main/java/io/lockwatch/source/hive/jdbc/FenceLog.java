@@ -1,12 +1,13 @@
 package io.lockwatch.source.hive.jdbc;
-import java.time.temporal.ChronoUnit;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.List;
+
 import io.lockwatch.core.locks.LockRow;
-import java.util.Optional;
 import io.lockwatch.events.text.Printable;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
 
 /** The fence's own record in the metastore's database: its version, its proof, and the holders released behind it. */
 public record FenceLog(OpenConnection connection, Dialect dialect) {
@@ -45,6 +46,12 @@ public record FenceLog(OpenConnection connection, Dialect dialect) {
         long now = now();
         connection.update(INSERT, "proof", now, 0, 0, "", digest);
         connection.update("DELETE FROM " + TABLE + " WHERE KIND = 'proof' AND NOTED_AT <> ?", now);
+    }
+
+    /** Fails if the user may not note a release. It changes nothing, and works on a read-only server. */
+    void tryWriting() throws SQLException {
+        connection.execute("EXPLAIN INSERT INTO " + TABLE + " VALUES ('', 0, 0, 0, '', '')");
+        connection.execute("EXPLAIN DELETE FROM " + TABLE + " WHERE KIND = ''");
     }
 
     void voidProof() throws SQLException {

@@ -1,15 +1,16 @@
 package io.lockwatch.source.hive.jdbc;
+
 import io.lockwatch.source.hive.commits.FenceState;
+import io.lockwatch.source.hive.commits.FenceState.Kind;
+import io.lockwatch.source.hive.jdbc.FenceDialect.Triggers;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import java.sql.SQLException;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
-import io.lockwatch.source.hive.commits.FenceState.Kind;
-import io.lockwatch.source.hive.jdbc.FenceDialect.Triggers;
 /** Finds out what state the fence is in, with the service's rights. It changes nothing. */
 public record FenceReader(OpenConnection connection, Dialect dialect) {
     private static final String ALL_THREE_TRIGGERS = "3:";
@@ -31,10 +32,13 @@ public record FenceReader(OpenConnection connection, Dialect dialect) {
                             + " 'lockwatch doctor' prints the grants.");
         } catch (SQLException e) {
             return switch (dialect.classify(e)) {
-                case NOT_GRANTED -> FenceState.without(
-                        Kind.UNPROVEN, "This user lacks a grant to check the fence. 'lockwatch doctor' prints it.");
-                case NO_SUCH_TABLE, BROKEN -> FenceState.without(
-                        Kind.BROKEN, "The fence has lost its account, a grant or a table, so commits may be failing." + MEND);
+                case NOT_GRANTED ->
+                    FenceState.without(
+                            Kind.UNPROVEN, "This user lacks a grant to check the fence. 'lockwatch doctor' prints it.");
+                case NO_SUCH_TABLE, BROKEN ->
+                    FenceState.without(
+                            Kind.BROKEN,
+                            "The fence has lost its account, a grant or a table, so commits may be failing." + MEND);
                 default -> throw e;
             };
         }
@@ -43,9 +47,22 @@ public record FenceReader(OpenConnection connection, Dialect dialect) {
     /** The fence's tables on which the user has any right, in upper case. Asking first keeps errors out of the server's log. */
     public Set<String> visibleTables() throws SQLException {
         return Set.copyOf(connection.query(
-                "SELECT table_name AS found FROM information_schema.tables WHERE " + dialect.fence().inOwnSchema()
-                        + " AND UPPER(table_name) LIKE 'LOCKWATCH_FENCE%'",
+                "SELECT table_name AS found FROM information_schema.tables WHERE "
+                        + dialect.fence().inOwnSchema() + " AND UPPER(table_name) LIKE 'LOCKWATCH_FENCE%'",
                 row -> row.text("FOUND").toUpperCase(Locale.ROOT)));
+    }
+
+    /** Whether the user can see the fence's log, but may not read the fence or note a release in it. */
+    boolean lacksGrants() throws SQLException {
+        try {
+            if (visibleTables().contains(FenceLog.TABLE)) {
+                log().tryWriting();
+                current();
+            }
+            return false;
+        } catch (SQLException e) {
+            return dialect.classify(e) == Dialect.Refusal.NOT_GRANTED;
+        }
     }
 
     /** For a fence whose triggers have that digest. */
@@ -53,14 +70,24 @@ public record FenceReader(OpenConnection connection, Dialect dialect) {
             int version, String digest, Optional<Instant> provenAt, List<String> exempt, @Nullable Long refused) {
         if (!digest.startsWith(ALL_THREE_TRIGGERS)) {
             return new FenceState(
-                    Kind.BROKEN, version, null, exempt, refused,
-                    "A trigger of the fence is missing, or its account has lost a grant and commits are failing." + MEND);
+                    Kind.BROKEN,
+                    version,
+                    null,
+                    exempt,
+                    refused,
+                    "A trigger of the fence is missing, or its account has lost a grant and commits are failing."
+                            + MEND);
         }
-        return provenAt.map(time ->
-                        new FenceState(Kind.PROVEN, version, time, exempt, refused, "The fence is installed and proven."))
-                .orElse(new FenceState(
-                        Kind.UNPROVEN, version, null, exempt, refused,
-                        "The fence is installed, but has not been seen to refuse a stale swap. Run 'lockwatch fence prove'."));
+        return provenAt.map(time -> new FenceState(
+                        Kind.PROVEN, version, time, exempt, refused, "The fence is installed and proven."))
+                .orElse(
+                        new FenceState(
+                                Kind.UNPROVEN,
+                                version,
+                                null,
+                                exempt,
+                                refused,
+                                "The fence is installed, but has not been seen to refuse a stale swap. Run 'lockwatch fence prove'."));
     }
 
     private FenceState current() throws SQLException {
@@ -71,7 +98,11 @@ public record FenceReader(OpenConnection connection, Dialect dialect) {
         }
         if (triggers instanceof Triggers.Failing failing) {
             return new FenceState(
-                    Kind.BROKEN, Fence.VERSION, null, List.of(), null,
+                    Kind.BROKEN,
+                    Fence.VERSION,
+                    null,
+                    List.of(),
+                    null,
                     "The fence cannot run, so commits may be failing: " + failing.why() + "." + MEND);
         }
         List<String> exempt = connection.query(
@@ -79,17 +110,31 @@ public record FenceReader(OpenConnection connection, Dialect dialect) {
                         + " JOIN LOCKWATCH_FENCE_EXEMPTIONS e ON e.TBL_ID = t.\"TBL_ID\" ORDER BY 1, 2",
                 row -> row.text("NAME") + "." + row.text("TBL_NAME"));
         if (triggers instanceof Triggers.Found found) {
+            // A fence behind which no release can be noted is not one to rely on.
+            log().tryWriting();
             return judge(
-                    Fence.VERSION, found.digest(), log().provenAt(found.digest()), exempt, dialect.fence().refusals(connection));
+                    Fence.VERSION,
+                    found.digest(),
+                    log().provenAt(found.digest()),
+                    exempt,
+                    dialect.fence().refusals(connection));
         }
         return new FenceState(
-                Kind.UNPROVEN, Fence.VERSION, null, exempt, null,
+                Kind.UNPROVEN,
+                Fence.VERSION,
+                null,
+                exempt,
+                null,
                 "The fence cannot be checked on a read-only server. Point the URL at the primary.");
     }
 
     private static FenceState unknown(int version) {
         return new FenceState(
-                Kind.UNPROVEN, version, null, List.of(), null,
+                Kind.UNPROVEN,
+                version,
+                null,
+                List.of(),
+                null,
                 "The fence has version " + version + ", which this lockwatch does not know. Upgrade lockwatch.");
     }
 

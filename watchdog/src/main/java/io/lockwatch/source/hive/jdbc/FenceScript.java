@@ -1,12 +1,14 @@
 package io.lockwatch.source.hive.jdbc;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
 
 /**
  * SQL that installs or removes the fence.
@@ -28,7 +30,8 @@ public record FenceScript(String text, List<String> statements) {
     public static List<String> split(String script, String separator, Set<String> tagsLeftOut) {
         return Stream.of(script.split(separator))
                 .map(String::strip)
-                .filter(sql -> !sql.isEmpty() && tagsLeftOut.stream().noneMatch(tag -> sql.startsWith("-- [" + tag + "]")))
+                .filter(sql ->
+                        !sql.isEmpty() && tagsLeftOut.stream().noneMatch(tag -> sql.startsWith("-- [" + tag + "]")))
                 .map(sql -> sql.replaceFirst("^-- \\[[^]]+]\n", "").replaceFirst("^-- \\[[^]]+]", "--"))
                 .toList();
     }

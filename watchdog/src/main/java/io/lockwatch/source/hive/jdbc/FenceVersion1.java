@@ -1,10 +1,11 @@
 package io.lockwatch.source.hive.jdbc;
+
 import io.lockwatch.source.hive.commits.FenceState;
-import java.time.temporal.ChronoUnit;
+import java.sql.SQLException;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
-import java.sql.SQLException;
 
 /** Reads and changes a fence of version 1, which describes itself in a view and keeps its exemptions by name. */
 public final class FenceVersion1 {

@@ -1,4 +1,5 @@
 package io.lockwatch.source.hive.jdbc;
+
 import java.util.List;
 
 /** Privileges on one table, as a GRANT statement lists them. */

@@ -47,6 +47,16 @@ public final class Inspection implements AutoCloseable {
                 .isPresent();
     }
 
+    /** The statement that lets the user stream changes, if it may not. */
+    public Optional<String> missingStreamGrant() throws SourceException {
+        return session.run(link -> dialect.missingStreamGrant(link, login));
+    }
+
+    /** Whether the user can see that a fence is installed, but may not do all that relying on it takes. */
+    public boolean lacksFenceGrants() throws SourceException {
+        return session.run(link -> new FenceReader(link, dialect).lacksGrants());
+    }
+
     public String grant(String privileges, String table) throws SourceException {
         return session.run(link -> dialect.grant(link, login, privileges, table));
     }

@@ -22,7 +22,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads HIVE_LOCKS and TXNS without locking them, and makes the one write that the service ever makes. */
+/** Reads HIVE_LOCKS and TXNS without locking them, and deletes locks. */
 public class JdbcMetastore implements AutoCloseable {
     private static final String LOCKS = "SELECT * FROM \"HIVE_LOCKS\"";
     private static final String OPEN_TXNS = "SELECT * FROM \"TXNS\" WHERE \"TXN_STATE\" = 'o'";
@@ -84,12 +84,31 @@ public class JdbcMetastore implements AutoCloseable {
         return session.run(connection -> dialect.deleteIfUnchanged(connection, judged));
     }
 
+    /**
+     * The same, for a holder that may wake. The holder is first noted in the fence's log, and the fence is checked after
+     * that. So whoever removes the fence either sees the note and stops, or has gone first, and then nothing is deleted.
+     */
+    public boolean deleteBehindFence(LockRequest judged) throws SourceException {
+        return session.run(connection -> {
+            FenceState fence = new FenceReader(connection, dialect).state();
+            FenceLog log = new FenceLog(connection, dialect);
+            boolean hasLog = fence.version() == Fence.VERSION;
+            for (Target target : hasLog ? tablesUnder(judged) : List.<Target>of()) {
+                for (long id : tables(connection).idsOf(target.db(), String.valueOf(target.table()))) {
+                    log.noteRelease(judged.first(), id, target.qualifiedName());
+                }
+            }
+            boolean deleted = tables(connection).check(tablesUnder(judged)) == TableCheck.FENCED
+                    && dialect.deleteIfUnchanged(connection, judged);
+            if (hasLog && !deleted) {
+                log.forgetRelease(judged.id());
+            }
+            return deleted;
+        });
+    }
+
     public TableCheck checkTables(LockRequest lock) throws SourceException {
-        List<Target> tables = lock.targets().stream()
-                .filter(target -> target.table() != null)
-                .map(target -> new Target(target.db(), target.table(), null, LockType.UNKNOWN))
-                .distinct()
-                .toList();
+        List<Target> tables = tablesUnder(lock);
         // A request that only waits has no commit under way.
         return lock.state() == LockState.WAITING || tables.isEmpty()
                 ? TableCheck.PLAIN
@@ -141,6 +160,14 @@ public class JdbcMetastore implements AutoCloseable {
     @Override
     public void close() {
         session.close();
+    }
+
+    private static List<Target> tablesUnder(LockRequest lock) {
+        return lock.targets().stream()
+                .filter(target -> target.table() != null)
+                .map(target -> new Target(target.db(), target.table(), null, LockType.UNKNOWN))
+                .distinct()
+                .toList();
     }
 
     private TableRows tables(OpenConnection connection) {

@@ -38,6 +38,11 @@ public record TableRows(OpenConnection link, Dialect dialect) {
         return find(" WHERE t.\"TBL_ID\" = ?", id);
     }
 
+    /** One for each catalog that has a table of that name. */
+    List<Long> idsOf(String db, String table) throws SQLException {
+        return link.query("SELECT t.\"TBL_ID\"" + TABLES + NAMED, row -> row.number("TBL_ID"), db, table);
+    }
+
     /** One for each catalog that has a table of that name. That of a table which is not Iceberg's is empty. */
     List<String> metadataLocations(String db, String table) throws SQLException {
         return link.query(
@@ -112,10 +117,12 @@ public record TableRows(OpenConnection link, Dialect dialect) {
     private Optional<TableName> find(String condition, Object... parameters) throws SQLException {
         List<TableName> found = ifGranted(
                 () -> link.query(
-                        "SELECT d.\"NAME\", t.\"TBL_NAME\", t.\"OWNER\"" + TABLES + condition + " LIMIT 1",
+                        "SELECT d.\"NAME\", t.\"TBL_NAME\", t.\"OWNER\", t.\"TBL_TYPE\"" + TABLES + condition
+                                + " LIMIT 1",
                         row -> new TableName(
                                 row.text("NAME") + "." + row.text("TBL_NAME"),
-                                Optional.of(row.text("OWNER")).filter(owner -> !owner.isBlank())),
+                                Optional.of(row.text("OWNER")).filter(owner -> !owner.isBlank()),
+                                row.text("TBL_TYPE").equals("VIRTUAL_VIEW")),
                         parameters),
                 List.of());
         return found.stream().findFirst();

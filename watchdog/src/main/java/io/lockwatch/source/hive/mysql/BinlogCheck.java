@@ -1,10 +1,7 @@
 package io.lockwatch.source.hive.mysql;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
-import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
-import io.lockwatch.source.hive.jdbc.Session;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -14,25 +11,20 @@ import java.util.Optional;
 public final class BinlogCheck {
     private BinlogCheck() {}
 
-    /**
-     * Why it cannot, with the fix.
-     *
-     * @deprecated {@link io.lockwatch.source.hive.jdbc.JdbcMetastore#changeLog} answers this for every database
-     */
-    @Deprecated
-    public static Optional<String> obstacle(DatabaseLogin login) throws SourceException {
-        try (Session session = new Session(MySqlDialect.INSTANCE, login)) {
-            return session.run(link -> obstacle(link, login.user()));
-        }
-    }
-
+    /** Why it cannot, with the fix. */
     static Optional<String> obstacle(OpenConnection link, String user) throws SQLException {
         Optional<String> setting = wrongSetting(link);
-        return setting.isPresent() || mayStream(link)
+        return setting.isPresent()
                 ? setting
-                : Optional.of("User " + user
-                        + " may not read the binlog. GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
-                        + MySqlDialect.account(link, user) + " to stream changes.");
+                : missingGrant(link, user).map(grant -> "User " + user + " may not read the binlog. " + grant);
+    }
+
+    /** Empty too where there is no binlog that could be streamed. */
+    static Optional<String> missingGrant(OpenConnection link, String user) throws SQLException {
+        return wrongSetting(link).isPresent() || mayStream(link)
+                ? Optional.empty()
+                : Optional.of("GRANT REPLICATION SLAVE, REPLICATION CLIENT ON *.* TO "
+                        + MySqlDialect.account(link, user) + ";");
     }
 
     private static Optional<String> wrongSetting(OpenConnection link) throws SQLException {

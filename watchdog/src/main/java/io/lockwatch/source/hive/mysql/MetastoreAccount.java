@@ -1,9 +1,10 @@
 package io.lockwatch.source.hive.mysql;
-import io.lockwatch.source.hive.jdbc.Definer;
+
 import io.lockwatch.config.ConfigException;
-import java.util.List;
+import io.lockwatch.source.hive.jdbc.Definer;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import java.sql.SQLException;
+import java.util.List;
 
 /**
  * Finds the account that the metastore logs in with. That is the one definer which a restore cannot do without: wherever
@@ -26,10 +27,13 @@ final class MetastoreAccount {
                 .filter(account -> connected.contains(userOf(account)))
                 .toList();
         if (accounts.stream().map(MetastoreAccount::userOf).distinct().count() != 1) {
-            throw new ConfigException("The fence's triggers run as the metastore's own database account, and lockwatch cannot tell"
-                    + " which that is. Name it with --definer USER@HOST, or log in as it and add --as-definer.");
+            throw new ConfigException(
+                    "The fence's triggers run as the metastore's own database account, and lockwatch cannot tell"
+                            + " which that is. Name it with --definer USER@HOST, or log in as it and add --as-definer.");
         }
-        return accounts.contains(MySqlDialect.account(connection, "")) ? Definer.INSTALLER : Definer.named(accounts.get(0));
+        return accounts.contains(MySqlDialect.account(connection, ""))
+                ? Definer.INSTALLER
+                : Definer.named(accounts.get(0));
     }
 
     private static String userOf(String account) {

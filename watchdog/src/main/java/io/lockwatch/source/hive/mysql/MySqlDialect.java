@@ -1,5 +1,4 @@
 package io.lockwatch.source.hive.mysql;
-import io.lockwatch.source.hive.jdbc.FenceDialect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,7 +10,7 @@ import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Dialect;
-import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.jdbc.FenceDialect;
 import io.lockwatch.source.hive.jdbc.JudgedRows;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
@@ -188,6 +187,11 @@ public enum MySqlDialect implements Dialect {
     public String grant(OpenConnection link, DatabaseLogin login, String privileges, String table) {
         return "GRANT " + privileges + " ON `" + login.database().replace("`", "``") + "`." + table + " TO "
                 + account(link, login.user()) + ";";
+    }
+
+    @Override
+    public Optional<String> missingStreamGrant(OpenConnection link, DatabaseLogin login) throws SQLException {
+        return BinlogCheck.missingGrant(link, login.user());
     }
 
     @Override

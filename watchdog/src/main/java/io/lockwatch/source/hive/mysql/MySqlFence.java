@@ -1,24 +1,25 @@
 package io.lockwatch.source.hive.mysql;
+
+import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.source.SourceException;
+import io.lockwatch.core.source.SourceException.Kind;
+import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Definer;
 import io.lockwatch.source.hive.jdbc.Fence;
 import io.lockwatch.source.hive.jdbc.FenceDialect;
 import io.lockwatch.source.hive.jdbc.FenceReader;
 import io.lockwatch.source.hive.jdbc.FenceVersion1;
 import io.lockwatch.source.hive.jdbc.Grant;
-import java.util.ArrayList;
-import io.lockwatch.source.hive.jdbc.DatabaseErrors;
-import io.lockwatch.config.DatabaseLogin;
-import java.util.List;
-import java.util.regex.Matcher;
-import com.mysql.cj.exceptions.MysqlErrorNumbers;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import io.lockwatch.core.source.SourceException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-import io.lockwatch.core.source.SourceException.Kind;
 /** The fence on MySQL and MariaDB. It is only tables and triggers, because a view or a routine can break a backup. */
 enum MySqlFence implements FenceDialect {
     INSTANCE;
@@ -71,7 +72,8 @@ enum MySqlFence implements FenceDialect {
     }
 
     @Override
-    public List<String> installation(OpenConnection connection, DatabaseLogin login, Optional<Definer> given) throws SQLException {
+    public List<String> installation(OpenConnection connection, DatabaseLogin login, Optional<Definer> given)
+            throws SQLException {
         Definer definer = given.isPresent() ? given.get() : MetastoreAccount.find(connection);
         MySqlFenceScripts scripts = scriptsFor(connection, login);
         List<String> statements = new ArrayList<>(scripts.installation(definer).statements());
@@ -121,7 +123,8 @@ enum MySqlFence implements FenceDialect {
             connection.execute("INSERT INTO LOCKWATCH_FENCE_LOG VALUES ('check', 0, CONNECTION_ID(), 0, '', '')");
         } catch (SQLException e) {
             return switch (MySqlDialect.INSTANCE.classify(e)) {
-                case BROKEN, NOT_GRANTED, NO_SUCH_TABLE -> new Triggers.Failing(e.getMessage().replaceFirst("^\\(conn=\\d+\\) ", ""));
+                case BROKEN, NOT_GRANTED, NO_SUCH_TABLE ->
+                    new Triggers.Failing(e.getMessage().replaceFirst("^\\(conn=\\d+\\) ", ""));
                 default -> throw e;
             };
         }
@@ -139,6 +142,8 @@ enum MySqlFence implements FenceDialect {
                 login.database(),
                 MySqlDialect.isMariaDb(connection),
                 tables.contains(FenceVersion1.EXEMPTIONS) || tables.contains(FenceVersion1.VIEW),
-                !connection.query(VERSION_1_ACCOUNT_EXISTS, row -> true, account, account).isEmpty());
+                !connection
+                        .query(VERSION_1_ACCOUNT_EXISTS, row -> true, account, account)
+                        .isEmpty());
     }
 }

@@ -1,19 +1,21 @@
 package io.lockwatch.source.hive.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.lockwatch.source.hive.commits.MetadataName;
 import io.lockwatch.source.hive.jdbc.Definer;
 import io.lockwatch.source.hive.jdbc.Fence;
 import io.lockwatch.source.hive.jdbc.FenceLog;
 import io.lockwatch.source.hive.jdbc.FenceScript;
-import java.util.stream.Collectors;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import io.lockwatch.source.hive.commits.MetadataName;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.zip.CRC32;
 import org.apache.commons.text.StringSubstitutor;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * The fence's SQL for MySQL and MariaDB.
@@ -33,7 +35,7 @@ public record MySqlFenceScripts(String database, boolean mariaDb, boolean versio
             -- With the binlog on, it also takes SUPER, or log_bin_trust_function_creators = 1. Managed MySQL (Amazon RDS and
             -- Aurora, Cloud SQL, Azure) grants no SUPER: set that variable in the parameter group or the database flags.
             --
-            -- Afterwards, give the service's user the grants that 'lockwatch doctor --grants' prints, and run
+            -- Afterwards, give the service's user the grants that 'lockwatch doctor' prints, and run
             -- 'lockwatch fence prove' as that user. Until then lockwatch does not rely on the fence.
             """;
 
@@ -107,7 +109,9 @@ public record MySqlFenceScripts(String database, boolean mariaDb, boolean versio
                 header + "USE `" + database.replace("`", "``") + "`;\n"
                         + statements.stream()
                                 .collect(Collectors.joining(
-                                        DELIMITER + "\n\n", "DELIMITER " + DELIMITER + "\n\n", DELIMITER + "\n\nDELIMITER ;")),
+                                        DELIMITER + "\n\n",
+                                        "DELIMITER " + DELIMITER + "\n\n",
+                                        DELIMITER + "\n\nDELIMITER ;")),
                 statements);
     }
 

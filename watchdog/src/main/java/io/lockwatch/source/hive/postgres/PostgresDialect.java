@@ -1,5 +1,4 @@
 package io.lockwatch.source.hive.postgres;
-import io.lockwatch.source.hive.jdbc.FenceDialect;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -10,7 +9,7 @@ import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Dialect;
-import io.lockwatch.source.hive.jdbc.Fence;
+import io.lockwatch.source.hive.jdbc.FenceDialect;
 import io.lockwatch.source.hive.jdbc.JudgedRows;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
@@ -18,6 +17,7 @@ import io.lockwatch.source.hive.jdbc.TableRows;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
 import java.util.function.UnaryOperator;
@@ -147,6 +147,11 @@ public enum PostgresDialect implements Dialect {
                 ? table.toLowerCase(Locale.ROOT)
                 : link.spelling().apply("\"" + table + "\"");
         return "GRANT " + privileges + " ON " + name + " TO " + quoted(login.user()) + ";";
+    }
+
+    @Override
+    public Optional<String> missingStreamGrant(OpenConnection link, DatabaseLogin login) throws SQLException {
+        return WalCheck.missingGrant(link, login);
     }
 
     @Override

@@ -1,19 +1,20 @@
 package io.lockwatch.source.hive.postgres;
+
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.source.SourceException;
+import io.lockwatch.source.hive.commits.MetadataName;
 import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.source.hive.jdbc.Dialect;
 import io.lockwatch.source.hive.jdbc.Fence;
 import io.lockwatch.source.hive.jdbc.FenceDialect;
 import io.lockwatch.source.hive.jdbc.FenceLog;
 import io.lockwatch.source.hive.jdbc.FenceScript;
-import io.lockwatch.config.DatabaseLogin;
-import io.lockwatch.source.hive.jdbc.Dialect;
+import io.lockwatch.source.hive.jdbc.OpenConnection;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
-import io.lockwatch.source.hive.commits.MetadataName;
-import io.lockwatch.source.hive.jdbc.OpenConnection;
 import java.util.Optional;
-import java.sql.SQLException;
 import java.util.Set;
-import io.lockwatch.core.source.SourceException;
 import org.apache.commons.text.StringSubstitutor;
 
 /** The fence on PostgreSQL. Each script is one transaction. The catalog is open to all, so the service reads the triggers itself. */
@@ -26,7 +27,7 @@ public enum PostgresFence implements FenceDialect {
             --
             -- Run it in the metastore's database, as a superuser or as the owner of "TABLE_PARAMS". That owner gets the fence.
             --
-            -- Afterwards, give the service's user the grants that 'lockwatch doctor --grants' prints, and run
+            -- Afterwards, give the service's user the grants that 'lockwatch doctor' prints, and run
             -- 'lockwatch fence prove' as that user. Until then lockwatch does not rely on the fence.
             """;
 

@@ -49,6 +49,12 @@ public final class WalCheck {
                 PUBLICATION);
     }
 
+    static Optional<String> missingGrant(OpenConnection link, DatabaseLogin login) throws SQLException {
+        return link.one(STATE, row -> row.flag("MAY_REPLICATE"), PUBLICATION, PUBLICATION)
+                ? Optional.empty()
+                : Optional.of("ALTER ROLE " + PostgresDialect.quoted(login.user()) + " REPLICATION;");
+    }
+
     private static Optional<String> obstacle(Columns<SQLException> row, String user, String tables)
             throws SQLException {
         List<String> fixes = new ArrayList<>();

@@ -37,6 +37,9 @@ import org.slf4j.LoggerFactory;
  * a view, so it has no files.
  */
 public final class ThrowawayTable implements AutoCloseable {
+    /** Where its metadata files claim to be. The fence does not count their swaps. */
+    public static final String FOLDER = "/lockwatch/";
+
     public static final String DATABASE = "default";
 
     private static final String POINTER = "metadata_location";

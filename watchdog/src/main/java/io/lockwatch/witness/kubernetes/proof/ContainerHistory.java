@@ -24,6 +24,7 @@ final class ContainerHistory {
     private final List<Run> past = new ArrayList<>();
     private @Nullable Ongoing ongoing;
     private @Nullable Unproven lost;
+    private long lostAt;
 
     ContainerHistory(PodContainer container, long podCreatedAt) {
         this.container = container;
@@ -38,9 +39,10 @@ final class ContainerHistory {
                 && running.startedAt() == before.startedAt();
         if (before != null && !goesOn) {
             // Taken back below if its exit is in this status.
-            past.add(Unproven.of(before, Unproven.OPEN, "is no longer shown, and no exit was reported"));
+            past.add(Unproven.of(before, Unproven.OPEN, Doubt.noLongerShown(now)));
             ongoing = null;
         }
+        lostAt = lost == null ? now : lostAt;
         lost = null;
         note(status.lastState(), now, lockedUntil);
         note(status.state(), now, lockedUntil);
@@ -55,8 +57,7 @@ final class ContainerHistory {
 
     private void note(ContainerState state, long now, long lockedUntil) {
         if (state instanceof Lost) {
-            lost = new Unproven(
-                    container, podCreatedAt, Unproven.OPEN, "was lost by its kubelet, which saw no exit", null, false);
+            lost = new Unproven(container, podCreatedAt, Unproven.OPEN, Doubt.lostByKubelet(lostAt), null, false);
         } else if (state instanceof Running running) {
             ongoing = requireNonNullElse(ongoing, new Ongoing(container, running.startedAt(), now));
             started(running.startedAt());

@@ -43,12 +43,12 @@ final class HostHistory {
     void remove(PodHistory pod, long now) {
         for (String host : pod.hostNames()) {
             present.computeIfPresent(host, (key, pods) -> pods.remove(pod) && pods.isEmpty() ? null : pods);
-            remember(host, pod.runs(), "was still shown as running when the pod was deleted", now);
+            remember(host, pod.runs(), Doubt.forceDeleted(now), now);
         }
     }
 
     void restore(HostRecord record, long now) {
-        remember(record.host(), record.runs(), "was running when last seen, and is gone with no exit seen", now);
+        remember(record.host(), record.runs(), Doubt.podGone(now), now);
         record.strays().forEach(stray -> lockers.noteStray(record.host(), stray));
         forgetExplainedStrays(record.host());
     }
@@ -97,7 +97,7 @@ final class HostHistory {
         return changed;
     }
 
-    private void remember(String host, List<Run> runs, String doubtIfRunning, long now) {
+    private void remember(String host, List<Run> runs, Doubt doubtIfRunning, long now) {
         Stream<Run> remains = runs.stream()
                 .map(run -> run instanceof Ongoing ? Unproven.of(run, Unproven.OPEN, doubtIfRunning) : run)
                 .map(run -> run instanceof Unproven doubt ? doubt.goneSince(now) : run);

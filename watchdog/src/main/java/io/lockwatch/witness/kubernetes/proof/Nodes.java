@@ -24,6 +24,9 @@ final class Nodes {
     private final Map<String, State> states = new HashMap<>();
     private boolean complete;
 
+    /** The latest tick at which a node can have been found missing. */
+    private long lastDeletionAt;
+
     /** Says whether that is news. */
     boolean observe(String node, Optional<String> trouble, long now) {
         State known = states.get(node);
@@ -34,8 +37,10 @@ final class Nodes {
         return changed;
     }
 
-    void retainOnly(Predicate<String> exists) {
-        states.keySet().removeIf(exists.negate());
+    void retainOnly(Predicate<String> exists, long now) {
+        if (states.keySet().removeIf(exists.negate())) {
+            lastDeletionAt = now;
+        }
     }
 
     /** Says whether that is news. A node may have been away while nobody looked, so its time starts again. */
@@ -43,6 +48,7 @@ final class Nodes {
         boolean changed = complete != isComplete;
         if (changed) {
             complete = isComplete;
+            lastDeletionAt = now;
             states.replaceAll((node, state) -> new State(state.trouble(), now));
         }
         return changed;
@@ -56,8 +62,8 @@ final class Nodes {
         }
         State state = states.get(node);
         return (state == null ? Optional.of("has been deleted") : state.trouble())
-                .<Run>map(trouble ->
-                        Unproven.of(run, Unproven.OPEN, "was last shown as running, but its node " + trouble))
+                .<Run>map(trouble -> Unproven.of(
+                        run, Unproven.OPEN, Doubt.nodeLost(trouble, state == null ? lastDeletionAt : state.since())))
                 .orElse(run);
     }
 

@@ -19,6 +19,7 @@ final class PodHistory {
     private PodSighting latest;
     private Set<String> hostNames = Set.of();
     private long evictionSeenAt = Ticker.NEVER;
+    private long endSeenAt = Ticker.NEVER;
     private List<Run> runs = List.of();
 
     PodHistory(PodSighting first) {
@@ -38,6 +39,7 @@ final class PodHistory {
         latest = pod;
         hostNames = Stream.concat(hostNames.stream(), pod.hostNames().stream()).collect(Collectors.toUnmodifiableSet());
         evictionSeenAt = pod.phase() instanceof Phase.Evicted ? Math.min(evictionSeenAt, now) : Ticker.NEVER;
+        endSeenAt = pod.phase() instanceof Phase.Active ? Ticker.NEVER : Math.min(endSeenAt, now);
         for (PodSighting.Container status : pod.containers()) {
             if (!(status.state() instanceof ContainerState.Idle && status.lastState() instanceof ContainerState.Idle)
                     || containers.containsKey(status.name())) {
@@ -71,10 +73,10 @@ final class PodHistory {
             return new Evicted(run.container(), run.startedAt(), eviction.at(), evictionSeenAt);
         }
         if (run instanceof Ongoing && !(latest.phase() instanceof Phase.Active)) {
-            return Unproven.of(run, Unproven.OPEN, "reported no exit, though the pod's phase says that it has ended");
+            return Unproven.of(run, Unproven.OPEN, Doubt.podEnded(endSeenAt));
         }
         if (run instanceof Exited exited && latest.onHostNetwork()) {
-            return Unproven.of(run, exited.exit().finishedAt(), "exited, but shared its host name with its whole node");
+            return Unproven.of(run, exited.exit().finishedAt(), Doubt.onHostNetwork(exited.seenAt()));
         }
         return run;
     }

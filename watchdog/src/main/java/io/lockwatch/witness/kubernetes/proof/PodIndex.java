@@ -37,6 +37,7 @@ public final class PodIndex implements Witness {
     private final List<Consumer<Set<String>>> listeners = new ArrayList<>();
     private volatile Optional<String> blindness = Optional.of("The pods have not been listed yet.");
     private volatile BooleanSupplier refresher = () -> true;
+    private boolean wasComplete;
     private long completeSince;
     private long changes;
 
@@ -96,6 +97,7 @@ public final class PodIndex implements Witness {
     public synchronized void markComplete() {
         if (blindness.isPresent()) {
             blindness = Optional.empty();
+            wasComplete = true;
             completeSince = ticker.millis();
             announce(Set.of());
         }
@@ -114,7 +116,7 @@ public final class PodIndex implements Witness {
     }
 
     public synchronized void retainOnlyNodes(Predicate<String> exists) {
-        nodes.retainOnly(exists);
+        nodes.retainOnly(exists, ticker.millis());
         announceNodes(exists.negate());
     }
 
@@ -172,12 +174,11 @@ public final class PodIndex implements Witness {
         }
         List<Run> runs = hosts.candidatesFor(host);
         runs.replaceAll(nodes::asFarAsKnown);
-        Evidence evidence = new ProofOfDeath(heartbeat, clock, this::workloadOf).weigh(runs);
-        return evidence instanceof Evidence.Proof proof && hosts.lockers().isShared(host, heartbeat.at())
-                ? new Evidence.Suspicion(
-                        proof.workload(),
-                        proof.workload().name()
-                                + " has ended, but a writer that is not watched has locked under the same host name")
+        Evidence evidence = new ProofOfDeath(heartbeat, clock, this::workloadOf)
+                .weigh(runs, hosts.lockers().isShared(host, heartbeat.at()));
+        // Until the first listing, every pod that an earlier process stored seems to be gone.
+        return evidence instanceof Evidence.Suspicion && !wasComplete
+                ? new Evidence.None(evidence.workload(), "the pods have not been listed yet")
                 : evidence;
     }
 

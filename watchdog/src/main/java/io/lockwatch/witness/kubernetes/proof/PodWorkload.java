@@ -18,7 +18,14 @@ public record PodWorkload(
     @Override
     public Holder identify(Holder holder) {
         return new Holder(
-                holder.host(), holder.user(), holder.agent(), holder.liveness(), pod, labels.job(), holder.exitedAt());
+                holder.host(),
+                holder.user(),
+                holder.agent(),
+                holder.liveness(),
+                pod,
+                labels.job() != null ? labels.job() : holder.job(),
+                holder.exitedAt(),
+                holder.signature());
     }
 
     @Override

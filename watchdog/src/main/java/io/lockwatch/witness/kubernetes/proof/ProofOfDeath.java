@@ -14,6 +14,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.stream.Stream;
 
 /**
@@ -42,23 +43,57 @@ final class ProofOfDeath {
         return run.startedAt() <= time + SKEW && time - CUT - SKEW <= endOf(run);
     }
 
-    Evidence weigh(List<Run> runs) {
-        List<Run> candidates = runs.stream().filter(this::isCandidate).toList();
+    /** {@code nameIsShared} says that a writer which is not watched has locked under this host name. */
+    Evidence weigh(List<Run> runs, boolean nameIsShared) {
+        Optional<SignedRuns> signed = heartbeat.signature().map(SignedRuns::new);
+        List<Run> candidates = signed.map(signer -> signer.narrow(runs)).orElse(runs).stream()
+                .filter(this::isCandidate)
+                .toList();
         if (candidates.isEmpty()) {
             return new Evidence.None(null, "no watched container with that host name ran at the last heartbeat");
         }
+        if (signed.filter(signer -> signer.namesOneOf(runs)).isPresent()) {
+            return weigh(candidates, Optional.empty());
+        }
+        if (signed.filter(signer -> signer.namesNoneOf(runs)).isPresent()) {
+            return weigh(candidates, Optional.of(Doubt::signedByAnotherPod));
+        }
+        return weigh(candidates, nameIsShared ? Optional.of(Doubt::unwatchedNamesake) : Optional.empty());
+    }
+
+    /** If the holder may be none of the candidates, {@code stranger} gives the doubt, and their exits are no proof. */
+    private Evidence weigh(List<Run> candidates, Optional<LongFunction<Doubt>> stranger) {
         List<Ended> ends = only(Ended.class, candidates).toList();
         List<Run> unended = new ArrayList<>();
-        for (Run run : candidates) {
-            List<Exited> predecessors = run instanceof Ended || ends.isEmpty() ? List.of() : predecessorsOf(run, ends);
+        boolean byRuleOfThumb = false;
+        for (Run run :
+                candidates.stream().filter(each -> !(each instanceof Ended)).toList()) {
+            List<Exited> predecessors = predecessorsOf(run, ends);
             if (run instanceof Ongoing && predecessors.isEmpty()) {
                 return new Evidence.Alive(workloads.apply(run.container()));
             }
-            if (!(run instanceof Ended) && !wasSentByOneOf(predecessors)) {
+            if (wasSentByOneOf(predecessors)) {
+                byRuleOfThumb = true;
+            } else {
                 unended.add(run);
             }
         }
-        return doubtAmong(unended, ends).orElseGet(() -> allEnded(ends));
+        long latestNews = Stream.concat(
+                        ends.stream().map(Ended::seenAt),
+                        only(Unproven.class, unended).map(run -> run.doubt().seenAt()))
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        Optional<Evidence> doubt = doubtAmong(unended, ends, latestNews);
+        if (doubt.isPresent()) {
+            return doubt.get();
+        }
+        Optional<Ended> last = ends.stream().filter(this::fits).max(Comparator.comparingLong(this::finishedAt));
+        if (last.isEmpty()) {
+            return notTheHolder(ends.get(0));
+        }
+        return stranger.isPresent()
+                ? suspicion(last.get(), stranger.get().apply(latestNews), latestNews)
+                : proof(last.get(), ends, byRuleOfThumb);
     }
 
     /**
@@ -82,37 +117,32 @@ final class ProofOfDeath {
     }
 
     /** A pod that its node has reaped stands in the way of no other's exit, but is no proof by itself. */
-    private Optional<Evidence> doubtAmong(List<Run> unended, List<Ended> ends) {
+    private Optional<Evidence> doubtAmong(List<Run> unended, List<Ended> ends, long latestNews) {
         boolean hasProof = ends.stream().anyMatch(this::fits);
         return unended.stream()
-                .filter(run -> !(hasProof && run instanceof Unproven doubt && doubt.reaped()))
-                .findFirst()
-                .<Evidence>map(run -> suspicion(
+                .filter(run -> !(hasProof && run instanceof Unproven unproven && unproven.reaped()))
+                .max(Comparator.comparingLong(Run::startedAt))
+                .map(run -> suspicion(
                         run,
-                        run instanceof Unproven doubt
-                                ? doubt.doubt()
-                                : "restarted within a second of the last heartbeat, so either run may have sent it"))
+                        run instanceof Unproven unproven ? unproven.doubt() : Doubt.restarted(latestNews),
+                        latestNews))
                 .or(() -> ends.stream()
                         .filter(this::isStampedInFuture)
                         .findFirst()
-                        .map(run -> suspicion(run, "reported an exit that lay in the future")));
+                        .map(run -> suspicion(run, Doubt.exitInFuture(latestNews), latestNews)));
     }
 
-    private Evidence allEnded(List<Ended> ends) {
-        Optional<Ended> proof = ends.stream().filter(this::fits).max(Comparator.comparingLong(this::finishedAt));
-        if (proof.isEmpty()) {
-            Ended run = ends.get(0);
-            return none(
-                    run,
-                    run.startedAt() > heartbeat.at()
-                            ? "started just after the last heartbeat"
-                            : "had been seen to exit before the last heartbeat");
-        }
+    private Evidence proof(Ended last, List<Ended> ends, boolean byRuleOfThumb) {
         long seenAt = clock.at(ends.stream().mapToLong(Ended::seenAt).max().orElseThrow());
         long endedBy = ends.stream().mapToLong(ProofOfDeath::endedBy).max().orElseThrow();
-        Ended run = proof.get();
         return new Evidence.Proof(
-                workloads.apply(run.container()), howItEnded(run), finishedAt(run), seenAt, Math.min(seenAt, endedBy));
+                workloads.apply(last.container()),
+                last instanceof Evicted ? "evicted" : "container-exited",
+                howItEnded(last),
+                finishedAt(last),
+                seenAt,
+                Math.min(seenAt, endedBy),
+                byRuleOfThumb);
     }
 
     /** It had started by the heartbeat, and had not yet been seen to end. */
@@ -167,17 +197,30 @@ final class ProofOfDeath {
         return runs.stream().filter(kind::isInstance).map(kind::cast);
     }
 
-    private Evidence suspicion(Run run, String doubt) {
-        return new Evidence.Suspicion(workloads.apply(run.container()), describe(run, doubt));
+    /** A heartbeat that came after the latest bad news shows that the holder has outlived it. */
+    private Evidence suspicion(Run run, Doubt doubt, long latestNews) {
+        long since = clock.at(latestNews);
+        return heartbeat.at() > since
+                ? none(run, doubt.clause() + ", but the holder has sent a heartbeat since")
+                : new Evidence.Suspicion(
+                        workloads.apply(run.container()), doubt.cause(), describe(run, doubt.clause()), since);
     }
 
     /** The run has ended, but it did not send the heartbeat, so its end says nothing about the holder. */
-    private Evidence none(Run run, String doubt) {
-        return new Evidence.None(workloads.apply(run.container()), describe(run, doubt));
+    private Evidence notTheHolder(Ended run) {
+        return none(
+                run,
+                run.startedAt() > heartbeat.at()
+                        ? "started just after the last heartbeat"
+                        : "had been seen to exit before the last heartbeat");
     }
 
-    private String describe(Run run, String doubt) {
+    private Evidence none(Run run, String clause) {
+        return new Evidence.None(workloads.apply(run.container()), describe(run, clause));
+    }
+
+    private String describe(Run run, String clause) {
         String node = run.container().node();
-        return workloads.apply(run.container()).name() + (node.isEmpty() ? "" : " on node " + node) + " " + doubt;
+        return workloads.apply(run.container()).name() + (node.isEmpty() ? "" : " on node " + node) + " " + clause;
     }
 }

@@ -50,7 +50,6 @@ public sealed interface Run {
      * It has probably ended, but nobody saw that.
      *
      * @param endedBy when it was certainly over, or {@link #OPEN}
-     * @param doubt a clause for people
      * @param goneAt when its pod was found to be deleted; null while the pod exists
      * @param reaped its kubelet has since had the time to kill whatever was left of the pod
      */
@@ -58,12 +57,12 @@ public sealed interface Run {
             PodContainer container,
             long startedAt,
             long endedBy,
-            String doubt,
+            Doubt doubt,
             @Nullable Long goneAt,
             boolean reaped) implements Run {
         static final long OPEN = Long.MAX_VALUE;
 
-        static Unproven of(Run run, long endedBy, String doubt) {
+        static Unproven of(Run run, long endedBy, Doubt doubt) {
             return new Unproven(run.container(), run.startedAt(), endedBy, doubt, null, false);
         }
 
@@ -86,7 +85,13 @@ public sealed interface Run {
 
         @Override
         public Run withTicksMovedBy(long millis) {
-            return goneAt == null ? this : new Unproven(container, startedAt, endedBy, doubt, goneAt + millis, reaped);
+            return new Unproven(
+                    container,
+                    startedAt,
+                    endedBy,
+                    doubt.withTickMovedBy(millis),
+                    goneAt == null ? null : goneAt + millis,
+                    reaped);
         }
     }
 }

@@ -1,16 +1,18 @@
 package io.lockwatch.source.hive.mysql;
-import java.util.UUID;
-import java.util.stream.Collectors;
-import io.lockwatch.source.hive.jdbc.Definer;
-import io.lockwatch.source.hive.jdbc.FenceScript;
-import org.junit.jupiter.params.ParameterizedTest;
-import io.lockwatch.source.hive.postgres.PostgresFence;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockwatch.source.hive.jdbc.Definer;
+import io.lockwatch.source.hive.jdbc.FenceScript;
+import io.lockwatch.source.hive.postgres.PostgresFence;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FenceScriptTest {
     private static final Definer HIVE_ACCOUNT = Definer.named("hive@%");
@@ -18,8 +20,9 @@ class FenceScriptTest {
     /** A site that has proven these triggers keeps them. Other triggers need a new version, and a way there from this one. */
     @Test
     void triggersOfVersion2StayAsTheyAre() {
-        assertThat(Stream.of(scripts("hive").installation(HIVE_ACCOUNT), PostgresFence.installation()).map(FenceScriptTest::checksumOfTriggers))
-                .containsExactly("A", "B");
+        assertThat(Stream.of(scripts("hive").installation(HIVE_ACCOUNT), PostgresFence.installation())
+                        .map(FenceScriptTest::checksumOfTriggers))
+                .containsExactly("e50a1527-a794-3ff2-894b-ae2f8850ee99", "54093eb0-435c-34ce-a26b-1b02291516a5");
     }
 
     @Test

@@ -141,7 +141,7 @@ class ProofOfDeathTest {
     private Liveness liveness(long heartbeat) {
         DatabaseClock clock = new DatabaseClock(world);
         clock.adjust(new ClockSample(world.now(), world.millis(), world.millis()));
-        return index.evidence(new Heartbeat("Writer", heartbeat, heartbeat, true), clock)
+        return index.evidence(new Heartbeat("Writer", heartbeat, heartbeat, true, Optional.empty()), clock)
                 .liveness();
     }
 }

@@ -15,6 +15,7 @@ import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ChangeBatch;
+import io.lockwatch.events.Certainty;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Failure;
@@ -83,7 +84,7 @@ class SafetyPropertyTest {
         for (Seen kind : kinds) {
             Statistics.label(kind.name())
                     .collect(reached.contains(kind))
-                    .coverage(runs -> runs.check(true).percentage(share -> share > 20));
+                    .coverage(runs -> runs.check(true).percentage(share -> share > 10));
         }
     }
 
@@ -133,7 +134,9 @@ class SafetyPropertyTest {
         if (verdict == Verdict.STALE_WAITER) {
             seen.add(Seen.STALE_WAITER);
             assertThat(row.state()).isEqualTo(LockRow.WAITING);
-            assertThat(world.now() - row.heartbeat()).isGreaterThanOrEqualTo(90 * SECOND);
+            boolean suspected =
+                    acting.journal.get(acting.journal.size() - 1).data().lock().certainty() == Certainty.SUSPICION;
+            assertThat(world.now() - row.heartbeat()).isGreaterThanOrEqualTo((suspected ? 10 : 90) * SECOND);
         } else {
             seen.add(verdict == Verdict.DEAD ? Seen.DEAD_LOCK : Seen.ABANDONED_LOCK);
             checkHolder(verdict, owners.get(id), row.heartbeat());

@@ -13,8 +13,11 @@ import io.lockwatch.core.Replica;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.World;
 import io.lockwatch.core.locks.TxnRow;
+import io.lockwatch.events.Certainty;
 import io.lockwatch.events.Liveness;
+import io.lockwatch.events.Lock;
 import io.lockwatch.events.PodName;
+import io.lockwatch.events.Verdict;
 import io.lockwatch.witness.kubernetes.proof.PodSighting.Phase;
 import java.util.List;
 import java.util.Optional;
@@ -59,13 +62,55 @@ class SuspicionTest {
         replica.pods.observeNode(NODE, Optional.of("is unreachable"));
         replica.runFor(6 * MINUTE);
         assertThat(replica.lock(1).why())
-                .endsWith("on node node-1 was last shown as running, but its node is unreachable.");
+                .contains("on node node-1 was last shown as running, but its node is unreachable.");
 
         replica.pods.retainOnlyNodes(node -> false);
-        assertThat(replica.lock(1).why()).endsWith("its node has been deleted.");
+        assertThat(replica.lock(1).why()).contains("its node has been deleted.");
 
         replica.pods.setNodesComplete(false);
         assertThat(replica.lock(1).holder().liveness()).isEqualTo(Liveness.ALIVE);
+    }
+
+    @Test
+    void forceDeletedPodIsASuspectUntilItsHolderShowsLife() {
+        runAndLock("uid");
+        replica.pods.remove(POD);
+
+        replica.runFor(5 * SECOND);
+        assertThat(replica.lock(1))
+                .extracting(Lock::verdict, Lock::cause, Lock::certainty)
+                .containsExactly(Verdict.STALLED, "force-deleted", Certainty.SUSPICION);
+
+        world.put(Row.lock(1, world.now()));
+        replica.runFor(MINUTE);
+        assertThat(replica.lock(1))
+                .extracting(Lock::verdict, Lock::cause, Lock::certainty)
+                .containsExactly(Verdict.HEALTHY, null, null);
+    }
+
+    @Test
+    void lockThatIsTakenOnANodeAfterItWasLostIsNoSuspect() {
+        runAndLock("uid");
+        replica.pods.observeNode(NODE, Optional.of("is unreachable"));
+        world.pass(1);
+        world.put(Row.lock(2, world.now()).on("sales", "other"));
+
+        replica.runFor(10 * SECOND);
+
+        assertThat(replica.lock(1).cause()).isEqualTo("node-lost");
+        assertThat(replica.lock(2).verdict()).isEqualTo(Verdict.HEALTHY);
+    }
+
+    @Test
+    void storedPodIsNoSuspectBeforeThePodsHaveBeenListed() {
+        runAndLock("uid");
+        PodIndex starting = new PodIndex(world, namespace -> Optional.empty());
+        replica.pods.records(host -> true).forEach(starting::restore);
+        Replica next = new Replica(world, Replica.DEFAULTS, List.of(), starting);
+
+        next.runFor(MINUTE);
+
+        assertThat(next.lock(1).verdict()).isEqualTo(Verdict.HEALTHY);
     }
 
     @Test

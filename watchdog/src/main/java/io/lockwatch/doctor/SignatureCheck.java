@@ -1,0 +1,54 @@
+package io.lockwatch.doctor;
+
+import io.lockwatch.core.locks.LockRow;
+import io.lockwatch.core.locks.SignedAgent;
+import io.lockwatch.core.locks.Snapshot;
+import io.lockwatch.core.locks.TablePattern;
+import io.lockwatch.events.LockType;
+import io.lockwatch.events.Signature;
+import io.lockwatch.events.Target;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** What the locks that are signed at this moment say about which tables may be listed under {@code release-overdue}. */
+final class SignatureCheck {
+    private static final String NAME = "signatures";
+
+    private SignatureCheck() {}
+
+    static Check of(Snapshot read, List<String> listed) {
+        Set<String> current = new TreeSet<>();
+        Set<String> old = new TreeSet<>();
+        Set<String> oldAndListed = new TreeSet<>();
+        for (LockRow row : read.locks()) {
+            SignedAgent.parse(row.agent()).map(Signature::iceberg).ifPresent(version -> {
+                Target table = new Target(row.db(), row.table(), null, LockType.UNKNOWN);
+                if (SignedAgent.survivesLosingItsLock(version)) {
+                    current.add(table.qualifiedName());
+                } else {
+                    boolean isListed = listed.stream().anyMatch(pattern -> new TablePattern(pattern).covers(table));
+                    (isListed ? oldAndListed : old).add(table.qualifiedName());
+                }
+            });
+        }
+        if (!oldAndListed.isEmpty()) {
+            return Check.warn(
+                    NAME,
+                    "Iceberg before 1.9 writes to " + Check.some(oldAndListed)
+                            + ", under release-overdue. An unsigned lock of such a writer could be released.",
+                    "Upgrade those writers, or take the tables off the list.");
+        }
+        current.removeAll(old);
+        return Check.pass(
+                NAME,
+                current.isEmpty() && old.isEmpty()
+                        ? "No lock is signed by the catalog jar at this moment."
+                        : (current.isEmpty()
+                                        ? ""
+                                        : "The signed locks of " + Check.some(current) + " show Iceberg 1.9 or later. ")
+                                + (old.isEmpty()
+                                        ? "None shows an older one."
+                                        : "Do not list " + Check.some(old) + ", whose writers are older."));
+    }
+}

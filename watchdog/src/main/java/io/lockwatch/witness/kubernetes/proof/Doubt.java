@@ -1,0 +1,62 @@
+package io.lockwatch.witness.kubernetes.proof;
+
+/**
+ * Why a run has probably ended, although nobody saw that.
+ *
+ * @param cause its stable name in the API and in events
+ * @param clause says it to people, after the container's name
+ * @param seenAt the tick at which lockwatch learned of it
+ */
+public record Doubt(String cause, String clause, long seenAt) {
+    static Doubt forceDeleted(long seenAt) {
+        return new Doubt("force-deleted", "was still shown as running when the pod was deleted", seenAt);
+    }
+
+    static Doubt podGone(long seenAt) {
+        return new Doubt("pod-gone", "was running when last seen, and is gone with no exit seen", seenAt);
+    }
+
+    static Doubt nodeLost(String trouble, long seenAt) {
+        return new Doubt("node-lost", "was last shown as running, but its node " + trouble, seenAt);
+    }
+
+    static Doubt podEnded(long seenAt) {
+        return new Doubt("exit-unreported", "reported no exit, though the pod's phase says that it has ended", seenAt);
+    }
+
+    static Doubt noLongerShown(long seenAt) {
+        return new Doubt("exit-unreported", "is no longer shown, and no exit was reported", seenAt);
+    }
+
+    static Doubt lostByKubelet(long seenAt) {
+        return new Doubt("exit-unreported", "was lost by its kubelet, which saw no exit", seenAt);
+    }
+
+    static Doubt onHostNetwork(long seenAt) {
+        return new Doubt("shared-host-name", "exited, but shared its host name with its whole node", seenAt);
+    }
+
+    static Doubt unwatchedNamesake(long seenAt) {
+        return new Doubt(
+                "shared-host-name",
+                "has ended, but a writer that is not watched has locked under the same host name",
+                seenAt);
+    }
+
+    static Doubt signedByAnotherPod(long seenAt) {
+        return new Doubt("shared-host-name", "has ended, but the lock is signed by a pod with another UID", seenAt);
+    }
+
+    static Doubt restarted(long seenAt) {
+        return new Doubt(
+                "restarted", "restarted within a second of the last heartbeat, so either run may have sent it", seenAt);
+    }
+
+    static Doubt exitInFuture(long seenAt) {
+        return new Doubt("clock-skew", "reported an exit that lay in the future", seenAt);
+    }
+
+    Doubt withTickMovedBy(long millis) {
+        return new Doubt(cause, clause, seenAt + millis);
+    }
+}

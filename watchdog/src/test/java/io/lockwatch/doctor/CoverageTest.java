@@ -1,0 +1,65 @@
+package io.lockwatch.doctor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.config.ConfigFile;
+import io.lockwatch.config.Settings;
+import io.lockwatch.core.Row;
+import io.lockwatch.core.World;
+import io.lockwatch.core.source.SourceException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CoverageTest {
+    @TempDir
+    private Path folder;
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            enforce | false | true  | true  | container-exited | released after 2s                           | Install the fence
+            enforce | false | true  | true  | node-lost        | paged after 5s, and kept                    | Install the fence
+            enforce | false | false | false | container-exited | paged after 30s if somebody waits, and kept | Install the fence
+            enforce | true  | true  | false | node-lost        | released after 15s if the jar has signed it | watch nodes
+            enforce | true  | true  | true  | force-deleted    | released at once if the jar has signed it   | catalog jar
+            observe | true  | true  | true  | container-exited | paged, and in enforce mode released at once | mode: enforce
+            """)
+    void saysWhatEachDeathLeadsToAndTheNextStep(
+            String mode, boolean fenced, boolean pods, boolean nodes, String death, String result, String step)
+            throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("lockwatch.yaml"),
+                "mode: " + mode + "\nmetastores: {prod: {url: 'jdbc:mysql://127.0.0.1:1/hive', user: u}}");
+        Settings settings = ConfigFile.read(file, Map.of());
+
+        Coverage coverage = Coverage.of(
+                settings,
+                new Coverage.Site(settings.metastores().get(0), fenced, Duration.ofSeconds(fenced ? 0 : 2)),
+                pods,
+                nodes);
+
+        assertThat(coverage.deaths())
+                .filteredOn(outcome -> outcome.name().equals(death))
+                .singleElement()
+                .matches(outcome -> outcome.result().startsWith(result));
+        assertThat(coverage.nextStep()).contains(step);
+    }
+
+    @Test
+    void warnsOfAListedTableThatOldIcebergWritesTo() throws SourceException {
+        World world = new World();
+        world.put(Row.lock(1, world.now()).agent("Iceberg-" + new UUID(0, 1) + " lw1 i=1.8.1 p=1 s=1"));
+
+        assertThat(SignatureCheck.of(world.readAll(), List.of("sales.*")).status())
+                .isEqualTo(Check.Status.WARN);
+        assertThat(SignatureCheck.of(world.readAll(), List.of()).detail()).contains("Do not list sales.orders");
+    }
+}

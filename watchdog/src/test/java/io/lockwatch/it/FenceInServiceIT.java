@@ -1,0 +1,182 @@
+package io.lockwatch.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.lockwatch.audit.FencePreview;
+import io.lockwatch.config.DatabaseKind;
+import io.lockwatch.config.MetastoreSettings;
+import io.lockwatch.core.Row;
+import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.source.SourceException;
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventType;
+import io.lockwatch.lab.Finished;
+import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.standin.StandIn;
+import io.lockwatch.source.hive.Databases;
+import io.lockwatch.source.hive.commits.FenceState.Kind;
+import io.lockwatch.source.hive.jdbc.JdbcMetastore;
+import io.lockwatch.support.SystemTicker;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** What a running lockwatch and a DBA's commands make of the fence, on each database. */
+@ParameterizedClass
+@EnumSource(DatabaseKind.class)
+record FenceInServiceIT(DatabaseKind kind) {
+    @Test
+    void holderThatWasReleasedBehindTheFenceStopsItsRemovalAndAnExemptionUntilForced() throws SourceException {
+        FenceDatabase database = FenceDatabase.proven(kind);
+        database.createTable(2, "other");
+        assertThat(releaseBehindFence(database)).isTrue();
+
+        Stack.Result removal = database.command("remove");
+        Finished script = database.applySql("--remove");
+
+        assertThat(removal.status()).isEqualTo(1);
+        assertThat(List.of(removal.err(), script.err()))
+                .allMatch(error -> error.contains("etl on sleeper (lock 7 on sales.orders)"));
+        assertThat(database.<List<?>>administer(fence -> fence.exempt("sales.orders", false)))
+                .hasSize(1);
+        assertThat(database.<List<?>>administer(fence -> fence.exempt("sales.other", false)))
+                .isEmpty();
+        database.assertGuardsFirstCommit();
+
+        assertThat(database.<List<?>>administer(fence -> fence.remove(true))).isEmpty();
+        assertThat(database.objects()).isEmpty();
+    }
+
+    @Test
+    void holderOfOverADayAgoStopsNothing() throws SourceException {
+        FenceDatabase database = FenceDatabase.proven(kind);
+        releaseBehindFence(database);
+        database.sql("UPDATE LOCKWATCH_FENCE_LOG SET NOTED_AT = NOTED_AT - 86402000 WHERE KIND = 'released'");
+
+        assertThat(database.<List<?>>administer(fence -> fence.remove(false))).isEmpty();
+        assertThat(database.state().state()).isEqualTo(Kind.ABSENT);
+    }
+
+    @Test
+    void releaseThatLeansOnTheFenceDeletesNothingOnceTheTableIsNoLongerFenced() throws SourceException {
+        FenceDatabase database = FenceDatabase.proven(kind);
+        database.administer(fence -> fence.exempt("sales.orders", false));
+
+        assertThat(releaseBehindFence(database)).isFalse();
+        assertThat(database.column("SELECT 1 FROM \"HIVE_LOCKS\"")).hasSize(1);
+        assertThat(database.<List<?>>administer(fence -> fence.remove(false))).isEmpty();
+    }
+
+    @Test
+    void removalThatFailsAtItsLastStatementsSaysWhatIsGoneWhatIsLeftAndWhy() throws SQLException {
+        FenceDatabase database = FenceDatabase.proven(kind);
+        String config = Stack.file("metastores: {prod: {url: '%s', user: nobody, password: none}}"
+                .formatted(database.server().url(database.name())));
+        try (Connection backup = database.server().connect(database.name())) {
+            backup.setAutoCommit(false);
+            backup.createStatement().execute("SELECT * FROM LOCKWATCH_FENCE_REFUSALS");
+
+            Stack.Result removal = Stack.lockwatch(
+                    "fence",
+                    "remove",
+                    "--force",
+                    "--config",
+                    config,
+                    "--user",
+                    database.server().administrator());
+
+            assertThat(removal.err())
+                    .contains("open transaction")
+                    .containsPattern(
+                            database.isPostgres()
+                                    ? "Nothing was removed"
+                                    : "no longer checks commits. Gone: trigger .* Left: table ");
+        }
+    }
+
+    /** One service, which has no right but those that the doctor has printed. */
+    @Test
+    void previewsTheFenceThenCountsItsRefusalsAndPagesWhenItBreaksOrGoes() {
+        FenceDatabase database = FenceDatabase.unfenced(kind);
+        String yaml = "metastores: {prod: {url: '%s', user: %s, password: %s}}\n"
+                .formatted(database.server().url(database.name()), database.serviceUser(), FenceDatabase.PASSWORD);
+        database.sql(Checkup.of(yaml).named("grants").fix());
+        if (database.isPostgres()) {
+            database.sql(
+                    "CREATE PUBLICATION lockwatch FOR TABLE \"HIVE_LOCKS\", \"TXNS\", \"TABLE_PARAMS\"; ALTER TABLE \"TABLE_PARAMS\" REPLICA IDENTITY FULL");
+        }
+        String afterInstalling = Checkup.of(yaml)
+                .passes("grants", "capture")
+                .named("fence")
+                .fix()
+                .replaceFirst(".*and then: ", "");
+
+        try (StandIn slack = StandIn.slack();
+                RunningLockwatch lockwatch =
+                        Stack.run(yaml + "alerts: {receivers: {team: {slack: {webhook: '" + slack.url() + "'}}}}")) {
+            lockwatch.awaitAuditing();
+            List.of("00001-a", "00002-a", "00004-skipped").forEach(database::swap);
+            Await.until(
+                    "the swaps are counted",
+                    () -> FencePreview.read(lockwatch.stateDir(), "prod")
+                            .filter(tally -> tally.seen() == 3)
+                            .isPresent());
+            assertThat(Stack.lockwatch(
+                                    "fence",
+                                    "status",
+                                    "--config",
+                                    lockwatch.configFile().toString())
+                            .out())
+                    .contains(
+                            ": 3. A fence would have refused 1:",
+                            "sales.orders: 1, the last from 00002-a.metadata.json to 00004-skipped");
+
+            database.installWithoutGrants();
+            database.sql(afterInstalling);
+            awaitEvent(lockwatch, EventType.FENCE_PROVEN);
+            assertThatThrownBy(() -> database.swap("00004-stale")).hasMessageContaining(FenceDatabase.CONFLICT);
+            assertThat(awaitEvent(lockwatch, EventType.FENCE_REFUSED).data().reason())
+                    .contains("1 stale swap.");
+            assertThat(lockwatch.metrics()).contains("lockwatch_fence_refused_total{source=\"prod\"");
+
+            database.sql(
+                    database.isPostgres()
+                            ? "ALTER TABLE \"TABLE_PARAMS\" DISABLE TRIGGER lockwatch_fence_2_update"
+                            : "DROP USER " + database.metastoreUser());
+            awaitEvent(lockwatch, EventType.FENCE_BROKEN);
+            database.administer(fence -> fence.remove(false));
+
+            assertThat(slack.awaitAccepted(2))
+                    .extracting(post -> post.json().path("text").asText())
+                    .satisfiesExactly(
+                            page -> assertThat(page).contains("The fence on prod is broken"),
+                            end -> assertThat(end).startsWith("Resolved"));
+        }
+    }
+
+    private static Event awaitEvent(RunningLockwatch lockwatch, EventType type) {
+        return Await.value(
+                type.wireName(),
+                () -> lockwatch.events().stream()
+                        .filter(event -> event.is(type))
+                        .findFirst());
+    }
+
+    private static boolean releaseBehindFence(FenceDatabase database) throws SourceException {
+        database.sql("""
+                INSERT INTO "HIVE_LOCKS" ("HL_LOCK_EXT_ID", "HL_LOCK_INT_ID", "HL_TXNID", "HL_DB", "HL_TABLE", "HL_LOCK_STATE",
+                  "HL_LOCK_TYPE", "HL_LAST_HEARTBEAT", "HL_ACQUIRED_AT", "HL_USER", "HL_HOST", "HL_AGENT_INFO")
+                VALUES (7, 1, 0, 'sales', 'orders', 'a', 'e', 1000, 1000, 'etl', 'sleeper', 'Iceberg-1');
+                GRANT SELECT, DELETE ON "HIVE_LOCKS" TO\s""" + database.serviceUser());
+        try (JdbcMetastore service = Databases.open(
+                MetastoreSettings.of(database.login(database.serviceUser()), List.of()), SystemTicker.INSTANCE)) {
+            return service.deleteBehindFence(
+                    new LockRequest(List.of(Row.lock(7, 1000).from("sleeper").build())));
+        }
+    }
+}
