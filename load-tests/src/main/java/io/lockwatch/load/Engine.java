@@ -1,5 +1,7 @@
 package io.lockwatch.load;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.lockwatch.lab.HiveMetastore;
 import io.lockwatch.lab.jobs.Errand;
 import io.lockwatch.lab.process.Child;
@@ -12,7 +14,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Real Spark or Flink in one JVM, on Iceberg's own Hive catalog. It takes a build with the profile {@code engines}. */
 final class Engine implements AutoCloseable {
@@ -36,7 +37,13 @@ final class Engine implements AutoCloseable {
     }
 
     private static final List<String> OPENED_PACKAGES = Stream.of(
-                    "java.lang", "java.lang.invoke", "java.net", "java.nio", "java.util", "sun.nio.ch", "sun.util.calendar")
+                    "java.lang",
+                    "java.lang.invoke",
+                    "java.net",
+                    "java.nio",
+                    "java.util",
+                    "sun.nio.ch",
+                    "sun.util.calendar")
             .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
             .toList();
 

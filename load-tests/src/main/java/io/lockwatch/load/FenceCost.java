@@ -26,7 +26,8 @@ record FenceCost(FenceLab hive, Report report) {
         for (int pair = 0; pair < PAIRS; pair++) {
             for (boolean withFence : pair % 2 == 0 ? List.of(true, false) : List.of(false, true)) {
                 hive.mysql()
-                        .column("SELECT TRIGGER_NAME FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_TABLE = 'TABLE_PARAMS'")
+                        .column(
+                                "SELECT TRIGGER_NAME FROM information_schema.TRIGGERS WHERE EVENT_OBJECT_TABLE = 'TABLE_PARAMS'")
                         .forEach(name -> hive.mysql().execute("DROP TRIGGER hive." + name));
                 if (withFence) {
                     triggers.forEach(sql -> hive.mysql().execute("USE hive; " + sql));

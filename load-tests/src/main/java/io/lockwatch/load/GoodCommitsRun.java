@@ -32,7 +32,8 @@ final class GoodCommitsRun {
     record Combination(HiveRelease hive, Database database, Engine.Iceberg iceberg) {
         @Override
         public String toString() {
-            return "Hive " + hive.number() + ", " + database.name().toLowerCase(Locale.ROOT) + ", Iceberg " + iceberg.number();
+            return "Hive " + hive.number() + ", " + database.name().toLowerCase(Locale.ROOT) + ", Iceberg "
+                    + iceberg.number();
         }
     }
 
@@ -41,9 +42,9 @@ final class GoodCommitsRun {
             .boxed()
             .flatMap(hive -> IntStream.range(0, Database.values().length)
                     .mapToObj(database -> new Combination(
-                            HiveRelease.values()[hive],
-                            Database.values()[database],
-                            Engine.Iceberg.values()[(hive + database) % Engine.Iceberg.values().length])))
+                            List.of(HiveRelease.values()).get(hive),
+                            List.of(Database.values()).get(database),
+                            List.of(Engine.Iceberg.values()).get((hive + database) % Engine.Iceberg.values().length))))
             .toList();
 
     private static final String SCHEMA = "engines";
@@ -110,10 +111,14 @@ final class GoodCommitsRun {
         report.add(
                 combination.toString(),
                 Map.of(
-                        "jars", List.of(spark.releases(), flink.releases()),
-                        "fenceFormat", after.path("version").asInt(),
-                        "operations", done,
-                        "refused", refused));
+                        "jars",
+                        List.of(spark.releases(), flink.releases()),
+                        "fenceFormat",
+                        after.path("version").asInt(),
+                        "operations",
+                        done,
+                        "refused",
+                        refused));
     }
 
     private void work() {
@@ -129,7 +134,10 @@ final class GoodCommitsRun {
         }
         call("rewrite_data_files(table => '$t', options => map('rewrite-all', 'true'))");
         await(streaming);
-        check(value("SELECT count(*) FROM $t.snapshots WHERE operation = 'replace'").equals("1"), "files are rewritten");
+        check(
+                value("SELECT count(*) FROM $t.snapshots WHERE operation = 'replace'")
+                        .equals("1"),
+                "files are rewritten");
         compare("rewrite_data_files beside a Flink job");
 
         call("rollback_to_snapshot('$t', " + early + ")");

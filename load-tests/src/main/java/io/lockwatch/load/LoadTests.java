@@ -1,9 +1,5 @@
 package io.lockwatch.load;
 
-import java.util.function.Function;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.node.NodeJvm;
 import io.lockwatch.lab.process.PrivateNamespaces;
@@ -11,14 +7,18 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The entry point. Progress goes to stderr, and the figures to stdout as JSON. It exits with 1 if a check fails. */
 public final class LoadTests {
     private LoadTests() {}
 
     public static void main(String[] arguments) {
-        if (arguments[0].equals("deaths") && !PrivateNamespaces.isInside()) {
-            System.exit(deathsOnNode(List.of(arguments)));
+        if (Set.of("deaths", "matrix", "healthy").contains(arguments[0]) && !PrivateNamespaces.isInside()) {
+            System.exit(onNode(List.of(arguments)));
         }
         Report report =
                 new Report(Path.of(System.getProperty("lockwatch.home"), "load-tests/target/results", arguments[0]));
@@ -27,6 +27,9 @@ public final class LoadTests {
                 case "benchmark" ->
                     new Benchmark(lab, report).run(List.of(arguments).subList(1, arguments.length));
                 case "deaths" -> new DeathsRun(lab, report).run((int) number(arguments, 1, 20));
+                case "matrix" -> new MatrixRun(lab, report).run();
+                case "suspicions" -> new SuspicionsRun(lab, report).run((int) number(arguments, 1, 200));
+                case "healthy" -> new HealthySiteRun(lab, report).run(Duration.ofMinutes(number(arguments, 1, 30)));
                 case "fence" -> new FenceRun(lab.workspace(), report).run();
                 case "waits" -> new WaitsRun(lab, report).run();
                 case "spark" -> new SparkRun(lab, report).run();
@@ -50,9 +53,10 @@ public final class LoadTests {
         System.exit(report.hasFailures() ? 1 : 0);
     }
 
-    private static int deathsOnNode(List<String> arguments) {
-        if (!String.join(" ", arguments).matches("deaths( [1-9]\\d{0,2})?")) {
-            System.err.println("Usage: load-tests/run deaths [COUNT], with a COUNT from 1 to 999.");
+    private static int onNode(List<String> arguments) {
+        if (!String.join(" ", arguments).matches("matrix|(deaths|healthy)( [1-9]\\d{0,2})?")) {
+            System.err.println(
+                    "Usage: load-tests/run deaths [COUNT] | matrix | healthy [MINUTES], with a number from 1 to 999.");
             return 2;
         }
         Optional<String> obstacle = NodeJvm.prepare();
@@ -68,7 +72,8 @@ public final class LoadTests {
         List<T> chosen = all.stream()
                 .filter(one -> Stream.of(arguments)
                         .skip(1)
-                        .allMatch(word -> List.of(name.apply(one).split(",? ", -1)).contains(word)))
+                        .allMatch(word ->
+                                List.of(name.apply(one).split(",? ", -1)).contains(word)))
                 .toList();
         if (chosen.isEmpty()) {
             System.err.println("Nothing matches. Choose by words from: "

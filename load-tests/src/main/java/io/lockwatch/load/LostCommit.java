@@ -60,8 +60,8 @@ final class LostCommit {
 
     /** Runs {@code lockwatch audit}, always with the same two files. */
     Finished audit(String... flags) {
-        List<String> arguments = new ArrayList<>(
-                List.of("audit", "--catalog", "lake", "--webhdfs", setting.hdfs().webAddress()));
+        List<String> arguments = new ArrayList<>(List.of(
+                "audit", "--catalog", "lake", "--webhdfs", setting.hdfs().webAddress()));
         arguments.addAll(List.of(flags));
         arguments.addAll(List.of("--", overwritten, survivor));
         return Finished.run(setting.lab().workspace(), Map.of(), arguments.toArray(String[]::new));
@@ -75,7 +75,9 @@ final class LostCommit {
     }
 
     void pointAt(String location) {
-        setting.lab().mysql().execute("UPDATE hive.TABLE_PARAMS SET PARAM_VALUE = '" + location + "' WHERE " + pointer());
+        setting.lab()
+                .mysql()
+                .execute("UPDATE hive.TABLE_PARAMS SET PARAM_VALUE = '" + location + "' WHERE " + pointer());
         onTable("REFRESH TABLE $t");
     }
 

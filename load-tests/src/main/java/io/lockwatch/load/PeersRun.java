@@ -28,7 +28,7 @@ record PeersRun(Lab lab, Pods pods, Report report) {
 
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
     private static final int COST_PAIRS = 30;
-    private static final Map<String, String> HOUSEKEEPER = Map.of(
+    static final Map<String, String> HOUSEKEEPER = Map.of(
             "metastore.housekeeping.threads.on", "true",
             "metastore.task.threads.remote", "org.apache.hadoop.hive.metastore.txn.service.AcidHouseKeeperService");
 

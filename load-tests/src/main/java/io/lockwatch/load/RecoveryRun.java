@@ -34,7 +34,8 @@ final class RecoveryRun {
     }
 
     static void run(Lab lab, List<Engine.Iceberg> releases, Report report) {
-        try (HdfsServer hdfs = HdfsServer.holding(lab.workspace(), lab.workspace().newFolder("empty"), "022")) {
+        try (HdfsServer hdfs =
+                HdfsServer.holding(lab.workspace(), lab.workspace().newFolder("empty"), "022")) {
             for (Engine.Iceberg iceberg : releases) {
                 String database = iceberg.name().toLowerCase(Locale.ROOT);
                 try (Engine spark = Engine.spark(lab.workspace(), lab.metastore(), iceberg)) {
@@ -117,7 +118,10 @@ final class RecoveryRun {
     private void scriptChecksTheRealTable() {
         LostCommit table = table("guards", V2, SEED).lose(List.of(LOST), KEPT);
         String script = code(table.audit("--json"), "recover");
-        expectRefusal(table, code(table.audit("--json", "--table", setting.database() + ".appends"), "recover"), "another table");
+        expectRefusal(
+                table,
+                code(table.audit("--json", "--table", setting.database() + ".appends"), "recover"),
+                "another table");
         String audited = table.location();
         table.onTable("DELETE FROM $t WHERE id = 1");
         expectRefusal(table, script, "has changed");
@@ -158,7 +162,8 @@ final class RecoveryRun {
     }
 
     private LostCommit withhold(String name, List<String> lost, String surviving, String decision) {
-        LostCommit table = table(name, V2, SEED, "INSERT INTO $t VALUES (8, 'b')").lose(lost, surviving);
+        LostCommit table =
+                table(name, V2, SEED, "INSERT INTO $t VALUES (8, 'b')").lose(lost, surviving);
         Finished audit = table.audit("--json");
         check(
                 audit.json().at("/recovery/0").asText().contains(decision)

@@ -38,7 +38,11 @@ final class Report {
     }
 
     void chart(String name, String title, Map<String, Double> values) {
-        write(name + ".svg", Chart.of(title, values));
+        picture(name, Chart.of(title, values));
+    }
+
+    void picture(String name, String svg) {
+        write(name + ".svg", svg);
     }
 
     /** Unlike a check, a target rests on the machine, so missing one fails no run. */

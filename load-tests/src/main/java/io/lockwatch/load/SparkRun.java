@@ -4,14 +4,17 @@ import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.jobs.Errand;
 import io.lockwatch.lab.jobs.Job;
 import io.lockwatch.lab.jobs.LockQueue;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** The same Spark SQL statements on a free table and behind a real zombie, with {@code lock-wait=interactive}. */
+/** The same Spark SQL statements on a free table and behind a real zombie, with the published jar and {@code lock-wait=interactive}. */
 record SparkRun(Lab lab, Report report) {
     void run() {
         LockQueue queue = LockQueue.inNewDatabase(lab.metastore(), "sales");
-        try (Job spark = Job.spark(lab.workspace(), lab.metastore(), "interactive")) {
+        try (Job spark = Job.spark(
+                lab.workspace(), lab.metastore(), publish(), "io.lockwatch:lockwatch-iceberg:0.1.0", "interactive")) {
             for (String table : List.of("free", "stuck")) {
                 succeed(spark, "CREATE TABLE lake.sales." + table + " (id bigint) USING iceberg");
                 succeed(spark, "INSERT INTO lake.sales." + table + " VALUES (1)");
@@ -28,6 +31,31 @@ record SparkRun(Lab lab, Report report) {
                             .equals("[[1], [3]]"),
                     "the failed statements changed nothing, and the table works once it is free");
         }
+    }
+
+    /** With the command that docs/waits.md gives. */
+    private Path publish() {
+        Path repository = lab.workspace().newFolder("repository");
+        lab.workspace()
+                .start(
+                        "publish",
+                        new ProcessBuilder(
+                                        "mvn",
+                                        "-B",
+                                        "-pl",
+                                        "iceberg",
+                                        "-Dmaven.test.skip",
+                                        "deploy",
+                                        "-DaltDeploymentRepository=team::" + repository.toUri())
+                                .directory(lab.workspace().home().toFile()))
+                .awaitSuccess();
+        for (String ending : List.of(".pom", ".jar", "-sources.jar", "-javadoc.jar")) {
+            report.check(
+                    Files.exists(repository.resolve(
+                            "io/lockwatch/lockwatch-iceberg/0.1.0/lockwatch-iceberg-0.1.0" + ending)),
+                    "the repository has the " + ending);
+        }
+        return repository;
     }
 
     private void compare(Job spark, String statement) {

@@ -48,6 +48,10 @@ final class Stopwatch implements AutoCloseable {
         return goneAt.size();
     }
 
+    boolean isGone(long lock) {
+        return goneAt.containsKey(lock);
+    }
+
     /** Of those that are gone. */
     Sample seconds() {
         return seconds(goneAt.keySet());
