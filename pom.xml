@@ -29,6 +29,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- The lab's modules turn this off: their dependencies are the classpaths of other people's programs. -->
+    <skipUnusedDependencies>false</skipUnusedDependencies>
 
     <!-- The product. Quarkus's BOM pins the rest, in watchdog/ only: it would bend the lab's foreign classpaths. -->
     <quarkus.version>3.33.2</quarkus.version>
@@ -170,6 +172,54 @@
           <version>3.8.1</version>
         </plugin>
         <plugin>
+          <!-- The two public jars must still serve every program that was built against release 0.1. -->
+          <groupId>com.github.siom79.japicmp</groupId>
+          <artifactId>japicmp-maven-plugin</artifactId>
+          <version>0.23.1</version>
+          <configuration>
+            <skip>${maven.test.skip}</skip>
+            <oldVersion>
+              <file>
+                <path>${maven.multiModuleProjectDirectory}/config/release-0.1/${project.artifactId}-0.1.0.jar</path>
+              </file>
+            </oldVersion>
+            <parameter>
+              <onlyModified>true</onlyModified>
+              <ignoreMissingClasses>true</ignoreMissingClasses>
+              <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+            </parameter>
+          </configuration>
+          <executions>
+            <execution>
+              <phase>verify</phase>
+              <goals>
+                <goal>cmp</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.11.2</version>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>flatten-maven-plugin</artifactId>
+          <version>1.7.0</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-install-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
+          <artifactId>maven-deploy-plugin</artifactId>
+          <version>3.1.4</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-assembly-plugin</artifactId>
           <version>3.7.1</version>
         </plugin>
@@ -222,6 +272,33 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>unused-dependencies</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>analyze-only</goal>
+                </goals>
+                <configuration>
+                  <skip>${skipUnusedDependencies}</skip>
+                  <failOnWarning>true</failOnWarning>
+                  <ignoreNonCompile>true</ignoreNonCompile>
+                  <ignoredUsedUndeclaredDependencies>*</ignoredUsedUndeclaredDependencies>
+                  <!-- These are found at run time, by Quarkus or by a name in a setting. -->
+                  <ignoredUnusedDeclaredDependencies>
+                    <ignore>io.quarkus</ignore>
+                    <ignore>io.fabric8:kubernetes-client</ignore>
+                    <ignore>io.fabric8:kubernetes-httpclient-jdk</ignore>
+                    <ignore>io.debezium:debezium-connector-mysql</ignore>
+                    <ignore>io.debezium:debezium-connector-mariadb</ignore>
+                    <ignore>software.amazon.awssdk:sts</ignore>
+                  </ignoredUnusedDeclaredDependencies>
+                </configuration>
               </execution>
             </executions>
           </plugin>

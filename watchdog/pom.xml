@@ -133,13 +133,21 @@
       <artifactId>kubernetes-client</artifactId>
       <exclusions>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-httpclient-vertx</artifactId></exclusion>
-        <!-- Reading a kubeconfig loads every model that is there. These are the large ones, and none has to do with pods. -->
+        <!-- Reading a kubeconfig loads every model that is there. None of these has to do with pods. -->
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-admissionregistration</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-flowcontrol</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-gatewayapi</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-networking</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-resource</artifactId></exclusion>
         <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-storageclass</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-apiextensions</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-coordination</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-discovery</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-events</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-metrics</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-node</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-rbac</artifactId></exclusion>
+        <exclusion><groupId>io.fabric8</groupId><artifactId>kubernetes-model-scheduling</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -156,6 +164,12 @@
         <exclusion><groupId>org.glassfish.jersey.containers</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>org.glassfish.jersey.inject</groupId><artifactId>*</artifactId></exclusion>
         <exclusion><groupId>com.fasterxml.jackson.jakarta.rs</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.bitbucket.b_c</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.swagger.core.v3</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>javax.activation</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>javax.xml.bind</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.apache.kafka</groupId><artifactId>connect-file</artifactId></exclusion>
+        <exclusion><groupId>org.codehaus.plexus</groupId><artifactId>*</artifactId></exclusion>
       </exclusions>
     </dependency>
     <dependency>
@@ -177,6 +191,16 @@
       <groupId>org.redisson</groupId>
       <artifactId>redisson</artifactId>
       <version>${redisson.version}</version>
+      <!-- For its default codec, its reactive clients and its live objects. -->
+      <exclusions>
+        <exclusion><groupId>com.esotericsoftware</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.objenesis</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>net.bytebuddy</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>org.jodd</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.reactivex.rxjava3</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>io.projectreactor</groupId><artifactId>*</artifactId></exclusion>
+        <exclusion><groupId>javax.cache</groupId><artifactId>*</artifactId></exclusion>
+      </exclusions>
     </dependency>
     <!-- Only the generated thrift client is used, and that needs no Hadoop. -->
     <dependency>
@@ -392,7 +416,7 @@
           <type>test-jar</type>
           <scope>test</scope>
         </dependency>
-        <!-- These three only order the build. The demo does not need them. -->
+        <!-- These four only order the build. The demo does not need them. -->
         <dependency>
           <groupId>io.lockwatch</groupId>
           <artifactId>lockwatch-lab-beeline</artifactId>
@@ -416,6 +440,16 @@
         <dependency>
           <groupId>io.lockwatch</groupId>
           <artifactId>lockwatch-lab-jdbc</artifactId>
+          <version>${project.version}</version>
+          <type>pom</type>
+          <scope>test</scope>
+          <exclusions>
+            <exclusion><groupId>*</groupId><artifactId>*</artifactId></exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <groupId>io.lockwatch</groupId>
+          <artifactId>lockwatch-lab-hdfs</artifactId>
           <version>${project.version}</version>
           <type>pom</type>
           <scope>test</scope>
