@@ -124,7 +124,7 @@ enum MySqlFence implements FenceDialect {
         } catch (SQLException e) {
             return switch (MySqlDialect.INSTANCE.classify(e)) {
                 case BROKEN, NOT_GRANTED, NO_SUCH_TABLE ->
-                    new Triggers.Failing(e.getMessage().replaceFirst("^\\(conn=\\d+\\) ", ""));
+                    new Triggers.Failing(String.valueOf(e.getMessage()).replaceFirst("^\\(conn=\\d+\\) ", ""));
                 default -> throw e;
             };
         }
