@@ -53,6 +53,8 @@ class DeathsNodeIT {
             vanishedAt = Instant.now();
             vanishing.pod().forceDelete();
         }
+        // Kubernetes gives a start to the second. A namesake from the lock's own second could have taken that lock too.
+        Await.until("the lock's second is over", () -> Instant.now().isAfter(vanishedAt.plusSeconds(2)));
         try (PodWriter namesake = started(REUSED_NAME)) {
             ofEarlyNamesake = watched.hold(namesake);
             namesake.kill();
