@@ -33,7 +33,7 @@ public record DatabaseErrors(SQLException error, DatabaseLogin login, boolean fr
                 new SourceException(
                         SourceException.Kind.UNREACHABLE,
                         at() + " is busy: " + firstLine() + ". Look for a long transaction on HIVE_LOCKS.");
-            case NO_SUCH_SYNTAX, BROKEN, OTHER -> other();
+            case NO_SUCH_SYNTAX, UNSTORABLE_NAME, BROKEN, OTHER -> other();
         };
     }
 

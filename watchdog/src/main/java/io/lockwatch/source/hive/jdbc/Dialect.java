@@ -31,6 +31,8 @@ public interface Dialect {
         NO_SUCH_SYNTAX,
         /** Something that it is made of has gone, such as a view's definer. */
         BROKEN,
+        /** A name has a character that the column's character set lacks. */
+        UNSTORABLE_NAME,
         /** Another transaction is in the way. */
         BUSY,
         OTHER

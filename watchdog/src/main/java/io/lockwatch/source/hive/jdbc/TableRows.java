@@ -31,7 +31,7 @@ public record TableRows(OpenConnection link, Dialect dialect) {
     }
 
     Optional<TableName> named(Target target) throws SQLException {
-        return find(NAMED, target.db(), String.valueOf(target.table()));
+        return ifStorable(() -> find(NAMED, target.db(), String.valueOf(target.table())), Optional.empty());
     }
 
     Optional<TableName> withId(long id) throws SQLException {
@@ -45,11 +45,14 @@ public record TableRows(OpenConnection link, Dialect dialect) {
 
     /** One for each catalog that has a table of that name. That of a table which is not Iceberg's is empty. */
     List<String> metadataLocations(String db, String table) throws SQLException {
-        return link.query(
-                "SELECT p.\"PARAM_VALUE\"" + TABLES + PARAMETERS + " AND p.\"PARAM_KEY\" = 'metadata_location'" + NAMED,
-                row -> row.text("PARAM_VALUE"),
-                db,
-                table);
+        return ifStorable(
+                () -> link.query(
+                        "SELECT p.\"PARAM_VALUE\"" + TABLES + PARAMETERS + " AND p.\"PARAM_KEY\" = 'metadata_location'"
+                                + NAMED,
+                        row -> row.text("PARAM_VALUE"),
+                        db,
+                        table),
+                List.of());
     }
 
     /** Without its views. Empty if there is no such database; one without tables gives one row with no name. */
@@ -77,7 +80,7 @@ public record TableRows(OpenConnection link, Dialect dialect) {
                 // DDL or LOCK TABLES may be what is in the way, but a commit may be queued behind that.
                 case BUSY -> TableCheck.BEING_WRITTEN;
                 case NOT_GRANTED, NO_SUCH_SYNTAX -> TableCheck.UNSEEN;
-                case NO_SUCH_TABLE, BROKEN, OTHER -> {
+                case NO_SUCH_TABLE, UNSTORABLE_NAME, BROKEN, OTHER -> {
                     if (!link.connection().isValid(1)) {
                         throw e;
                     }
@@ -97,7 +100,8 @@ public record TableRows(OpenConnection link, Dialect dialect) {
         TableCheck found = TableCheck.FENCED;
         for (Target target : targets) {
             if (!isFenced(fence, target)) {
-                if (dialect.isBeingWritten(link, target.db(), String.valueOf(target.table()))) {
+                if (ifStorable(
+                        () -> dialect.isBeingWritten(link, target.db(), String.valueOf(target.table())), false)) {
                     return TableCheck.BEING_WRITTEN;
                 }
                 found = TableCheck.PLAIN;
@@ -126,6 +130,18 @@ public record TableRows(OpenConnection link, Dialect dialect) {
                         parameters),
                 List.of());
         return found.stream().findFirst();
+    }
+
+    /** HIVE_LOCKS may take names that TBLS cannot hold. No table has such a name, so nothing can be committed to it. */
+    private <T> T ifStorable(Lookup<T> lookup, T otherwise) throws SQLException {
+        try {
+            return lookup.run();
+        } catch (SQLException e) {
+            if (dialect.classify(e) == Dialect.Refusal.UNSTORABLE_NAME) {
+                return otherwise;
+            }
+            throw e;
+        }
     }
 
     /** SQL's class 42 covers a missing grant, a missing table, and syntax that an old server lacks. */

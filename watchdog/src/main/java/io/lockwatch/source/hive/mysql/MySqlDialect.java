@@ -25,6 +25,7 @@ import java.util.Properties;
 public enum MySqlDialect implements Dialect {
     INSTANCE;
 
+    private static final int IMPOSSIBLE_STRING_CONVERSION = 3988;
     private static final int MARIADB_STATEMENT_TIMEOUT = 1969;
     private static final int MARIADB_FETCH_SIZE = 1_000;
 
@@ -87,6 +88,8 @@ public enum MySqlDialect implements Dialect {
                     MysqlErrorNumbers.ER_VIEW_INVALID,
                     MysqlErrorNumbers.ER_PROCACCESS_DENIED_ERROR -> Refusal.BROKEN;
             case MysqlErrorNumbers.ER_PARSE_ERROR -> Refusal.NO_SUCH_SYNTAX;
+            case MysqlErrorNumbers.ER_CANT_AGGREGATE_2COLLATIONS, IMPOSSIBLE_STRING_CONVERSION ->
+                Refusal.UNSTORABLE_NAME;
             case MysqlErrorNumbers.ER_LOCK_NOWAIT,
                     MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT,
                     MysqlErrorNumbers.ER_LOCK_DEADLOCK,
