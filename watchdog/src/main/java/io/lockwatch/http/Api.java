@@ -14,8 +14,6 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Judged;
-import io.lockwatch.events.Lock;
-import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.WireNamed;
 import io.lockwatch.journal.consumers.JournalConsumer;
@@ -26,6 +24,7 @@ import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
+import jakarta.ws.rs.core.StreamingOutput;
 import java.io.IOException;
 import java.util.Comparator;
 import java.util.List;
@@ -44,23 +43,18 @@ public final class Api {
     public record Status(
             Mode mode, boolean paused, String version, List<SourceStatus> sources, List<ReceiverStatus> receivers) {}
 
-    public record Locks(List<Lock> locks, @Nullable String next) {}
-
-    public record Transactions(
-            List<Transaction> transactions, @Nullable String next) {}
-
     public record Chains(List<Chain> chains) {}
-
-    public record Events(List<Event> events, @Nullable String next) {}
 
     public record LostCommit(String incident, Event event) {}
 
     public record OpenLosses(List<LostCommit> lostCommits) {}
 
     private final Watchdog watchdog;
+    private final LongReplies replies;
     private final String version = Version.number();
 
-    Api(Watchdog watchdog) {
+    Api(Watchdog watchdog, LongReplies replies) {
+        this.replies = replies;
         this.watchdog = watchdog;
     }
 
@@ -77,7 +71,7 @@ public final class Api {
 
     @GET
     @Path("locks")
-    public Locks locks(
+    public StreamingOutput locks(
             @RestQuery @Nullable String source,
             @RestQuery @Nullable String table,
             @RestQuery @Nullable String verdict,
@@ -85,8 +79,7 @@ public final class Api {
             @RestQuery @Nullable String cursor) {
         LockFilter filter = new LockFilter(
                 given(table).orElse(null), given(verdict).map(Api::verdict).orElse(null));
-        Cursor.Page<Lock> page = page(source, limit, cursor, (listings, slice) -> listings.locks(slice, filter));
-        return new Locks(page.entries(), page.next());
+        return page("locks", source, limit, cursor, (listings, slice) -> listings.locks(slice, filter));
     }
 
     @GET
@@ -100,37 +93,41 @@ public final class Api {
 
     @GET
     @Path("transactions")
-    public Transactions transactions(
+    public StreamingOutput transactions(
             @RestQuery @Nullable String source, @RestQuery @Nullable String limit, @RestQuery @Nullable String cursor) {
-        Cursor.Page<Transaction> page = page(source, limit, cursor, Listings::transactions);
-        return new Transactions(page.entries(), page.next());
+        return page("transactions", source, limit, cursor, Listings::transactions);
     }
 
     @GET
     @Path("chains")
-    public Chains chains(@RestQuery @Nullable String source, @RestQuery @Nullable String limit) {
+    public StreamingOutput chains(@RestQuery @Nullable String source, @RestQuery @Nullable String limit) {
         int count = Parameters.count("limit", limit, CHAINS);
-        return new Chains(sources(source).stream()
+        List<WatchedSource> sources = sources(source);
+        return replies.whole(() -> new Chains(sources.stream()
                 .flatMap(each -> each.readModel().read(listings -> listings.chains(count)).stream())
                 .sorted(Comparator.comparing((Chain chain) -> chain.lock().waiters() == 0)
                         .thenComparing(chain -> !chain.lock().verdict().isZombie()))
                 .limit(count)
-                .toList());
+                .toList()));
     }
 
     @GET
     @Path("events")
-    public Events events(
-            @RestQuery @Nullable String after, @RestQuery @Nullable String limit, @RestQuery @Nullable String last)
-            throws IOException {
+    public StreamingOutput events(
+            @RestQuery @Nullable String after, @RestQuery @Nullable String limit, @RestQuery @Nullable String last) {
         if (given(last).isPresent()) {
-            return new Events(watchdog.history().last(Parameters.count("last", last, PAGE_SIZE)), null);
+            int count = Parameters.count("last", last, PAGE_SIZE);
+            return replies.paged(
+                    "events",
+                    count,
+                    (next, size) -> eventsAfter(
+                            next.isPresent() ? next.get() : watchdog.history().idBeforeLast(count), size));
         }
-        int size = Parameters.count("limit", limit, PAGE_SIZE);
-        List<Event> events = watchdog.history().after(Parameters.eventId(after), size + 1);
-        return events.size() > size
-                ? new Events(events.subList(0, size), events.get(size - 1).id())
-                : new Events(events, null);
+        String first = Parameters.eventId(after);
+        return replies.paged(
+                "events",
+                Parameters.count("limit", limit, PAGE_SIZE),
+                (next, size) -> eventsAfter(next.orElse(first), size));
     }
 
     @GET
@@ -141,18 +138,31 @@ public final class Api {
                 .toList());
     }
 
-    private <T extends Judged> Cursor.Page<T> page(
+    private <T extends Judged> StreamingOutput page(
+            String field,
             @Nullable String source,
             @Nullable String limit,
             @Nullable String cursor,
             BiFunction<Listings, Slice, List<T>> list) {
-        return given(cursor)
-                .map(Cursor::decode)
-                .orElse(Cursor.START)
-                .page(
-                        sources(source),
-                        Parameters.count("limit", limit, PAGE_SIZE),
-                        (readModel, slice) -> readModel.read(listings -> list.apply(listings, slice)));
+        Cursor first = given(cursor).map(Cursor::decode).orElse(Cursor.START);
+        List<WatchedSource> sources = sources(source);
+        return replies.paged(
+                field,
+                Parameters.count("limit", limit, PAGE_SIZE),
+                (next, size) -> next.map(Cursor::decode)
+                        .orElse(first)
+                        .read(
+                                sources,
+                                size,
+                                (readModel, slice) -> readModel.read(listings -> list.apply(listings, slice))));
+    }
+
+    private LongReplies.Part<Event> eventsAfter(String id, int size) throws IOException {
+        List<Event> events = watchdog.history().after(id, size + 1);
+        return events.size() > size
+                ? new LongReplies.Part<>(
+                        events.subList(0, size), events.get(size - 1).id())
+                : new LongReplies.Part<>(events, null);
     }
 
     private List<WatchedSource> sources(@Nullable String name) {

@@ -19,6 +19,7 @@ import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import java.io.IOException;
+import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -26,7 +27,6 @@ import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jboss.resteasy.reactive.RestPath;
-import org.jspecify.annotations.Nullable;
 
 /** The routes that change something. Their bodies are read as JSON whatever type they claim, as curl's default is a form. */
 @Path("/api/v1")
@@ -50,7 +50,7 @@ public final class Commands {
 
     @POST
     @Path("sources/{source}/locks/{id}/release")
-    public Released release(@RestPath String source, @RestPath String id, HttpServerRequest http, byte[] body) {
+    public Released release(@RestPath String source, @RestPath String id, HttpServerRequest http, InputStream body) {
         JsonNode fields = fields(body, Set.of("reason", "force", "holder"));
         if (fields.hasNonNull("force") && !fields.get("force").isBoolean()) {
             throw Problem.badRequest("force must be true or false.");
@@ -86,7 +86,7 @@ public final class Commands {
 
     @POST
     @Path("acknowledgements")
-    public Acknowledged acknowledge(HttpServerRequest http, byte[] body) {
+    public Acknowledged acknowledge(HttpServerRequest http, InputStream body) {
         JsonNode fields = fields(body, Set.of("reason", "incident", "source", "table"));
         String reason = reason(fields);
         Predicate<Event> which = LostCommits.chosenBy(
@@ -110,17 +110,17 @@ public final class Commands {
 
     @POST
     @Path("pause")
-    public Paused pause(HttpServerRequest http, byte[] body) {
+    public Paused pause(HttpServerRequest http, InputStream body) {
         return setPaused(true, http, body);
     }
 
     @POST
     @Path("resume")
-    public Paused resume(HttpServerRequest http, byte[] body) {
+    public Paused resume(HttpServerRequest http, InputStream body) {
         return setPaused(false, http, body);
     }
 
-    private Paused setPaused(boolean paused, HttpServerRequest http, byte[] body) {
+    private Paused setPaused(boolean paused, HttpServerRequest http, InputStream body) {
         JsonNode fields = fields(body, Set.of("reason"));
         Optional<String> trouble = watchdog.pause()
                 .set(paused, fields.has("reason") ? reason(fields) : "No reason was given.", caller(http));
@@ -130,10 +130,15 @@ public final class Commands {
         return new Paused(paused);
     }
 
-    private JsonNode fields(byte @Nullable [] body, Set<String> known) {
+    private JsonNode fields(InputStream body, Set<String> known) {
         String expectation = "The body must be a JSON object with no fields but " + new TreeSet<>(known) + ".";
         try {
-            JsonNode fields = body == null || body.length == 0 ? json.createObjectNode() : json.readTree(body);
+            // A body that comes in chunks does not announce its length.
+            byte[] bytes = body.readNBytes(SizeLimits.BODY_BYTES + 1);
+            if (bytes.length > SizeLimits.BODY_BYTES) {
+                throw Problem.of(Response.Status.REQUEST_ENTITY_TOO_LARGE, SizeLimits.BODY_TOO_LONG);
+            }
+            JsonNode fields = bytes.length == 0 ? json.createObjectNode() : json.readTree(bytes);
             if (!fields.isObject() || !fields.propertyStream().allMatch(field -> known.contains(field.getKey()))) {
                 throw Problem.badRequest(expectation);
             }

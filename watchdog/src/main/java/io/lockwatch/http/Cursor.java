@@ -11,14 +11,10 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /** A place in a listing that shows all sources' zombies, then all their other entries, each by source and id. */
 record Cursor(boolean zombies, String source, long afterId) {
     static final Cursor START = new Cursor(true, "", Long.MIN_VALUE);
-
-    /** One page, and the cursor for the next if there is one. */
-    record Page<T>(List<T> entries, @Nullable String next) {}
 
     static Cursor decode(String text) {
         try {
@@ -29,7 +25,7 @@ record Cursor(boolean zombies, String source, long afterId) {
         }
     }
 
-    <T extends Judged> Page<T> page(
+    <T extends Judged> LongReplies.Part<T> read(
             List<WatchedSource> sources, int limit, BiFunction<ReadModel, Slice, List<T>> list) {
         List<T> entries = new ArrayList<>();
         Cursor last = this;
@@ -43,14 +39,14 @@ record Cursor(boolean zombies, String source, long afterId) {
                 Slice slice = new Slice(phase, order == 0 ? afterId : Long.MIN_VALUE, limit + 1 - entries.size());
                 for (T entry : list.apply(candidate.readModel(), slice)) {
                     if (entries.size() == limit) {
-                        return new Page<>(entries, last.encode());
+                        return new LongReplies.Part<>(entries, last.encode());
                     }
                     entries.add(entry);
                     last = new Cursor(phase, entry.source(), Subject.idOf(entry.id()));
                 }
             }
         }
-        return new Page<>(entries, null);
+        return new LongReplies.Part<>(entries, null);
     }
 
     private String encode() {

@@ -3,7 +3,6 @@ package io.lockwatch.http;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockwatch.app.Watchdog;
 import io.lockwatch.journal.History;
-import io.lockwatch.journal.consumers.JournalConsumer;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
 import jakarta.ws.rs.GET;
@@ -28,6 +27,7 @@ public final class EventStream {
     private static final int CLIENT_LIMIT = 100;
     private static final Duration TICK = Duration.ofMillis(200);
     private static final int TICKS_PER_COMMENT = 50;
+    private static final int EVENTS_PER_TICK = 200;
 
     private final Watchdog watchdog;
     private final ObjectMapper json;
@@ -73,7 +73,7 @@ public final class EventStream {
                     : Stream.empty();
             return Stream.concat(
                     comment,
-                    tail.next(JournalConsumer.BATCH_SIZE).stream()
+                    tail.next(EVENTS_PER_TICK).stream()
                             .map(event -> sse.newEventBuilder()
                                     .id(event.id())
                                     .data(json.valueToTree(event).toString())

@@ -1,6 +1,9 @@
 package io.lockwatch.http;
 
+import io.lockwatch.events.EventJson;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.WebApplicationException;
+import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 
 /** An RFC 9457 problem document. */
@@ -21,5 +24,13 @@ record Problem(String type, String title, int status, String detail) {
 
     static WebApplicationException badRequest(String detail) {
         return of(Response.Status.BAD_REQUEST, detail);
+    }
+
+    /** For a filter that runs before the routes. */
+    void answer(RoutingContext call) {
+        call.response()
+                .setStatusCode(status)
+                .putHeader(HttpHeaders.CONTENT_TYPE, MEDIA_TYPE)
+                .end(EventJson.mapper().valueToTree(this).toString());
     }
 }

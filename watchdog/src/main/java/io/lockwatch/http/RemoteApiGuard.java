@@ -1,12 +1,10 @@
 package io.lockwatch.http;
 
 import io.lockwatch.config.Settings;
-import io.lockwatch.events.EventJson;
 import io.quarkus.vertx.http.runtime.filters.Filters;
 import io.vertx.ext.web.RoutingContext;
 import jakarta.enterprise.event.Observes;
 import jakarta.inject.Singleton;
-import jakarta.ws.rs.core.HttpHeaders;
 import jakarta.ws.rs.core.Response;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -34,13 +32,10 @@ public final class RemoteApiGuard {
                 || OPEN.matcher(call.request().path()).matches()) {
             call.next();
         } else {
-            Problem problem = new Problem(
-                    Response.Status.FORBIDDEN,
-                    "The API answers only on its own machine. Use 'kubectl port-forward', or see http.remote-api.");
-            call.response()
-                    .setStatusCode(problem.status())
-                    .putHeader(HttpHeaders.CONTENT_TYPE, Problem.MEDIA_TYPE)
-                    .end(EventJson.mapper().valueToTree(problem).toString());
+            new Problem(
+                            Response.Status.FORBIDDEN,
+                            "The API answers only on its own machine. Use 'kubectl port-forward', or see http.remote-api.")
+                    .answer(call);
         }
     }
 }

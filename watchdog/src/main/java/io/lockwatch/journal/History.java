@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +39,14 @@ public final class History {
     private final Duration retention;
     private final ObjectMapper json = EventJson.mapper();
 
+    /** A read holds a whole file in memory, so readers take turns. */
+    private final ReentrantLock readers = new ReentrantLock(true);
+
+    @FunctionalInterface
+    private interface Read<T> {
+        T run() throws IOException;
+    }
+
     public History(JournalReader own, Path stateDir, Duration retention) throws IOException {
         this.own = own;
         this.retention = retention;
@@ -48,15 +57,22 @@ public final class History {
 
     /** Up to that many events, oldest first. An empty id reads from the beginning. */
     public List<Event> after(String id, int limit) throws IOException {
-        return merged(own.after(id, limit), others.after(id, limit))
+        return inTurn(() -> merged(own.after(id, limit), others.after(id, limit))
                 .limit(limit)
-                .toList();
+                .toList());
     }
 
     /** The newest events, oldest first. */
     public List<Event> last(int count) throws IOException {
-        List<Event> events = merged(own.last(count), others.last(count)).toList();
+        List<Event> events =
+                inTurn(() -> merged(own.last(count), others.last(count)).toList());
         return events.subList(Math.max(0, events.size() - count), events.size());
+    }
+
+    /** The id after which that many events follow. Empty if there are no more than that. */
+    public String idBeforeLast(int count) throws IOException {
+        List<Event> events = last(count + 1);
+        return events.size() > count ? events.get(0).id() : "";
     }
 
     public Tail tail(String afterId) {
@@ -114,6 +130,15 @@ public final class History {
         }
     }
 
+    private <T> T inTurn(Read<T> read) throws IOException {
+        readers.lock();
+        try {
+            return read.run();
+        } finally {
+            readers.unlock();
+        }
+    }
+
     private static Stream<Event> merged(List<Event> some, List<Event> more) {
         return Stream.concat(some.stream(), more.stream()).sorted(BY_ID);
     }
@@ -144,7 +169,7 @@ public final class History {
         private Stream<Deque<Event>> refilled(int limit) throws IOException {
             for (Map.Entry<JournalReader.Tail, Deque<Event>> side : unread.entrySet()) {
                 if (side.getValue().isEmpty()) {
-                    side.getValue().addAll(side.getKey().next(limit));
+                    side.getValue().addAll(inTurn(() -> side.getKey().next(limit)));
                 }
             }
             return unread.values().stream().filter(events -> !events.isEmpty());

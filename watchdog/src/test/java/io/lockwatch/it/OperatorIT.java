@@ -1,7 +1,6 @@
 package io.lockwatch.it;
 
 import static io.lockwatch.it.Tables.minutesAgo;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -11,10 +10,8 @@ import io.lockwatch.events.Withheld;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
-import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStreamReader;
-import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -31,6 +28,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Releases by hand, the pause, the event stream and the API's description. */
@@ -87,16 +85,32 @@ class OperatorIT {
         assertThat(post(release(1), body).statusCode()).isEqualTo(400);
     }
 
-    @Test
-    void hugeBodyIsRefusedByItsLength() throws IOException {
-        URI server = URI.create(lockwatch.url());
-        try (Socket socket = new Socket(server.getHost(), server.getPort())) {
-            socket.getOutputStream()
-                    .write("POST /api/v1/pause HTTP/1.1\r\nHost: x\r\nContent-Length: 70000\r\n\r\n".getBytes(UTF_8));
+    @ParameterizedTest
+    @CsvSource({
+        "413, 70000, 0, 0, false",
+        "413, 70000, 0, 0, true",
+        "413, 3000000, 0, 0, false",
+        "414, 0, 20000, 0, false",
+        "431, 0, 0, 30000, false"
+    })
+    void requestThatIsTooLargeGetsAProblemDocument(int status, int body, int query, int header, boolean chunked)
+            throws Exception {
+        HttpRequest request = HttpRequest.newBuilder(URI.create(lockwatch.url() + "/api/v1/pause?" + "q".repeat(query)))
+                .version(HttpClient.Version.HTTP_1_1)
+                .header("Authorization", "Bearer " + lockwatch.token())
+                .header("X-Padding", "h".repeat(header))
+                .POST(
+                        chunked
+                                ? HttpRequest.BodyPublishers.ofInputStream(
+                                        () -> new ByteArrayInputStream(new byte[body]))
+                                : HttpRequest.BodyPublishers.ofByteArray(new byte[body]))
+                .build();
 
-            assertThat(new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine())
-                    .contains("413");
-        }
+        HttpResponse<String> response = HttpClient.newHttpClient().send(request, HttpResponse.BodyHandlers.ofString());
+
+        assertThat(response.statusCode()).isEqualTo(status);
+        assertThat(response.headers().firstValue("Content-Type")).hasValue("application/problem+json");
+        assertThat(response.body()).contains("may have at most");
     }
 
     @Test

@@ -41,6 +41,8 @@ class HistoryTest {
 
         assertThat(history.after(first.id(), 3)).containsExactly(second, third, late);
         assertThat(history.last(2)).containsExactly(late, last);
+        assertThat(history.idBeforeLast(1)).isEqualTo(late.id());
+        assertThat(history.idBeforeLast(99)).isEmpty();
         assertThat(tail.next(10)).containsExactly(late);
         history.expire(NOW.plus(Duration.ofDays(30)));
         assertThat(history.after("", 10)).doesNotContain(first).contains(second);
