@@ -269,3 +269,4 @@ components:
               problem: *optionalText
               retried: {type: integer}
               dropped: {type: integer}
+              backlog: {type: [integer, "null"]}

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
+import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
 import java.util.UUID;
 
@@ -16,18 +17,26 @@ public final class IncidentKeys {
     private IncidentKeys() {}
 
     public static String of(Event event) {
-        String source = event.source().length() <= SOURCE_LENGTH ? event.source() : digest(event.source());
+
         EventData data = event.data();
         if (data.overwritten() != null) {
-            return "lockwatch/" + source + "/commit/" + digest(data.overwritten() + data.by());
+            return prefixOf(event) + "/commit/" + digest(data.overwritten() + data.by());
         }
         if (event.showsFenceState() || event.is(EventType.FENCE_EXEMPTED)) {
-            return "lockwatch/" + source + "/fence";
+            return prefixOf(event) + "/fence";
         }
-        return "lockwatch/" + source
+        return prefixOf(event)
                 + data.judged()
                         .map(judged -> (judged instanceof Lock ? "/lock/" : "/txn/") + shortened(judged.id()))
                         .orElse("/blind");
+    }
+
+    /** The same for all pages of one kind about zombies with the same source, severity, owner and cause. */
+    static String ofBurst(Page page) {
+        String cause = page.event().data().judged().map(Judged::cause).orElse("");
+        return prefixOf(page.event()) + "/burst/"
+                + digest(page.kind().wireName() + " " + page.severity().wireName() + " " + cause + " "
+                        + page.labels().owner());
     }
 
     /** Whether it is the key of an unfinished run of {@code lockwatch each}. */
@@ -38,6 +47,10 @@ public final class IncidentKeys {
     /** The same job failing night after night is one incident. */
     static String ofEach(String source, String scope, String program) {
         return EACH + digest(source + "\n" + scope + "\n" + program);
+    }
+
+    private static String prefixOf(Event event) {
+        return "lockwatch/" + (event.source().length() <= SOURCE_LENGTH ? event.source() : digest(event.source()));
     }
 
     /** A Redisson lock's id is a key, which may be any text. */

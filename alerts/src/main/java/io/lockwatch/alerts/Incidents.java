@@ -105,6 +105,21 @@ public final class Incidents {
         return aboutLocks(key, event);
     }
 
+    /** The same for an event that the journal could not take. A zombie that waits for the journal then needs a person too. */
+    public List<Page> onUnwritten(Event event) {
+        String key = IncidentKeys.of(event);
+        if (event.is(EventType.ZOMBIE_CLEARED) || event.is(EventType.RELEASE_DONE)) {
+            return resolve(key, event).stream().toList();
+        }
+        boolean stuck = (event.is(EventType.ZOMBIE_DETECTED) || event.is(EventType.RELEASE_WITHHELD))
+                && !event.data().queuesBehindAnother()
+                && event.data()
+                        .judged()
+                        .filter(zombie -> zombie.action() == Action.PAGE || zombie.withheld() != null)
+                        .isPresent();
+        return stuck ? openOrUpdate(key, event).stream().toList() : List.of();
+    }
+
     private Optional<Page> aboutFence(String key, Event event) {
         if (event.callsForAPerson()) {
             return openOrUpdate(key, event);

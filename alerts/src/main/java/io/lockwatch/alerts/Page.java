@@ -59,6 +59,10 @@ public record Page(
         return new Page(kind, key, severity, severity, Labels.of(event), event.time(), event, text);
     }
 
+    Page as(Kind other) {
+        return new Page(other, key, severity, formerSeverity, labels, since, event, text);
+    }
+
     /** A harmless incident that opens and resolves at once. */
     public static List<Page> trial(Instant now) {
         String key = "lockwatch/trial/" + UUID.randomUUID();

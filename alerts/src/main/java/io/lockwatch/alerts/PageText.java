@@ -34,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Writes the title, facts and steps of each kind of page. */
 public final class PageText {
     private static final int TABLES_NAMED = 3;
+    private static final int TABLES_IN_BURST = 15;
 
     private final ShellCommands commands;
 
@@ -49,7 +50,9 @@ public final class PageText {
                     "lockwatch cannot write its journal",
                     List.of(
                             fact("Cause", data.reason()),
-                            fact("Effect", "Nothing is released or paged until state-dir can be written.")),
+                            fact(
+                                    "Effect",
+                                    "Nothing is released until state-dir can be written. Zombies are still paged.")),
                     List.of());
         }
         if (event.is(EventType.FENCE_BROKEN)) {
@@ -161,6 +164,43 @@ public final class PageText {
                                         ? "die."
                                         : "stop while they hold a lock.")),
                 List.of());
+    }
+
+    /** For the pages that were folded into one. Without members, it says that a burst's incidents are over. */
+    Page.Text burst(Page first, List<Page> members) {
+        String source = first.labels().source();
+        List<Map.Entry<String, String>> facts = new ArrayList<>(List.of(
+                fact("Owner", first.labels().owner()),
+                fact("Cause", first.event().data().judged().map(PageText::cause).orElse(null))));
+        if (members.isEmpty()) {
+            return text("Resolved: a burst of zombies on " + source, facts, List.of());
+        }
+        String more = members.size() + " more "
+                + switch (first.kind()) {
+                    case OPENED -> "stuck";
+                    case UPDATED -> "changed";
+                    case RESOLVED -> "resolved";
+                    case NOTICE -> "released";
+                    case REPEAT_OFFENDER -> "from repeat offenders";
+                };
+        List<String> tables = members.stream()
+                .flatMap(page -> page.labels().tables().stream())
+                .distinct()
+                .toList();
+        Page.Text example = members.get(members.size() - 1).text();
+        facts.add(fact(
+                "Tables",
+                tables.stream().limit(TABLES_IN_BURST).collect(Collectors.joining(", "))
+                        + (tables.size() > TABLES_IN_BURST
+                                ? ", and " + (tables.size() - TABLES_IN_BURST) + " more"
+                                : "")));
+        facts.add(fact("For example", example.title() + ". " + example.facts().getOrDefault("lockwatch", "")));
+        return text(
+                "A burst of zombies on " + source + ": " + more,
+                facts,
+                first.kind() == Page.Kind.OPENED
+                        ? List.of(new Page.Step("List them all:", commands.lockwatch("scan")))
+                        : List.of());
     }
 
     private static String overwriteTitle(Event event) {

@@ -27,6 +27,9 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
             return only(
                     "lockwatch will not release this, even when asked. Look at it:", commands.lockwatch("scan --json"));
         }
+        if (withheld == Withheld.JOURNAL_FAILED) {
+            return new Remedy("Make state-dir writable again. lockwatch then releases it by itself.", List.of());
+        }
         if (withheld != null && withheld.castsDoubt()) {
             return inDoubt(withheld, commands);
         }

@@ -71,7 +71,9 @@ class OverdueTest {
 
         replica.runWhilePolling(2, 29 * SECOND);
 
-        assertThat(replica.story()).containsExactly("zombie.detected", "zombie.cleared");
+        assertThat(world.locks).containsKey(1L);
+        assertThat(replica.story())
+                .containsExactly("zombie.detected", "release.intended", "release.failed", "zombie.cleared");
     }
 
     @Test

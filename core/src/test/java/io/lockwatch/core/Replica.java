@@ -6,7 +6,9 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.board.SourceHealth;
+import io.lockwatch.core.release.Journal;
 import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.release.ReleasePool;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Policy;
@@ -41,6 +43,12 @@ public class Replica {
     public final Watcher watcher;
     public final List<Event> journal;
     public boolean paused;
+    public boolean syncFails;
+    public int syncs;
+
+    /** How many of the journal's events a power cut would leave. */
+    public int synced;
+
     public Role role = Role.LEADER;
     public Predicate<EventType> journalFails = type -> false;
 
@@ -64,7 +72,7 @@ public class Replica {
         board = new Board(rules, world, health, SettleFrom.SIGHTING, world);
         Watcher.Pacing pacing =
                 new Watcher.Pacing(Duration.ofSeconds(1), failures -> World.SECOND << Math.min(failures - 1, 8));
-        watcher = new Watcher(board, world, this::append, pacing, world);
+        watcher = new Watcher(board, world, ReleasePool.serial(world), new Disk(), pacing, world);
         earlier.forEach(watcher::recall);
     }
 
@@ -120,7 +128,7 @@ public class Replica {
 
     /** What the {@code release} command uses in place of a watcher. */
     public ManualReleases manualReleases() {
-        return new ManualReleases(board, world, new Releaser(this::append, board.budget()));
+        return new ManualReleases(board, world, new Releaser(new Disk(), board.budget()));
     }
 
     public int lockCount() {
@@ -139,12 +147,31 @@ public class Replica {
         witness().seeExit("writer", world.now() - World.HOUR, world.now());
     }
 
-    private Event append(EventType type, EventData data) throws IOException {
-        if (journalFails.test(type)) {
-            throw new IOException("No space left on device");
+    private final class Disk implements Journal {
+        @Override
+        public Event append(EventType type, EventData data) throws IOException {
+            Event event = appendUnsynced(type, data);
+            sync();
+            return event;
         }
-        Event event = Event.of("e" + journal.size(), Instant.ofEpochMilli(world.now()), type, data);
-        journal.add(event);
-        return event;
+
+        @Override
+        public Event appendUnsynced(EventType type, EventData data) throws IOException {
+            if (journalFails.test(type)) {
+                throw new IOException("No space left on device");
+            }
+            Event event = Event.of("e" + journal.size(), Instant.ofEpochMilli(world.now()), type, data);
+            journal.add(event);
+            return event;
+        }
+
+        @Override
+        public void sync() throws IOException {
+            if (syncFails) {
+                throw new IOException("Input/output error");
+            }
+            syncs++;
+            synced = journal.size();
+        }
     }
 }

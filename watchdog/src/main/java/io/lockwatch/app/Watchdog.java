@@ -178,8 +178,7 @@ public final class Watchdog {
         }
         for (String name :
                 settings.alerts().map(alerts -> alerts.receivers().keySet()).orElse(Set.of())) {
-            AlertDispatcher dispatcher =
-                    new AlertDispatcher(name, settings, files.reader(), journal::problem, lostCommits);
+            AlertDispatcher dispatcher = new AlertDispatcher(name, settings, files.reader(), journal, lostCommits);
             dispatcher.openEvents().forEach(this::recall);
             consumers.add(dispatcher);
         }

@@ -29,6 +29,7 @@ import io.lockwatch.replicas.Handover;
 import io.lockwatch.replicas.HeldLeases;
 import io.lockwatch.replicas.Lease;
 import io.lockwatch.replicas.Pause;
+import io.lockwatch.source.SourcePool;
 import io.lockwatch.source.Sources;
 import io.lockwatch.source.hive.capture.Capture;
 import io.lockwatch.source.hive.commits.FenceState;
@@ -105,12 +106,9 @@ public final class WatchedSource {
         health = new SourceHealth(shared.witness(), role, thrift, shared.pause()::isPaused);
         Board board = new Board(shared.settings().rulesFor(settings), source, health, SettleFrom.SIGHTING, ticker);
         readModel = board.readModel();
-        watcher = new Watcher(
-                board,
-                source,
-                shared.journal(),
-                new Watcher.Pacing(settings.pollInterval(), FAILED_RELEASE_PAUSE::apply),
-                ticker);
+        Watcher.Pacing pacing = new Watcher.Pacing(settings.pollInterval(), FAILED_RELEASE_PAUSE::apply);
+        SourcePool pool = Sources.poolAround(source, settings, ticker);
+        watcher = new Watcher(board, source, pool, shared.journal(), pacing, ticker);
         auditing = withDatabase.isPresent()
                 ? Optional.of(
                         new AuditTask(withDatabase.get(), shared.settings().stateDir(), shared.journal(), ticker))
@@ -122,7 +120,7 @@ public final class WatchedSource {
         capture = withDatabase
                 .filter(metastore -> metastore.capture() != CaptureMode.POLL)
                 .map(metastore -> new Capture(metastore, leased, shared.changes(), audit, ticker));
-        watching = new WatcherTask(watcher, source, ticker);
+        watching = new WatcherTask(watcher, pool, ticker);
         lease.ifPresent(task -> share(
                 task,
                 board.budget(),

@@ -1,8 +1,8 @@
 package io.lockwatch.app;
 
-import io.lockwatch.core.source.Source;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.watch.Watcher;
+import io.lockwatch.source.SourcePool;
 import io.lockwatch.support.RepeatingTask;
 import java.time.Duration;
 
@@ -12,13 +12,13 @@ final class WatcherTask implements RepeatingTask {
     private static final long LONGEST_WAIT = 500;
 
     private final Watcher watcher;
-    private final Source source;
+    private final SourcePool sources;
     private final Ticker ticker;
     private volatile long steppedAt = Ticker.NEVER;
 
-    WatcherTask(Watcher watcher, Source source, Ticker ticker) {
+    WatcherTask(Watcher watcher, SourcePool sources, Ticker ticker) {
         this.watcher = watcher;
-        this.source = source;
+        this.sources = sources;
         this.ticker = ticker;
     }
 
@@ -38,6 +38,6 @@ final class WatcherTask implements RepeatingTask {
 
     @Override
     public void finish() {
-        source.close();
+        sources.close();
     }
 }

@@ -164,6 +164,14 @@ public final class Metrics implements MeterBinder {
     }
 
     private static void bindConsumer(MeterRegistry registry, JournalConsumer consumer) {
+        if (consumer.status().backlog() != null) {
+            gauge(
+                    registry,
+                    "delivery.backlog",
+                    "Pages that wait to be sent",
+                    Tags.of("receiver", consumer.status().name()),
+                    () -> requireNonNull(consumer.status().backlog()));
+        }
         Map.<String, ToDoubleFunction<JournalConsumer>>of(
                         "retried",
                         each -> each.status().retried(),

@@ -19,12 +19,14 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Appends events to the journal's files, and syncs each to disk. Every append takes a file lock, so that
+ * Appends events to the journal's files, and syncs them to disk. Every append takes a file lock, so that
  * {@code lockwatch release} can write while the service runs.
  */
 public final class FileJournal implements Journal {
@@ -44,6 +46,7 @@ public final class FileJournal implements Journal {
     private final Duration retention;
     private final InstantSource clock;
     private final long segmentBytes;
+    private final Set<Path> unsynced = new HashSet<>();
     private @Nullable Path current;
     private long currentLength;
     private String lastId = "";
@@ -71,6 +74,27 @@ public final class FileJournal implements Journal {
 
     @Override
     public synchronized Event append(EventType type, EventData data) throws IOException {
+        Event event = appendUnsynced(type, data);
+        sync();
+        return event;
+    }
+
+    @Override
+    public synchronized void sync() throws IOException {
+        try {
+            for (Path segment : unsynced) {
+                // Not a FileChannel, which fails in a thread that has been told to stop.
+                try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "r")) {
+                    file.getFD().sync();
+                }
+            }
+        } finally {
+            unsynced.clear();
+        }
+    }
+
+    @Override
+    public synchronized Event appendUnsynced(EventType type, EventData data) throws IOException {
         try (RandomAccessFile lockFile =
                 new RandomAccessFile(directory.resolveSibling("journal.lock").toFile(), "rw")) {
             acquireLock(lockFile.getChannel());
@@ -157,7 +181,7 @@ public final class FileJournal implements Journal {
             file.setLength(currentLength);
             file.seek(currentLength);
             file.write(line);
-            file.getFD().sync();
+            unsynced.add(segment);
             if (currentLength == 0) {
                 keepOwnerOfDirectory(segment);
                 StateFile.syncDirectory(directory);

@@ -1,5 +1,6 @@
 package io.lockwatch.journal;
 
+import io.lockwatch.alerts.IncidentKeys;
 import io.lockwatch.core.release.Journal;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
@@ -10,15 +11,18 @@ import io.lockwatch.events.text.Printable;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Wraps the journal to copy each event to the log, and to remember whether the last write failed. */
+/** Wraps the journal to copy each event to the log, and to remember what could not be written. */
 public final class LoggedJournal implements Journal {
     private static final Logger LOG = LoggerFactory.getLogger(LoggedJournal.class);
     private static final Set<EventType> LOGGED_AS_WARNING = EnumSet.of(
@@ -29,12 +33,12 @@ public final class LoggedJournal implements Journal {
             EventType.COMMIT_LOST,
             EventType.AUDIT_GAP);
 
+    private static final int UNWRITTEN_LIMIT = 10_000;
     private static final long QUIET_BEFORE_PROBE = TimeUnit.SECONDS.toNanos(30);
 
     private final FileJournal journal;
 
-    /** The events whose failed write has been logged. Their writers retry every second, and must not flood the log. */
-    private final Set<String> unwritten = ConcurrentHashMap.newKeySet();
+    private final Map<String, Event> unwritten = new ConcurrentHashMap<>();
 
     private volatile Consumer<Event> listener = event -> {};
     private volatile long failedAt;
@@ -72,10 +76,25 @@ public final class LoggedJournal implements Journal {
         return true;
     }
 
+    /**
+     * The latest event that could not be written, for each lock and each other matter. Their ids are made up. It is
+     * empty again once a write has worked, since their writers then retry.
+     */
+    public List<Event> unwritten() {
+        return List.copyOf(unwritten.values());
+    }
+
     @Override
     public Event append(EventType type, EventData data) throws IOException {
+        Event event = appendUnsynced(type, data);
+        sync();
+        return event;
+    }
+
+    @Override
+    public Event appendUnsynced(EventType type, EventData data) throws IOException {
         try {
-            Event event = journal.append(type, data);
+            Event event = journal.appendUnsynced(type, data);
             lastWritten = event.id();
             unwritten.clear();
             problem = Optional.empty();
@@ -87,21 +106,49 @@ public final class LoggedJournal implements Journal {
             }
             return event;
         } catch (IOException e) {
-            failedAt = System.nanoTime();
-            problem = Optional.of(String.valueOf(e.getMessage()));
-            String what = type
-                    + data.source()
-                    + data.judged()
-                            .map(judged -> judged.id() + judged.verdict())
-                            .orElse("");
-            if (unwritten.add(what)) {
-                LOG.error(
-                        "The journal cannot be written, so nothing is released. Check state-dir ({}). Not written: {}",
-                        e.getMessage(),
-                        line(Event.of("", Instant.EPOCH, type, data)));
-            }
+            noteFailure(e);
+            keep(Event.of(UUID.randomUUID().toString(), Instant.now(), type, data), e);
             throw e;
         }
+    }
+
+    @Override
+    public void sync() throws IOException {
+        try {
+            journal.sync();
+        } catch (IOException e) {
+            noteFailure(e);
+            LOG.error("The journal cannot be synced, so nothing is released. Check state-dir ({}).", e.getMessage());
+            throw e;
+        }
+    }
+
+    private void noteFailure(IOException cause) {
+        failedAt = System.nanoTime();
+        problem = Optional.of(String.valueOf(cause.getMessage()));
+    }
+
+    /** Writers retry every second, so an event that says nothing new is neither kept nor logged. */
+    private void keep(Event event, IOException cause) {
+        String matter = event.data().judged().isPresent() ? IncidentKeys.of(event) : event.type() + event.source();
+        Event earlier = unwritten.get(matter);
+        if (earlier == null
+                ? unwritten.size() < UNWRITTEN_LIMIT
+                : !gistOf(earlier).equals(gistOf(event))) {
+            unwritten.put(matter, event);
+            LOG.error(
+                    "The journal cannot be written, so nothing is released. Check state-dir ({}). Not written: {}",
+                    cause.getMessage(),
+                    line(event));
+        }
+    }
+
+    private static String gistOf(Event event) {
+        return event.type()
+                + event.data()
+                        .judged()
+                        .map(zombie -> zombie.verdict() + " " + zombie.withheld())
+                        .orElse("");
     }
 
     private static String line(Event event) {

@@ -20,6 +20,7 @@ import io.lockwatch.events.Verdict;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.journal.History;
 import io.lockwatch.journal.JournalReader;
+import io.lockwatch.journal.LoggedJournal;
 import io.lockwatch.journal.consumers.AlertDispatcher;
 import io.lockwatch.journal.consumers.LostCommits;
 import io.lockwatch.lab.standin.StandIn;
@@ -204,6 +205,11 @@ class StoredStateTest {
     private AlertDispatcher dispatcher(String sources, StandIn hook) throws IOException {
         Settings settings = settings(sources + "alerts: {receivers: {hook: {webhook: {url: '" + hook.url() + "'}}}}");
         JournalReader journal = journal();
-        return new AlertDispatcher("hook", settings, journal, Optional::empty, new LostCommits(folder, journal));
+        return new AlertDispatcher(
+                "hook",
+                settings,
+                journal,
+                new LoggedJournal(new FileJournal(folder, Duration.ofDays(1), Instant::now)),
+                new LostCommits(folder, journal));
     }
 }

@@ -11,6 +11,7 @@ import io.lockwatch.events.PodName;
 import io.lockwatch.lab.AlertmanagerServer;
 import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.demo.Narrator;
 import io.lockwatch.lab.demo.Story;
 import io.lockwatch.lab.process.Await;
@@ -71,9 +72,15 @@ class PagingIT {
                     .extracting(post -> post.json().get("text").asText().split(" ")[0])
                     .containsExactly("Released", "sales.orders", "Resolved:");
             assertThat(lockwatch.get("/api/v1/events").get("events"))
+                    .filteredOn(event -> event.has("subject"))
                     .hasSize(6)
                     .allSatisfy(event ->
                             assertThat(Schemas.violationsOfEvent(event)).isEmpty());
+        } finally {
+            // Other tests share this metastore.
+            assertThat(FenceLab.fence(LAB.workspace(), LAB.mysql(), LAB.metastore(), "remove", "--force")
+                            .status())
+                    .isZero();
         }
     }
 
@@ -184,7 +191,7 @@ class PagingIT {
     }
 
     @Test
-    void newReceiverHearsWhatIsOpenAndABrokenJournalIsPaged() throws IOException {
+    void newReceiverHearsWhatIsOpenAndABrokenJournalHoldsNoPageBack() throws IOException {
         tables.insert(Row.lock(1, minutesAgo(10)), Row.lock(2, minutesAgo(60)).on("hr", "pay"));
         try (RunningLockwatch lockwatch = Stack.run(Stack.ENFORCE + tables.yaml())) {
             lockwatch.awaitEvent(EventType.ZOMBIE_CLEARED, "2");
@@ -198,12 +205,15 @@ class PagingIT {
             tables.insert(Row.lock(3, minutesAgo(60)).on("hr", "leave"));
             assertThat(hook.awaitAccepted(2).get(1).json().get("summary").asText())
                     .isEqualTo("lockwatch cannot write its journal");
+            assertThat(hook.awaitAccepted(3).get(2).json().get("incident").asText())
+                    .isEqualTo("lockwatch/prod/lock/3");
             assertThat(tables.ids()).contains(3L);
-
             Files.move(away, journal);
-            assertThat(hook.awaitAccepted(4))
-                    .extracting(post -> post.json().get("incidentchange").asText())
-                    .containsExactlyInAnyOrder("opened", "opened", "resolved", "notice");
+
+            assertThat(hook.awaitAccepted(5).subList(3, 5))
+                    .extracting(post -> post.json().get("incidentchange").asText() + " "
+                            + post.json().get("incident").asText())
+                    .containsExactlyInAnyOrder("resolved lockwatch/lockwatch/blind", "resolved lockwatch/prod/lock/3");
         }
     }
 

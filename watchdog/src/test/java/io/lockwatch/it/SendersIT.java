@@ -215,6 +215,24 @@ class SendersIT {
     }
 
     @Test
+    void urgentPageGoesFirstButNotBeforeTheEndOfItsOwnLastIncident() throws InterruptedException {
+        try (StandIn hook = StandIn.webhook()) {
+            EventData down = EventData.about(source, "It is down.");
+
+            deliver(
+                    new Webhook(endpoint(hook), Optional.empty()),
+                    zombie(EventType.RELEASE_DONE, Verdict.DEAD, "x"),
+                    Event.of("a", now, EventType.SOURCE_BLIND, down),
+                    Event.of("b", now, EventType.SOURCE_RECOVERED, down),
+                    Event.of("c", now, EventType.SOURCE_BLIND, down));
+
+            assertThat(hook.accepted())
+                    .extracting(post -> post.json().get("incidentchange").asText())
+                    .containsExactly("opened", "resolved", "opened", "notice");
+        }
+    }
+
+    @Test
     void lostCommitEndsInAlertmanagerAlthoughLockwatchsClockLeads() throws InterruptedException {
         Receiver receiver =
                 Alertmanager.at(Endpoint.parse(LAB.alertmanager().url()).orElseThrow());

@@ -12,6 +12,7 @@ import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.release.ReleasePool;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.ReleaseMethod;
 import io.lockwatch.core.source.Source;
@@ -73,6 +74,7 @@ final class Streaming implements AutoCloseable {
         watcher = new Watcher(
                 board,
                 source,
+                ReleasePool.serial(source),
                 (type, data) -> Event.of("", Instant.now(), type, data),
                 new Watcher.Pacing(Duration.ofSeconds(1), failures -> 1_000),
                 ticker);

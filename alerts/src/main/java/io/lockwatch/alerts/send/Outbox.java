@@ -5,14 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.github.resilience4j.core.IntervalFunction;
 import io.lockwatch.alerts.Page;
+import io.lockwatch.alerts.Severity;
 import java.lang.System.Logger.Level;
 import java.net.http.HttpRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -23,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends one receiver's pages in order. A page is retried until it is accepted, is refused, or has failed for a day. One
+ * Sends one receiver's pages: the most urgent first, but those of one incident in order. A page is retried until it is accepted, is refused, or has failed for a day. One
  * thread sends, and any thread may read the counters and the problem.
  */
 public final class Outbox {
@@ -40,7 +41,7 @@ public final class Outbox {
     private final Receiver receiver;
     private final InstantSource clock;
     private final Poster poster = new Poster();
-    private final Deque<Page> pages = new ArrayDeque<>();
+    private final List<Page> pages = new ArrayList<>();
     private final AtomicLong retried = new AtomicLong();
     private final AtomicLong dropped = new AtomicLong();
     private final Set<String> unheard = new HashSet<>();
@@ -62,6 +63,10 @@ public final class Outbox {
 
     public boolean isEmpty() {
         return pages.isEmpty();
+    }
+
+    public int size() {
+        return pages.size();
     }
 
     /** Why the last attempt failed, if it did. */
@@ -105,13 +110,13 @@ public final class Outbox {
         return dropped.get();
     }
 
-    /** Tries the oldest page once, and returns how long to wait before the next attempt. */
+    /** Tries the next page once, and returns how long to wait before the next attempt. */
     public Duration sendNext() throws InterruptedException {
-        Page page = pages.getFirst();
+        Page page = next();
         Instant now = clock.instant();
         Optional<HttpRequest> request = receiver.request(page, now);
         if (request.isEmpty()) {
-            pages.removeFirst();
+            pages.remove(page);
             return Duration.ZERO;
         }
         Reply reply = poster.post(request.get(), now);
@@ -122,7 +127,7 @@ public final class Outbox {
             return retryLater(busy);
         }
         unheard.remove(page.key());
-        pages.removeFirst();
+        pages.remove(page);
         failedAttempts = 0;
         if (reply instanceof Reply.Accepted) {
             problem = Optional.empty();
@@ -151,6 +156,17 @@ public final class Outbox {
             }
             problem = Optional.empty();
         }
+    }
+
+    private Page next() {
+        String key =
+                Collections.min(pages, Comparator.comparing(Outbox::urgencyOf)).key();
+        return pages.stream().filter(page -> page.key().equals(key)).findFirst().orElseThrow();
+    }
+
+    /** Only a page that calls for a person can be urgent. */
+    private static Severity urgencyOf(Page page) {
+        return page.kind() == Page.Kind.OPENED || page.kind() == Page.Kind.UPDATED ? page.severity() : Severity.INFO;
     }
 
     private Duration retryLater(Reply.Busy busy) {

@@ -17,6 +17,11 @@ public record PagerDuty(Endpoint endpoint, String routingKey) implements Receive
     private static final int NAME_LIMIT = 255;
 
     @Override
+    public boolean isReadByPeople() {
+        return true;
+    }
+
+    @Override
     public Optional<HttpRequest> request(Page page, Instant now) {
         return switch (page.kind()) {
             case OPENED, UPDATED ->

@@ -18,6 +18,11 @@ public sealed interface Receiver permits Slack, PagerDuty, Alertmanager, Webhook
         return Duration.ZERO;
     }
 
+    /** Whether its pages reach people as they are, so that a burst has to be folded. */
+    default boolean isReadByPeople() {
+        return false;
+    }
+
     /** Whether the service keeps an incident open until it is resolved. A repeated resolution is then harmless. */
     default boolean keepsIncidents() {
         return false;

@@ -18,11 +18,17 @@ public record Slack(Endpoint webhook) implements Receiver {
     /** Below Slack's 2,000, so that a whole message stays under the 13,000 characters near which it is refused. */
     private static final int FIELD_LIMIT = 600;
 
-    private static final Set<String> FULL_WIDTH_FACTS = Set.of("Evidence", "lockwatch", "Cause", "How", "To do");
+    private static final Set<String> FULL_WIDTH_FACTS =
+            Set.of("Tables", "For example", "Evidence", "lockwatch", "Cause", "How", "To do");
 
     @Override
     public Duration spacing() {
         return Duration.ofSeconds(1);
+    }
+
+    @Override
+    public boolean isReadByPeople() {
+        return true;
     }
 
     @Override

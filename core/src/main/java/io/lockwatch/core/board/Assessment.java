@@ -102,9 +102,12 @@ public record Assessment(
         return dependsOnTables() || action() == Action.RELEASE;
     }
 
-    /** A death must not queue behind thousands of old zombies that are only being reported. */
+    /** A death must not queue behind thousands of old zombies. And a scarce budget goes first to locks that others wait for. */
     boolean isUrgent() {
-        return isSettling() || (certainty() != null && isReleasable());
+        return isSettling()
+                || (certainty() != null && isReleasable())
+                || ((isReleasable() || withheld == Withheld.BUDGET)
+                        && situation.hasWaiter().getAsBoolean());
     }
 
     /** The holder has died, and the verdict will say so once {@code settle} has passed. */

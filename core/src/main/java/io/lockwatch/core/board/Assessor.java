@@ -4,7 +4,7 @@ import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.SignedAgent;
-import io.lockwatch.core.locks.TablePattern;
+import io.lockwatch.core.locks.TablePatterns;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.time.DatabaseClock;
@@ -29,7 +29,7 @@ record Assessor(
         VerdictCache verdicts,
         Judge judge,
         Gate gate,
-        List<TablePattern> releaseOverdue,
+        TablePatterns releaseOverdue,
         SettleFrom settleFrom) {
 
     /** The same assessor for a copy of the table. */
@@ -129,9 +129,7 @@ record Assessor(
                 && claim.signature()
                         .map(Signature::iceberg)
                         .map(SignedAgent::survivesLosingItsLock)
-                        .orElseGet(() -> releaseOverdue.stream()
-                                .anyMatch(pattern ->
-                                        pattern.covers(claim.targets().get(0))));
+                        .orElseGet(() -> releaseOverdue.coverAny(claim.targets()));
     }
 
     private Claim claimOf(LockRequest lock) {

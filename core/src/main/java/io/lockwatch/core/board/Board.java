@@ -7,9 +7,8 @@ import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.locks.TablePattern;
+import io.lockwatch.core.locks.TablePatterns;
 import io.lockwatch.core.release.Gate;
-import io.lockwatch.core.release.ProtectedTables;
 import io.lockwatch.core.release.ReleaseBudget;
 import io.lockwatch.core.source.RowLimit;
 import io.lockwatch.core.source.Source;
@@ -63,8 +62,8 @@ public final class Board {
                 health,
                 verdicts,
                 source.judge(rules.policy()),
-                new Gate(rules.mode(), new ProtectedTables(rules.protect()), budget, source),
-                rules.releaseOverdue().stream().map(TablePattern::new).toList(),
+                new Gate(rules.mode(), new TablePatterns(rules.protect()), budget, source),
+                new TablePatterns(rules.releaseOverdue()),
                 settleFrom);
         views = new Views(rules.source(), table);
         readModel = new ReadModel(rules.source(), assessor, hosts);
@@ -173,6 +172,15 @@ public final class Board {
     public Optional<Assessment> judge(Subject subject, TableCheck tables) {
         verdicts.putTables(subject, tables);
         return judge(subject);
+    }
+
+    /**
+     * Judges a subject as the last check does, and plans nothing. Several threads may call it at once, as long as the
+     * watcher's own waits for them.
+     */
+    public Optional<Assessment> judgeOnly(Subject subject, TableCheck tables) {
+        verdicts.putTables(subject, tables);
+        return table.claim(subject).map(assessor::assess);
     }
 
     public EventData describe(Assessment assessment) {

@@ -1,6 +1,7 @@
 package io.lockwatch.core.release;
 
 import io.lockwatch.core.locks.Claim;
+import io.lockwatch.core.locks.TablePatterns;
 import io.lockwatch.core.source.ReleaseMethod;
 import io.lockwatch.core.source.Source;
 import io.lockwatch.core.verdict.Finding;
@@ -14,11 +15,11 @@ import java.util.Set;
 /** Names the reason why a release must not happen. */
 public final class Gate {
     private final Mode mode;
-    private final ProtectedTables protectedTables;
+    private final TablePatterns protectedTables;
     private final ReleaseBudget budget;
     private final Source source;
 
-    public Gate(Mode mode, ProtectedTables protectedTables, ReleaseBudget budget, Source source) {
+    public Gate(Mode mode, TablePatterns protectedTables, ReleaseBudget budget, Source source) {
         this.mode = mode;
         this.protectedTables = protectedTables;
         this.budget = budget;
@@ -45,7 +46,7 @@ public final class Gate {
                 && (verdict != Verdict.DEAD || claim.mayBeReplication())) {
             reasons.add(Withheld.NOT_ATOMIC);
         }
-        if (claim.targets().stream().anyMatch(protectedTables::covers)) {
+        if (protectedTables.coverAny(claim.targets())) {
             reasons.add(Withheld.PROTECTED);
         }
         if (mode != Mode.ENFORCE) {

@@ -10,4 +10,11 @@ import java.io.IOException;
 public interface Journal {
     /** Returns once the event is on disk. */
     Event append(EventType type, EventData data) throws IOException;
+
+    /** The same, but the event is only sure to be on disk after {@link #sync}. Many can then share one wait for the disk. */
+    default Event appendUnsynced(EventType type, EventData data) throws IOException {
+        return append(type, data);
+    }
+
+    default void sync() throws IOException {}
 }

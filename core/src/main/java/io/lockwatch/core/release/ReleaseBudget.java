@@ -50,7 +50,7 @@ public final class ReleaseBudget {
     }
 
     /** Behind the fence a mistake is harmless, and a lost node pool leaves hundreds of suspects at once. */
-    private static boolean isFree(Verdict verdict) {
+    public static boolean isFree(Verdict verdict) {
         return verdict == Verdict.DEAD || verdict == Verdict.OVERDUE;
     }
 

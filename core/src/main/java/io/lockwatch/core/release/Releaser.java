@@ -5,18 +5,22 @@ import static java.util.Objects.requireNonNull;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.source.ReleaseMethod;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Failure;
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out releases: the intent goes to disk, then the guarded delete or the abort runs, then the outcome goes to disk. */
@@ -63,19 +67,34 @@ public final class Releaser {
         return Collections.unmodifiableSet(unsettled.keySet());
     }
 
-    /** Releases a lock or a transaction that has just been read and judged. A person's release costs no budget. */
-    public Attempt release(Subject subject, ReleaseMethod.Possible method, boolean leansOnFence, EventData description)
-            throws IOException {
-        Event intent = journal.append(EventType.RELEASE_INTENDED, description);
-        if (description.caller() == null) {
-            budget.spend(description.judged().orElseThrow().verdict());
+    /**
+     * Releases locks or transactions that have just been read and judged. Their intents share one sync, and so do their
+     * outcomes. A person's release costs no budget.
+     */
+    public List<Attempt> release(List<Release> releases, ReleasePool pool) throws IOException {
+        List<Function<Source, Attempt>> tasks = new ArrayList<>();
+        for (Release release : releases) {
+            Event intent = journal.appendUnsynced(EventType.RELEASE_INTENDED, release.description());
+            unsettled.put(release.subject(), notTried(intent, "The journal failed"));
+            tasks.add(source -> run(release, intent, source));
         }
-        Attempt attempt = run(method, leansOnFence, subject, intent);
-        unsettled.put(subject, attempt);
-        if (attempt.outcome() != Outcome.UNKNOWN) {
-            writeOutcome(subject, attempt);
+        journal.sync();
+        // Should a task throw, a fresh read has to tell what it did.
+        releases.forEach(release -> unsettled.compute(
+                release.subject(),
+                (subject, known) -> new Attempt(
+                        requireNonNull(known).intent(), Outcome.UNKNOWN, "The release broke off.", Failure.ERROR)));
+        List<Attempt> attempts = pool.runAll(tasks);
+        for (int i = 0; i < releases.size(); i++) {
+            unsettled.put(releases.get(i).subject(), attempts.get(i));
         }
-        return attempt;
+        for (int i = 0; i < releases.size(); i++) {
+            if (attempts.get(i).outcome() != Outcome.UNKNOWN) {
+                writeOutcome(releases.get(i).subject(), attempts.get(i));
+            }
+        }
+        journal.sync();
+        return attempts;
     }
 
     /** Writes the outcome that an earlier attempt still owes, given what a fresh read found. */
@@ -94,23 +113,38 @@ public final class Releaser {
                     stillThere ? Failure.ERROR : null);
         }
         writeOutcome(subject, attempt);
+        journal.sync();
         return attempt.outcome();
     }
 
-    private static Attempt run(ReleaseMethod.Possible method, boolean leansOnFence, Subject subject, Event intent) {
-
+    /** It may run on any thread. */
+    private Attempt run(Release release, Event intent, Source source) {
+        if (!(source.releaseMethod(release.judged()) instanceof ReleaseMethod.Possible method)
+                || !release.lastCheck().test(source)) {
+            return notTried(intent, "The last check stopped the release");
+        }
         try {
-            return method.step().run(leansOnFence)
+            return method.step().run(release.leansOnFence())
                     ? new Attempt(intent, Outcome.RELEASED, null, null)
                     : new Attempt(
                             intent,
                             Outcome.KEPT,
-                            "The " + noun(subject) + " changed or went after it was judged; nothing was deleted.",
+                            "The " + noun(release.subject())
+                                    + " changed or went after it was judged; nothing was deleted.",
                             Failure.CHANGED);
         } catch (SourceException e) {
             boolean refused = e.kind() == SourceException.Kind.MISCONFIGURED;
             return new Attempt(intent, refused ? Outcome.KEPT : Outcome.UNKNOWN, e.getMessage(), Failure.ERROR);
+        } finally {
+            // Only now, or the last check would find the budget spent by this very release.
+            if (release.description().caller() == null) {
+                budget.spend(release.description().judged().orElseThrow().verdict());
+            }
         }
+    }
+
+    private static Attempt notTried(Event intent, String why) {
+        return new Attempt(intent, Outcome.KEPT, why + "; nothing was deleted.", Failure.CHANGED);
     }
 
     private static String noun(Subject subject) {
@@ -119,7 +153,7 @@ public final class Releaser {
 
     private void writeOutcome(Subject subject, Attempt attempt) throws IOException {
         EventData data = attempt.intent().data().settling(attempt.intent().id(), attempt.failure());
-        journal.append(
+        journal.appendUnsynced(
                 attempt.outcome() == Outcome.RELEASED ? EventType.RELEASE_DONE : EventType.RELEASE_FAILED,
                 attempt.reason() == null
                         ? data

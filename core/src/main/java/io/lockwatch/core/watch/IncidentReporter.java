@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Journals an event when a zombie or a blindness begins, changes or ends, and none while it stays the same. */
 final class IncidentReporter {
-    private record Report(@Nullable Withheld withheld, EventData description) {
+    private record Report(@Nullable Withheld withheld, EventData description, boolean written) {
         Judged judged() {
             return description.judged().orElseThrow();
         }
@@ -31,7 +31,8 @@ final class IncidentReporter {
         /** A zombie that reaches the head of its queue is news too: from then on it is what blocks the others. */
         boolean describes(Assessment zombie) {
             Judged judged = judged();
-            return judged.verdict() == zombie.verdict()
+            return written
+                    && judged.verdict() == zombie.verdict()
                     && judged.action() == zombie.action()
                     // Release 0.1 wrote no cause.
                     && (judged.cause() == null || judged.cause().equals(zombie.cause()))
@@ -64,9 +65,9 @@ final class IncidentReporter {
         event.data().judged().ifPresent(judged -> {
             if (event.is(EventType.ZOMBIE_DETECTED)) {
                 peers.holds().hear(event);
-                zombies.put(Subject.of(judged), new Report(null, event.data()));
+                zombies.put(Subject.of(judged), new Report(null, event.data(), true));
             } else if (event.is(EventType.RELEASE_WITHHELD)) {
-                zombies.put(Subject.of(judged), new Report(judged.withheld(), event.data()));
+                zombies.put(Subject.of(judged), new Report(judged.withheld(), event.data(), true));
             } else if (event.is(EventType.ZOMBIE_CLEARED)) {
                 zombies.remove(Subject.of(judged));
             }
@@ -103,16 +104,18 @@ final class IncidentReporter {
         Subject subject = zombie.claim().subject();
         Report known = zombies.get(subject);
         if (known == null || !known.describes(zombie)) {
-            peers.holds().hear(journal.append(EventType.ZOMBIE_DETECTED, description));
-            known = new Report(null, description);
+            // Should the write fail, the zombie is paged all the same, and so its end has to be reported too.
+            zombies.put(subject, new Report(null, description, false));
+            peers.holds().hear(journal.appendUnsynced(EventType.ZOMBIE_DETECTED, description));
+            known = new Report(null, description, true);
             zombies.put(subject, known);
         }
         Withheld withheld = withheldRelease(zombie);
         if (withheld != null && withheld != known.withheld()) {
-            journal.append(
+            journal.appendUnsynced(
                     EventType.RELEASE_WITHHELD, description.because("Not released: " + withheld.explanation() + "."));
         }
-        zombies.put(subject, new Report(withheld, description));
+        zombies.put(subject, new Report(withheld, description, true));
         if (description.showsStuckZombie()) {
             // The incident is now this replica's own.
             peers.forget(subject);
@@ -126,7 +129,7 @@ final class IncidentReporter {
                 .or(() -> peers.closing(subject).filter(other -> leads))
                 .or(() -> own);
         if (closing.isPresent()) {
-            journal.append(EventType.ZOMBIE_CLEARED, closing.get().because(reason));
+            journal.appendUnsynced(EventType.ZOMBIE_CLEARED, closing.get().because(reason));
             zombies.remove(subject);
             peers.forget(subject);
         }

@@ -20,7 +20,8 @@ public record LateCalls(Board board, Source source) {
         return board.judge(judged.claim().subject(), check(judged.claim()));
     }
 
-    private TableCheck check(Claim claim) throws SourceException {
+    /** It changes nothing on the board. */
+    TableCheck check(Claim claim) throws SourceException {
         // Only under a granted lock can a commit be on its way.
         if (claim.heldLocks().findAny().isEmpty()) {
             return TableCheck.PLAIN;

@@ -6,6 +6,8 @@ import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.release.Release;
+import io.lockwatch.core.release.ReleasePool;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.source.ReleaseMethod;
 import io.lockwatch.core.source.Source;
@@ -18,6 +20,7 @@ import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -97,10 +100,9 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
         Optional<String> refusal = changedHands(lock.claim(), request, reported.last())
                 .or(() -> refusal(lock, method))
                 .or(() -> request.force() ? Optional.empty() : needsForce(lock, clockIsVouchedFor, evidenceIsFresh));
-        if (refusal.isEmpty() && method instanceof ReleaseMethod.Possible possible) {
+        if (refusal.isEmpty()) {
             EventData description = Owners.addTo(board.describe(lock), lock, source);
-            return carryOut(
-                    lock, possible, description.because(request.reason()).askedBy(request.caller()));
+            return carryOut(lock, description.because(request.reason()).askedBy(request.caller()));
         }
         return new ReleaseResult.Refused(refusal.orElseThrow());
     }
@@ -162,10 +164,11 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
                 && (earlier.withheld() == null || earlier.withheld().compareTo(Withheld.CLOCK_SHIFT) > 0);
     }
 
-    private ReleaseResult carryOut(Assessment lock, ReleaseMethod.Possible method, EventData description)
-            throws SourceException, IOException {
+    private ReleaseResult carryOut(Assessment lock, EventData description) throws SourceException, IOException {
         Subject subject = lock.claim().subject();
-        Releaser.Attempt attempt = releaser.release(subject, method, lock.leansOnFence(), description);
+        Release release = new Release(lock.stored(), lock.leansOnFence(), description, checkedAlready -> true);
+        Releaser.Attempt attempt =
+                releaser.release(List.of(release), ReleasePool.serial(source)).get(0);
         Releaser.Outcome outcome = attempt.outcome();
         if (outcome == Releaser.Outcome.UNKNOWN) {
 

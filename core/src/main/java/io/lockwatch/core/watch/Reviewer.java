@@ -4,14 +4,13 @@ import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.release.ReleasePool;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
-import io.lockwatch.core.source.ReleaseMethod;
 import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.EventData;
-import io.lockwatch.events.Verdict;
 import java.io.IOException;
 import java.util.Optional;
 
@@ -20,7 +19,6 @@ import java.util.Optional;
  * a fresh read.
  */
 final class Reviewer {
-    private static final long WITNESS_RETRY = 1_000;
 
     private final Board board;
     private final SourceHealth health;
@@ -30,12 +28,14 @@ final class Reviewer {
     private final IncidentCloser closer;
     private final Releaser releaser;
     private final FailedReleases failures;
+    private final ReleaseQueue releases;
 
     Reviewer(
             Board board,
             Source source,
             IncidentReporter reporter,
             Releaser releaser,
+            ReleasePool pool,
             FailedReleases failures,
             Ticker ticker) {
         this.board = board;
@@ -46,6 +46,11 @@ final class Reviewer {
         health = board.health();
         lateCalls = new LateCalls(board, source);
         closer = new IncidentCloser(board, source.judge(board.rules().policy()), reporter, ticker);
+        releases = new ReleaseQueue(board, releaser, pool, closer, failures, ticker);
+    }
+
+    ReleaseQueue releases() {
+        return releases;
     }
 
     void review(Subject subject) throws SourceException, IOException {
@@ -75,11 +80,9 @@ final class Reviewer {
             // 2. Report it.
             EventData description = Owners.addTo(board.describe(zombie), zombie, source);
             reporter.report(zombie, description);
-            // 3. Release it, if the gate allows that both now and in the last check.
-            if (zombie.isReleasable()
-                    && source.releaseMethod(zombie.stored()) instanceof ReleaseMethod.Possible method
-                    && passesLastCheck(subject, zombie)) {
-                release(zombie, method, description);
+            // 3. If the gate allows it, release it, together with the others of a burst.
+            if (zombie.isReleasable()) {
+                releases.add(zombie, description);
             }
         }
         retryAfterPause(subject);
@@ -110,45 +113,10 @@ final class Reviewer {
         return found.filter(Assessment::needsTableCheck).isPresent() ? lateCalls.judgeAgain(found.get()) : found;
     }
 
-    /**
-     * Finding the owner and writing the report took time. Meanwhile a pause, new evidence or a commit may have come, or
-     * the lease or the fence may have gone. If the check fails, the subject is reviewed again.
-     */
-    private boolean passesLastCheck(Subject subject, Assessment zombie) throws SourceException {
-        // This verdict rests on the witness seeing nothing, and one whose connection has died would see nothing too.
-        if (zombie.verdict() == Verdict.ABANDONED && !health.witness().refresh()) {
-            board.reviews().add(subject, WITNESS_RETRY);
-            return false;
-        }
-        boolean stillReleasable = judgeWithTables(subject)
-                .filter(now -> now.isReleasable()
-                        && now.verdict() == zombie.verdict()
-                        && now.leansOnFence() == zombie.leansOnFence())
-                .isPresent();
-        if (!stillReleasable) {
-            board.reviews().add(subject, 0);
-        }
-        return stillReleasable;
-    }
-
     private void retryAfterPause(Subject subject) {
         long pause = failures.remainingPause(subject);
         if (pause > 0) {
             board.reviews().add(subject, pause);
-        }
-    }
-
-    private void release(Assessment zombie, ReleaseMethod.Possible method, EventData description) throws IOException {
-        Subject subject = zombie.claim().subject();
-        // Counted beforehand, so that an exception is a failure too. A subject that is gone is forgotten.
-        failures.add(subject);
-        Releaser.Outcome outcome = releaser.release(subject, method, zombie.leansOnFence(), description)
-                .outcome();
-        if (outcome == Releaser.Outcome.RELEASED) {
-            board.drop(subject);
-            closer.released(subject);
-        } else if (outcome == Releaser.Outcome.UNKNOWN) {
-            board.reviews().add(subject, 0);
         }
     }
 }

@@ -6,6 +6,7 @@ import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.ReleasePool;
 import io.lockwatch.core.release.Releaser;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.Source;
@@ -28,6 +29,9 @@ public final class Watcher {
     /** A step stops reviewing after this many milliseconds, so that news in the inbox is not kept waiting. */
     private static final long STEP_LENGTH = 10;
 
+    /** In a burst it goes on for up to this much longer, so that more releases share the journal's syncs. */
+    private static final long BURST_LENGTH = 100;
+
     private static final long JOURNAL_RETRY = 1_000;
     /** No release can happen during a read, so a large table is read in parts. */
     private static final int READ_AT_ONCE = 2_000;
@@ -36,6 +40,7 @@ public final class Watcher {
     private final SourceHealth health;
     private final Source source;
     private final Ticker ticker;
+    private final Journal journal;
     private final Inbox inbox = new Inbox();
     private final PeerIncidents peers = new PeerIncidents();
     private final ReadSchedule schedule;
@@ -48,17 +53,23 @@ public final class Watcher {
     private boolean triedToRead;
     private volatile boolean ready;
 
-    public Watcher(Board board, Source source, Journal journal, Pacing pacing, Ticker ticker) {
+    public Watcher(Board board, Source source, ReleasePool pool, Journal journal, Pacing pacing, Ticker ticker) {
         this.board = board;
         this.source = source;
         this.ticker = ticker;
         health = board.health();
         schedule = new ReadSchedule(pacing.pollInterval(), ticker);
-        Journal watched = noteFailures(journal, health);
-        reporter = new IncidentReporter(board.rules().source(), watched, peers);
-        releaser = new Releaser(watched, board.budget());
+        this.journal = new StepJournal(journal, health);
+        reporter = new IncidentReporter(board.rules().source(), this.journal, peers);
+        releaser = new Releaser(this.journal, board.budget());
         reviewer = new Reviewer(
-                board, source, reporter, releaser, new FailedReleases(pacing.pauseAfterFailures(), ticker), ticker);
+                board,
+                source,
+                reporter,
+                releaser,
+                pool,
+                new FailedReleases(pacing.pauseAfterFailures(), ticker),
+                ticker);
         manualReleases = new ManualReleases(board, source, releaser);
         health.witness().onChange(inbox::evidenceChanged);
     }
@@ -119,6 +130,7 @@ public final class Watcher {
         followConditions();
         long next = Math.min(schedule.nextReadAt(), board.reviews().nextDueAt());
         try {
+            journal.sync();
             reporter.reportBlindness(health);
         } catch (IOException e) {
             next = Math.min(next, ticker.millis() + JOURNAL_RETRY);
@@ -185,34 +197,34 @@ public final class Watcher {
         }
     }
 
+    /** As long as each review finds something to release, this is a burst, and its releases go together. */
     private void reviewWhatIsDue() {
+        ReleaseQueue releases = reviewer.releases();
         long until = ticker.millis() + STEP_LENGTH;
         for (Optional<Subject> due = board.reviews().due();
                 due.isPresent();
                 due = board.reviews().due()) {
-            try {
-                reviewer.review(due.get());
-            } catch (SourceException e) {
-                goBlind(e);
-            } catch (IOException e) {
-                board.reviews().add(due.get(), JOURNAL_RETRY);
+            if (releases.contains(due.get())) {
+                releases.releaseAll();
             }
-            if (ticker.millis() >= until) {
-                return;
+            review(due.get());
+            if (!releases.contains(due.get()) || ticker.millis() >= until + BURST_LENGTH) {
+                releases.releaseAll();
+                if (ticker.millis() >= until) {
+                    return;
+                }
             }
         }
+        releases.releaseAll();
     }
 
-    private static Journal noteFailures(Journal journal, SourceHealth health) {
-        return (type, data) -> {
-            try {
-                Event event = journal.append(type, data);
-                health.journalWritten();
-                return event;
-            } catch (IOException e) {
-                health.journalFailed("The journal cannot be written, so nothing is released: " + e.getMessage());
-                throw e;
-            }
-        };
+    private void review(Subject subject) {
+        try {
+            reviewer.review(subject);
+        } catch (SourceException e) {
+            goBlind(e);
+        } catch (IOException e) {
+            board.reviews().add(subject, JOURNAL_RETRY);
+        }
     }
 }

@@ -2,6 +2,7 @@ package io.lockwatch.journal.consumers;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lockwatch.alerts.Bursts;
 import io.lockwatch.alerts.Incidents;
 import io.lockwatch.alerts.Losses;
 import io.lockwatch.alerts.Page;
@@ -14,17 +15,17 @@ import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.journal.JournalReader;
+import io.lockwatch.journal.LoggedJournal;
+import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -38,13 +39,18 @@ public final class AlertDispatcher implements JournalConsumer {
 
     private static final Duration SAVE_INTERVAL = Duration.ofSeconds(1);
 
+    /** With this many pages waiting, further events wait in the journal. */
+    private static final int BACKLOG_LIMIT = 10_000;
+
     /**
      * What is stored between processes.
      *
      * @param after the id of the last event that has been handled
      * @param unheard the keys of the open incidents whose last page was given up
+     * @param bursts null in what release 0.1 stored
      */
-    record Position(int format, String after, Set<String> unheard, Incidents.Memory memory) {}
+    record Position(
+            int format, String after, Set<String> unheard, Incidents.Memory memory, Bursts.@Nullable Memory bursts) {}
 
     private final String name;
     private final ConsumerOffset<Position> offset;
@@ -53,8 +59,11 @@ public final class AlertDispatcher implements JournalConsumer {
     private final Outbox outbox;
     private final LostCommits lostCommits;
     private final JournalReader.Tail tail;
-    private final Supplier<Optional<String>> journalProblem;
-    private final Deque<Event> unread = new ArrayDeque<>();
+    private final LoggedJournal writer;
+    private final Bursts bursts;
+    private Set<String> unwrittenSeen = Set.of();
+    private long sendAt = Long.MIN_VALUE;
+    private volatile int backlog;
     private String after;
 
     /** The id of the last loss or acknowledgement that was read from the journal. */
@@ -67,25 +76,27 @@ public final class AlertDispatcher implements JournalConsumer {
     private Instant saveAt = Instant.MIN;
 
     public AlertDispatcher(
-            String name,
-            Settings settings,
-            JournalReader journal,
-            Supplier<Optional<String>> journalProblem,
-            LostCommits lostCommits)
+            String name, Settings settings, JournalReader journal, LoggedJournal writer, LostCommits lostCommits)
             throws IOException {
         Settings.Alerts alerts = settings.alerts().orElseThrow();
         this.name = name;
-        this.journalProblem = journalProblem;
+        this.writer = writer;
         this.lostCommits = lostCommits;
         receiver = requireNonNull(alerts.receivers().get(name));
         offset = new ConsumerOffset<>(settings.stateDir(), "receiver-" + name, Position.class);
         outbox = new Outbox(name, receiver, InstantSource.system());
         Optional<Position> saved = offset.read();
         after = saved.map(Position::after).orElse("");
+        PageText pageText = new PageText(alerts.configFile(), settings.stateDir());
         incidents = new Incidents(
                 saved.map(Position::memory).orElse(Incidents.Memory.EMPTY),
-                new PageText(alerts.configFile(), settings.stateDir()),
+                pageText,
                 page -> Route.leadsTo(name, alerts.routes(), page));
+        bursts = new Bursts(
+                audienceOf(receiver, settings),
+                saved.map(Position::bursts).orElse(Bursts.Memory.EMPTY),
+                incidents.firing(),
+                pageText);
         if (saved.isEmpty()) {
             // A new receiver is told of the incidents that are open now, and not of those that are over.
             journal.recall(event -> {
@@ -95,7 +106,7 @@ public final class AlertDispatcher implements JournalConsumer {
                 after = event.id();
             });
             incidents.adopt(lostCommits.losses());
-            outbox.add(incidents.firing());
+            queue(incidents.firing());
         } else {
             outbox.inheritUnheard(saved.get().unheard());
         }
@@ -110,7 +121,7 @@ public final class AlertDispatcher implements JournalConsumer {
 
     @Override
     public ReceiverStatus status() {
-        return new ReceiverStatus(name, outbox.problem(), outbox.retried(), outbox.dropped());
+        return new ReceiverStatus(name, outbox.problem(), outbox.retried(), outbox.dropped(), backlog);
     }
 
     @Override
@@ -120,34 +131,66 @@ public final class AlertDispatcher implements JournalConsumer {
 
     @Override
     public Duration round() throws InterruptedException {
-        if (outbox.isEmpty()) {
+        if (isIdle()) {
             deliveredUpTo = after;
             saveIfDue();
-            // Taken before the journal is read. If the journal then has nothing new, this dispatcher has seen every
-            // event behind these losses.
-            LostCommits.Position shared = lostCommits.position();
-            if (readJournal() && shared.after().compareTo(lastLossEventId) >= 0 && outbox.isEmpty()) {
-                adopt(shared.losses());
-                outbox.resendUnheard(incidents::firing);
-            }
         }
+        // Taken before the journal is read. If the journal then has nothing new, this dispatcher has seen every
+        // event behind these losses.
+        LostCommits.Position shared = lostCommits.position();
+        boolean atEnd = outbox.size() < BACKLOG_LIMIT && readJournal();
+        if (atEnd && shared.after().compareTo(lastLossEventId) >= 0 && outbox.isEmpty()) {
+            adopt(shared.losses());
+            outbox.resendUnheard(() -> bursts.firing(incidents.firing()));
+        }
+        outbox.add(bursts.due(Instant.now()));
+        backlog = outbox.size() + bursts.heldBack();
         if (outbox.isEmpty()) {
             outbox.remind(() -> incidents.reminders(Instant.now()));
             return IDLE_PAUSE;
         }
-        Duration pause = outbox.sendNext();
-        unsaved = true;
-        if (outbox.isEmpty() && incidents.memory().open().size() <= SAVE_EACH_PAGE_UP_TO) {
-            save();
-        }
-        return pause;
+        return sendIfAllowed();
     }
 
     @Override
     public void finish() {
-        if (outbox.isEmpty() && unsaved) {
+        if (isIdle() && unsaved) {
             save();
         }
+    }
+
+    private static Bursts.Audience audienceOf(Receiver receiver, Settings settings) {
+        if (!receiver.isReadByPeople()) {
+            return Bursts.Audience.PROGRAM;
+        }
+        if (!receiver.keepsIncidents()) {
+            return Bursts.Audience.CHAT;
+        }
+        return settings.redis().isPresent() ? Bursts.Audience.SHARED_PAGER : Bursts.Audience.PAGER;
+    }
+
+    private boolean isIdle() {
+        return outbox.isEmpty() && bursts.heldBack() == 0;
+    }
+
+    /** It does not sleep through the receiver's pause, so that the journal is read meanwhile. */
+    private Duration sendIfAllowed() throws InterruptedException {
+        long now = SystemTicker.INSTANCE.millis();
+        if (now < sendAt) {
+            return Duration.ofMillis(Math.min(sendAt - now, IDLE_PAUSE.toMillis()));
+        }
+        long pause = outbox.sendNext().toMillis();
+        // One more, since the ticker cuts off a fraction.
+        sendAt = pause == 0 ? now : SystemTicker.INSTANCE.millis() + pause + 1;
+        unsaved = true;
+        if (isIdle() && incidents.memory().open().size() <= SAVE_EACH_PAGE_UP_TO) {
+            save();
+        }
+        return Duration.ZERO;
+    }
+
+    private void queue(List<Page> pages) {
+        outbox.add(bursts.take(pages, Instant.now()));
     }
 
     private void adopt(Losses losses) {
@@ -169,33 +212,45 @@ public final class AlertDispatcher implements JournalConsumer {
         unsaved = true;
     }
 
-    /** Reads events until one gives a page. Returns true if the journal had no new event. */
+    /** Turns the next events into pages. Returns true if the journal had none. */
     private boolean readJournal() {
         // A journal that cannot be written cannot record its own failure, so that page is made here.
-        Optional<String> problem = journalProblem.get();
+        Optional<String> problem = writer.problem();
         reportUnjournaled(
                 problem.isPresent() ? EventType.SOURCE_BLIND : EventType.SOURCE_RECOVERED,
                 EventData.about(EventData.ALL_SOURCES, problem.orElse("The journal can be written again.")));
-        boolean atEnd = false;
         try {
-            if (unread.isEmpty()) {
-                atEnd = !unread.addAll(tail.next(BATCH_SIZE));
+            List<Event> events = tail.next(BATCH_SIZE);
+            events.forEach(this::handle);
+            if (events.isEmpty()) {
+                pageUnwritten();
             }
+            return events.isEmpty();
         } catch (IOException e) {
             LoggerFactory.getLogger(AlertDispatcher.class)
                     .debug("The journal cannot be read; its writers report why", e);
+            pageUnwritten();
+            return false;
         }
-        while (outbox.isEmpty() && !unread.isEmpty()) {
-            Event event = unread.removeFirst();
-            outbox.add(incidents.on(event));
-            after = event.id();
-            unsaved = true;
-            if (Losses.concern(event)) {
-                lastLossEventId = after;
-                adopted = null;
-            }
+    }
+
+    private void handle(Event event) {
+        queue(incidents.on(event));
+        after = event.id();
+        unsaved = true;
+        if (Losses.concern(event)) {
+            lastLossEventId = after;
+            adopted = null;
         }
-        return atEnd;
+    }
+
+    /** These are newer than all that the journal has, so they come after it. */
+    private void pageUnwritten() {
+        List<Event> unwritten = writer.unwritten();
+        unwritten.stream()
+                .filter(event -> !unwrittenSeen.contains(event.id()))
+                .forEach(event -> queue(incidents.onUnwritten(event)));
+        unwrittenSeen = unwritten.stream().map(Event::id).collect(Collectors.toSet());
     }
 
     /** No watcher would ever clear the incidents of a source that has been taken out of the configuration. */
@@ -213,7 +268,7 @@ public final class AlertDispatcher implements JournalConsumer {
     }
 
     private void reportUnjournaled(EventType type, EventData data) {
-        outbox.add(incidents.on(Event.of(UUID.randomUUID().toString(), Instant.now(), type, data)));
+        queue(incidents.on(Event.of(UUID.randomUUID().toString(), Instant.now(), type, data)));
     }
 
     private void saveIfDue() {
@@ -223,7 +278,7 @@ public final class AlertDispatcher implements JournalConsumer {
     }
 
     private void save() {
-        offset.save(new Position(1, after, outbox.unheard(), incidents.memory()));
+        offset.save(new Position(1, after, outbox.unheard(), incidents.memory(), bursts.memory()));
         unsaved = false;
         saveAt = Instant.now().plus(SAVE_INTERVAL);
     }

@@ -44,7 +44,7 @@ public final class EventPublisher implements JournalConsumer {
 
     @Override
     public ReceiverStatus status() {
-        return new ReceiverStatus("kafka:" + topic.name(), problem, retried.get(), 0);
+        return new ReceiverStatus("kafka:" + topic.name(), problem, retried.get(), 0, null);
     }
 
     @Override

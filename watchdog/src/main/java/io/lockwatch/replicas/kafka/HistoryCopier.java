@@ -50,7 +50,7 @@ public final class HistoryCopier implements JournalConsumer {
 
     @Override
     public ReceiverStatus status() {
-        return new ReceiverStatus("history", problem, retried.get(), 0);
+        return new ReceiverStatus("history", problem, retried.get(), 0, null);
     }
 
     @Override

@@ -101,7 +101,8 @@ public final class FenceLab {
                 GRANT SELECT ON hive.LOCKWATCH_FENCE_REFUSALS TO %1$s""".formatted(user));
     }
 
-    private static Finished fence(Workspace workspace, MySql mysql, HiveMetastore metastore, String... words) {
+    /** Runs {@code lockwatch fence} as root, on any metastore. */
+    public static Finished fence(Workspace workspace, MySql mysql, HiveMetastore metastore, String... words) {
         return Finished.run(
                 workspace,
                 Map.of(),

@@ -54,7 +54,7 @@ public final class ThriftProbe implements RepeatingTask, MetastoreProbe {
     private volatile boolean down;
     private volatile boolean hanging;
     private volatile long hungAt = Long.MIN_VALUE;
-    private long steadyAt = Long.MIN_VALUE;
+    private volatile long steadyAt = Long.MIN_VALUE;
 
     /** With no address, it is never down. */
     public ThriftProbe(List<InetSocketAddress> addresses, Ticker ticker) {

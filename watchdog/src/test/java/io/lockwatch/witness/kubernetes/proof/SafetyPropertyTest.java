@@ -130,12 +130,11 @@ class SafetyPropertyTest {
     private void checkDelete(long id) {
         LockRow row = world.locks.get(id).get(0);
         assertThat(row.txn()).as("the transaction of a deleted lock").isZero();
-        Verdict verdict = intendedVerdict(Subject.lock(id));
+        Verdict verdict = intended(Subject.lock(id)).verdict();
         if (verdict == Verdict.STALE_WAITER) {
             seen.add(Seen.STALE_WAITER);
             assertThat(row.state()).isEqualTo(LockRow.WAITING);
-            boolean suspected =
-                    acting.journal.get(acting.journal.size() - 1).data().lock().certainty() == Certainty.SUSPICION;
+            boolean suspected = intended(Subject.lock(id)).certainty() == Certainty.SUSPICION;
             assertThat(world.now() - row.heartbeat()).isGreaterThanOrEqualTo((suspected ? 10 : 90) * SECOND);
         } else {
             seen.add(verdict == Verdict.DEAD ? Seen.DEAD_LOCK : Seen.ABANDONED_LOCK);
@@ -144,18 +143,20 @@ class SafetyPropertyTest {
     }
 
     private void checkAbort(long id) {
-        Verdict verdict = intendedVerdict(Subject.transaction(id));
+        Verdict verdict = intended(Subject.transaction(id)).verdict();
         seen.add(verdict == Verdict.DEAD ? Seen.DEAD_TRANSACTION : Seen.ABANDONED_TRANSACTION);
         assertThat(world.transactions.get(id).type()).isNotEqualTo(TxnRow.REPLICATION);
         checkHolder(verdict, owners.get(id), world.transactions.get(id).heartbeat());
     }
 
-    private Verdict intendedVerdict(Subject subject) {
-        Event intent = acting.journal.get(acting.journal.size() - 1);
-        Judged judged = intent.data().judged().orElseThrow();
+    /** The last that a power cut would leave in the journal about the subject must be the intent. */
+    private Judged intended(Subject subject) {
+        Event intent = acting.journal.subList(0, acting.synced).stream()
+                .filter(event -> event.data().judged().map(Subject::of).equals(Optional.of(subject)))
+                .reduce((earlier, later) -> later)
+                .orElseThrow();
         assertThat(intent.is(EventType.RELEASE_INTENDED)).isTrue();
-        assertThat(Subject.of(judged)).isEqualTo(subject);
-        return judged.verdict();
+        return intent.data().judged().orElseThrow();
     }
 
     private void checkHolder(Verdict verdict, Life owner, long heartbeat) {
