@@ -22,6 +22,7 @@ final class Benchmark {
         parts.put("throughput", new ThroughputRun(lab, report)::run);
         parts.put("redisson", new RedissonRun(lab, report)::run);
         parts.put("burst", new BurstRun(lab, pods, report)::run);
+        parts.put("crowd", new CrowdRun(lab, pods, report)::run);
         parts.put("growth", new GrowthRun(lab, pods, report)::run);
         parts.put("scale", new ScaleRun(lab, pods, report)::underLoad);
         parts.put("soak", () -> new ScaleRun(lab, pods, report).soak(SOAK));

@@ -25,23 +25,26 @@ record BurstRun(Lab lab, Pods pods, Report report) {
     void run() {
         try (Rig rig = new Rig(lab)) {
             Pods.Group doomed = pods.start(DEATHS);
+            double seconds;
             try (RunningLockwatch unused = rig.watch(pods.watching(doomed.namespace()))) {
-                double seconds = killAll("500 deaths at once", rig, doomed, lock -> {});
-                report.target(seconds <= 5, "500 deaths are released within 5 s");
+                seconds = killAll("500 deaths at once", rig, doomed, lock -> {});
             }
-            baseline(rig);
+            double bare = baseline(rig) - SETTLE_SECONDS;
+            report.target(
+                    seconds <= SETTLE_SECONDS + 1.25 * bare,
+                    "500 deaths take settle and 1.25 times what bare deletes take");
         }
     }
 
     /** It is told of each death, waits as long as lockwatch does, and deletes with no check and no journal. */
-    private void baseline(Rig rig) {
+    private double baseline(Rig rig) {
         ExecutorService deleter = Executors.newSingleThreadExecutor();
         Executor afterSettle = CompletableFuture.delayedExecutor(SETTLE_SECONDS, TimeUnit.SECONDS, deleter);
-        LabException.run("Cannot reach the database", () -> {
+        return LabException.call("Cannot reach the database", () -> {
             try (Connection connection = rig.mysql().connect();
                     PreparedStatement delete =
                             connection.prepareStatement("DELETE FROM hive.HIVE_LOCKS WHERE HL_LOCK_EXT_ID = ?")) {
-                killAll(
+                return killAll(
                         "500 deaths at once, with a bare DELETE each",
                         rig,
                         pods.start(DEATHS),
