@@ -40,14 +40,15 @@ record SparkRun(Lab lab, Report report) {
                 .start(
                         "publish",
                         new ProcessBuilder(
-                                        "mvn",
-                                        "-B",
-                                        "-pl",
-                                        "iceberg",
-                                        "-Dmaven.test.skip",
-                                        "deploy",
-                                        "-DaltDeploymentRepository=team::" + repository.toUri())
-                                .directory(lab.workspace().home().toFile()))
+                                "mvn",
+                                "-B",
+                                "-f",
+                                lab.workspace().home().resolve("pom.xml").toString(),
+                                "-pl",
+                                "iceberg",
+                                "-Dmaven.test.skip",
+                                "deploy",
+                                "-DaltDeploymentRepository=team::" + repository.toUri()))
                 .awaitSuccess();
         for (String ending : List.of(".pom", ".jar", "-sources.jar", "-javadoc.jar")) {
             report.check(
