@@ -177,7 +177,13 @@ class VerdictTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"__metastore_leader_election__, anything", "custom_namespace, metastore_housekeeping"})
+    @CsvSource({
+        "__metastore_leader_election__, anything",
+        "custom_namespace, metastore_housekeeping",
+        "sys, metastore_housekeeping_leader",
+        "sys, metastore_always_tasks_leader",
+        "sys, metastore_worker_leader"
+    })
     void leavesLeaderElectionLocksAlone(String db, String table) {
         world.put(Row.lock(1, start - 40 * MINUTE).on(db, table).type("x"));
         world.put(Row.lock(2, start - 40 * MINUTE).on(db, table).type("x").waiting());

@@ -31,6 +31,10 @@ public final class Lineage {
         if (from.equals(to) || (to.name().isFirstVersion() && !ancestry(from).contains(to))) {
             return Optional.empty();
         }
+        // Paimon derives these files from its own snapshots, and may rebuild them from no base. That loses no commit.
+        if (from.name().isSequential() && to.name().isSequential()) {
+            return Optional.empty();
+        }
         if (swap.base() == null) {
             return judgeWithoutBase(swap, from, to);
         }

@@ -30,11 +30,17 @@ class LineageTest {
             00005-a, 00005-b, -,       lost 1
             00005-a, 00003-b, 00002-a, lost 3
             00000-a, 00008-b, 00007-b, lost 1
-            v5,      v6,      v4,      lost 1
+            v5,      v6,      v4,      none
+            five,    six,     four,    lost 1
             00005-a, 00003-a, -,       reverted 2
             """)
     void judgesByBaseAndElseByNumber(String from, String to, String base, String expected) {
         assertThat(judge(from, to, base)).isEqualTo(expected);
+    }
+
+    @Test
+    void paimonsRebuildOfItsIcebergMetadataLosesNothing() {
+        assertThat(List.of(judge("v1", "v2", "v1"), judge("v2", "v3", null))).containsOnly("none");
     }
 
     @Test
@@ -46,10 +52,10 @@ class LineageTest {
 
     @Test
     void remembersWhatTheNamesDoNotTell() {
-        judge("v1", "v2", "v1");
-        assertThat(judge("v2", "v2b", null)).isEqualTo("lost 1");
-        assertThat(judge("v2b", "v2", null)).isEqualTo("reverted 1");
-        assertThat(judge("v2", "v1", null)).isEqualTo("reverted 1");
+        judge("f1", "f2", "f1");
+        assertThat(judge("f2", "f2b", null)).isEqualTo("lost 1");
+        assertThat(judge("f2b", "f2", null)).isEqualTo("reverted 1");
+        assertThat(judge("f2", "f1", null)).isEqualTo("reverted 1");
     }
 
     /** Writers build on any earlier file, and the base is written only if its value changes, as in a metastore. */

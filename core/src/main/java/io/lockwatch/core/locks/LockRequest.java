@@ -12,9 +12,14 @@ import java.util.Set;
 public record LockRequest(List<LockRow> rows) {
     private static final String ELECTION_DATABASE = "__metastore_leader_election__";
 
-    /** Matched in every database, since the metastore can be told to keep them in any. */
-    private static final Set<String> ELECTION_TABLES =
-            Set.of("metastore_housekeeping", "metastore_always_tasks", "metastore_compactor_worker");
+    /** Matched in every database, since the metastore can be told to keep them in any. The last three are from builds before 4.0.0. */
+    private static final Set<String> ELECTION_TABLES = Set.of(
+            "metastore_housekeeping",
+            "metastore_always_tasks",
+            "metastore_compactor_worker",
+            "metastore_housekeeping_leader",
+            "metastore_always_tasks_leader",
+            "metastore_worker_leader");
 
     public LockRow first() {
         return rows.get(0);

@@ -18,6 +18,11 @@ public record MetadataName(String text) {
         return NUMBERED_PATTERN.matcher(text).matches();
     }
 
+    /** Such as {@code v7.metadata.json}. Iceberg's Hive catalog writes none; Paimon does, for its Iceberg readers. */
+    public boolean isSequential() {
+        return text.matches("v[0-9]+[.]metadata[.]json");
+    }
+
     public boolean isFirstVersion() {
         return isNumbered() && version() == 0;
     }
