@@ -4,6 +4,7 @@ import static io.lockwatch.it.Stack.LAB;
 import static io.lockwatch.it.Tables.minutesAgo;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.board.SourceHealth;
@@ -19,6 +20,7 @@ import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.support.SystemTicker;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.LongStream;
@@ -241,6 +243,27 @@ class CaptureIT {
             }
 
             stream.awaitStreamed(tables, 2);
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "--binlog-do-db=hive, Add it to binlog-do-db",
+        "--binlog-ignore-db=other, Take it out of binlog-ignore-db"
+    })
+    void filteredBinlogIsAnObstacleOnlyForTheDatabaseThatItLeavesOut(String flag, String fix) throws SourceException {
+        try (MySql filtered = new MySql(Stack.LAB.workspace(), flag)) {
+            filtered.execute("CREATE DATABASE other");
+
+            assertThat(obstacleFor(filtered, "hive")).isEmpty();
+            assertThat(obstacleFor(filtered, "other").orElseThrow()).contains("leaves out database other", fix);
+        }
+    }
+
+    private static Optional<String> obstacleFor(MySql server, String name) throws SourceException {
+        DatabaseLogin root = DatabaseLogin.of(server.url(name), Optional.of("root"), Optional.of(""));
+        try (JdbcMetastore database = Databases.open(MetastoreSettings.of(root, List.of()), SystemTicker.INSTANCE)) {
+            return database.changeLog().obstacle();
         }
     }
 }

@@ -179,7 +179,7 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
             CompletableFuture<Boolean> deleted = CompletableFuture.supplyAsync(
                     () -> LabException.call("Delete", () -> tables.deleteIfUnchanged(judged)));
             String waiting = hive.isOnPostgres()
-                    ? "SELECT 1 FROM pg_stat_activity WHERE query LIKE 'DELETE%doomed%' AND wait_event_type = 'Lock'"
+                    ? "SELECT 1 FROM pg_stat_activity WHERE query LIKE '%DELETE%doomed%' AND wait_event_type = 'Lock'"
                     : "SELECT 1 FROM information_schema.PROCESSLIST WHERE INFO LIKE 'DELETE doomed%'";
             Await.until(
                     "the delete waits",

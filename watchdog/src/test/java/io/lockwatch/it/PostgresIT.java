@@ -3,15 +3,24 @@ package io.lockwatch.it;
 import static io.lockwatch.it.Stack.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.Row;
+import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.Lock;
 import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.Postgres;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.process.LabException;
+import io.lockwatch.source.hive.jdbc.OpenConnection;
+import io.lockwatch.source.hive.postgres.PostgresDialect;
+import java.sql.Connection;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -55,6 +64,36 @@ class PostgresIT {
         Await.until(
                 "the slot is gone",
                 () -> postgres.column(name, "SELECT 1 " + slots).isEmpty());
+    }
+
+    /** As behind a pooler that gives each transaction another session. */
+    @Test
+    void guardedDeleteNeedsNoSettingOfTheSession() throws Exception {
+        postgres.execute(name, """
+                INSERT INTO "HIVE_LOCKS" ("HL_LOCK_EXT_ID", "HL_LOCK_INT_ID", "HL_TXNID", "HL_DB", "HL_LOCK_STATE", "HL_LOCK_TYPE",
+                                          "HL_LAST_HEARTBEAT", "HL_USER", "HL_HOST") VALUES (1, 1, 0, 'sales', 'a', 'e', 1000, 'etl', 'writer')""");
+        LockRequest judged = new LockRequest(List.of(Row.lock(1, 1_000).build()));
+        OpenConnection link = PostgresDialect.INSTANCE.open(
+                DatabaseLogin.of(postgres.url(name), Optional.of(name), Optional.of(Tables.PASSWORD)));
+        try (Connection pooled = link.connection();
+                Connection metastore = postgres.connect(name)) {
+            pooled.createStatement().execute("DISCARD ALL");
+            metastore.setAutoCommit(false);
+            metastore.createStatement().execute("UPDATE \"HIVE_LOCKS\" SET \"HL_LAST_HEARTBEAT\" = 2000");
+            CompletableFuture<Boolean> deleted = CompletableFuture.supplyAsync(
+                    () -> LabException.call("Delete", () -> PostgresDialect.INSTANCE.deleteIfUnchanged(link, judged)));
+            Await.until(
+                    "the delete waits",
+                    () -> !postgres.column(
+                                    name,
+                                    "SELECT 1 FROM pg_stat_activity WHERE query LIKE '%DELETE%doomed%' AND wait_event_type = 'Lock'")
+                            .isEmpty());
+
+            metastore.commit();
+
+            assertThat(deleted.get()).isFalse();
+            assertThat(postgres.column(name, "SELECT 1 FROM \"HIVE_LOCKS\"")).hasSize(1);
+        }
     }
 
     @Test

@@ -50,6 +50,9 @@ public interface Dialect {
     /** Finds a replica that does not say so by being read-only. */
     boolean isReplicating(OpenConnection link) throws SQLException;
 
+    /** The statement after which all reads see the same moment. */
+    String beginSnapshot();
+
     /** Compares and deletes in one atomic step. */
     boolean deleteIfUnchanged(OpenConnection link, LockRequest judged) throws SQLException;
 

@@ -189,7 +189,7 @@ public class JdbcMetastore implements AutoCloseable {
     private Snapshot snapshot(Session.Work<List<LockRow>> readLocks, String txnQuery, Object... parameters)
             throws SourceException {
         return session.run(connection -> {
-            connection.execute("START TRANSACTION READ ONLY");
+            connection.execute(dialect.beginSnapshot());
             List<LockRow> locks = readLocks.on(connection);
             List<TxnRow> transactions = connection.query(txnQuery, Columns::asTransaction, parameters);
             connection.execute("COMMIT");

@@ -49,10 +49,14 @@ public record OpenConnection(Connection connection, UnaryOperator<String> spelli
         return query(sql, reader, parameters).get(0);
     }
 
-    /** Returns how many rows it changed. */
+    /** Runs one statement or several, and returns how many rows they changed. */
     public int update(String sql, Object... parameters) throws SQLException {
         try (PreparedStatement statement = prepare(sql, parameters)) {
-            return statement.executeUpdate();
+            int changed = 0;
+            for (statement.execute(); statement.getUpdateCount() >= 0; statement.getMoreResults()) {
+                changed += statement.getUpdateCount();
+            }
+            return changed;
         }
     }
 

@@ -1,22 +1,30 @@
 package io.lockwatch.source.hive.mysql;
 
 import com.mysql.cj.exceptions.MysqlErrorNumbers;
+import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
+import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds out whether the binlog can be streamed. */
 public final class BinlogCheck {
     private BinlogCheck() {}
 
     /** Why it cannot, with the fix. */
-    static Optional<String> obstacle(OpenConnection link, String user) throws SQLException {
+    static Optional<String> obstacle(OpenConnection link, DatabaseLogin login) throws SQLException {
         Optional<String> setting = wrongSetting(link);
-        return setting.isPresent()
-                ? setting
-                : missingGrant(link, user).map(grant -> "User " + user + " may not read the binlog. " + grant);
+        if (setting.isPresent()) {
+            return setting;
+        }
+        Optional<String> grant = missingGrant(link, login.user());
+        return grant.isPresent()
+                ? Optional.of("User " + login.user() + " may not read the binlog. " + grant.get())
+                : filter(link, login.database());
     }
 
     /** Empty too where there is no binlog that could be streamed. */
@@ -44,6 +52,27 @@ public final class BinlogCheck {
             return row.text("IMAGE").equals("FULL")
                     ? Optional.empty()
                     : Optional.of("The binlog holds partial rows. Set binlog_row_image = FULL to stream changes.");
+        });
+    }
+
+    /** A filtered binlog streams without an error, and shows nothing of the metastore. */
+    private static Optional<String> filter(OpenConnection link, String database) throws SQLException {
+        DatabaseMetaData server = link.connection().getMetaData();
+        boolean renamed = !MySqlDialect.isMariaDb(link)
+                && Arrays.compare(
+                                new int[] {server.getDatabaseMajorVersion(), server.getDatabaseMinorVersion()},
+                                new int[] {8, 2})
+                        >= 0;
+        return link.one(renamed ? "SHOW BINARY LOG STATUS" : "SHOW MASTER STATUS", row -> {
+            String only = row.text("BINLOG_DO_DB");
+            boolean listed = Stream.of((only.isEmpty() ? row.text("BINLOG_IGNORE_DB") : only).split(",", -1))
+                    .anyMatch(database::equalsIgnoreCase);
+            if (listed != only.isEmpty()) {
+                return Optional.empty();
+            }
+            return Optional.of("The binlog leaves out database " + database + ". "
+                    + (listed ? "Take it out of binlog-ignore-db" : "Add it to binlog-do-db")
+                    + ", and restart the server.");
         });
     }
 

@@ -142,6 +142,11 @@ public enum MySqlDialect implements Dialect {
     }
 
     @Override
+    public String beginSnapshot() {
+        return "START TRANSACTION READ ONLY";
+    }
+
+    @Override
     public boolean deleteIfUnchanged(OpenConnection link, LockRequest judged) throws SQLException {
         // This level locks no gaps, so new requests never wait. A server that logs statements refuses it.
         if (!link.one("SELECT @@binlog_format AS FORMAT", row -> row.text("FORMAT"))
@@ -180,7 +185,7 @@ public enum MySqlDialect implements Dialect {
                 login.database(),
                 !link.one("SHOW SESSION STATUS LIKE 'Ssl_cipher'", row -> row.text("VALUE"))
                         .isEmpty(),
-                BinlogCheck.obstacle(link, login.user()),
+                BinlogCheck.obstacle(link, login),
                 new TableRows(link, this).areReadable()
                         ? Optional.empty()
                         : Optional.of("GRANT SELECT on TABLE_PARAMS, TBLS and DBS."));

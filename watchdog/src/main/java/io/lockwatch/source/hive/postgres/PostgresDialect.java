@@ -39,9 +39,17 @@ public enum PostgresDialect implements Dialect {
             SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint AS now_millis,
                    current_setting('transaction_read_only')::boolean AS read_only""";
 
-    /** At the session's level, REPEATABLE READ, it fails if a row that it has compared is written meanwhile. */
-    private static final String GUARDED_DELETE =
-            "DELETE FROM \"HIVE_LOCKS\" doomed USING (" + JudgedRows.SUMMARY + ") found WHERE " + JudgedRows.UNCHANGED;
+    private static final String LIMITS =
+            "SET lock_timeout = '%ds'; SET statement_timeout = '%ds'; SET idle_in_transaction_session_timeout = '%ds'"
+                    .formatted(LOCK_WAIT_SECONDS, STATEMENT_SECONDS, 2 * SOCKET_SECONDS);
+
+    /** A pooler such as PgBouncer keeps no session's settings, so a transaction sets its own. */
+    private static final String BEGIN =
+            "START TRANSACTION ISOLATION LEVEL REPEATABLE READ; " + LIMITS.replace("SET", "SET LOCAL");
+
+    /** At that level it fails if a row that it has compared is written meanwhile. All of it is sent at once, so no row stays locked for lockwatch. */
+    private static final String GUARDED_DELETE = BEGIN + "; DELETE FROM \"HIVE_LOCKS\" doomed USING ("
+            + JudgedRows.SUMMARY + ") found WHERE " + JudgedRows.UNCHANGED + "; COMMIT";
 
     /** A row's xmax names the transaction that has written it, and that holds a lock on its own id until it ends. */
     private static final String WRITERS = "SELECT 1" + TableRows.TABLES + TableRows.PARAMETERS + TableRows.NAMED + """
@@ -58,9 +66,8 @@ public enum PostgresDialect implements Dialect {
         properties.setProperty("prepareThreshold", "0");
         Connection connection = requireNonNull(new Driver().connect(login.bareUrl(), properties));
         return Session.prepare(connection, plain -> {
-            plain.execute("""
-                    SET lock_timeout = '%ds'; SET statement_timeout = '%ds'; SET idle_in_transaction_session_timeout = '%ds';
-                    SET default_transaction_isolation = 'repeatable read'""".formatted(LOCK_WAIT_SECONDS, STATEMENT_SECONDS, 2 * SOCKET_SECONDS));
+            plain.execute(LIMITS + "; SET default_transaction_isolation = 'repeatable read'");
+
             boolean lowerCase = plain.one(
                     "SELECT to_regclass('\"HIVE_LOCKS\"') IS NULL AND to_regclass('hive_locks') IS NOT NULL AS old",
                     row -> row.flag("OLD"));
@@ -112,11 +119,17 @@ public enum PostgresDialect implements Dialect {
     }
 
     @Override
+    public String beginSnapshot() {
+        return BEGIN + "; SET TRANSACTION READ ONLY";
+    }
+
+    @Override
     public boolean deleteIfUnchanged(OpenConnection link, LockRequest judged) throws SQLException {
         try {
             return link.update(GUARDED_DELETE, JudgedRows.parameters(judged)) > 0;
         } catch (SQLException e) {
             if (SERIALIZATION_FAILURE.equals(e.getSQLState())) {
+                link.execute("ROLLBACK");
                 return false;
             }
             throw e;
