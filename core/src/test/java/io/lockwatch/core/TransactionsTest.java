@@ -10,6 +10,7 @@ import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.events.Withheld;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +31,19 @@ class TransactionsTest {
         assertThat(world.transactions).isEmpty();
         assertThat(replica.story())
                 .containsExactly("zombie.detected", "release.intended", "release.done", "zombie.cleared");
+    }
+
+    @Test
+    void neitherReportsNorAbortsOneThatIsSilentForLessThanARaisedTimeout() {
+        world.transactionTimeout = Duration.ofHours(2);
+        Replica replica = watchingForAnHour(Mode.ENFORCE);
+        world.open(7, world.now() - HOUR, TxnRow.ORDINARY);
+
+        replica.runFor(HOUR - SECOND);
+        assertThat(replica.journal).isEmpty();
+
+        replica.runFor(SECOND);
+        assertThat(world.transactions).isEmpty();
     }
 
     @Test

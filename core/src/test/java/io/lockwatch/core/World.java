@@ -20,6 +20,7 @@ import io.lockwatch.core.verdict.MetastoreJudge;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Withheld;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,6 +54,7 @@ public class World implements Source, MetastoreProbe, Ticker {
     /** The tick until which one of several metastores hangs. */
     public long hangsUntil = Long.MIN_VALUE;
 
+    public Duration transactionTimeout = Duration.ofMinutes(5);
     public boolean readOnly;
     public HiveVersion version = HiveVersion.V4;
     public boolean mayBeShifted;
@@ -169,6 +171,11 @@ public class World implements Source, MetastoreProbe, Ticker {
                         "It belongs to transaction " + judged.subject().id() + ". Give lockwatch the thrift address.")
                 : new ReleaseMethod.Possible(
                         leansOnFence -> abort(judged.transaction().get()), !thriftAlone);
+    }
+
+    @Override
+    public Optional<Duration> transactionTimeout() {
+        return Optional.of(transactionTimeout);
     }
 
     @Override

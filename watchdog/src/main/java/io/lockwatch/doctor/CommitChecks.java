@@ -66,7 +66,8 @@ record CommitChecks(Optional<ServerVersion> version, boolean onPostgres, FenceSt
 
     Check upgrade() {
         String name = "upgrade";
-        String java21 = "4.1 needs Java 21, and its schema upgrade cannot be undone, so dump the database first. ";
+        String java21 =
+                "4.2 needs Java 21, and the schema upgrade to 4.1 cannot be undone, so dump the database first. ";
         String rest = "An Iceberg REST catalog avoids both the locks and the old client.";
         if (version.isEmpty()) {
             return Check.unknown(name, "The metastore's version is not known.", "Give its thrift address.");

@@ -5,6 +5,7 @@ import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.events.text.Ages;
+import io.lockwatch.source.hive.thrift.ServerSettings;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -15,7 +16,8 @@ import java.util.Set;
 /** Whether the metastore's own housekeeper runs, and whether it runs safely. All instances are taken to be of one version. */
 record HousekeeperChecks(List<MetastoreInstance> instances, Duration clientHeartbeat) {
     private static final String NO_SETTINGS = "The metastore's settings are not known.";
-    private static final String GIVE_SETTINGS = "Give its thrift address, or its own hive-site.xml with --hive-site.";
+    private static final String GIVE_SETTINGS =
+            "Give its thrift address, or its own hive-site.xml with --hive-site and SELECT on VERSION.";
 
     /** Each of these takes a mutex in AUX_TABLE, and inserts that row on its first run. */
     private static final Set<String> RIVALS = Set.of(
@@ -142,7 +144,7 @@ record HousekeeperChecks(List<MetastoreInstance> instances, Duration clientHeart
 
     Check timeout() {
         String name = "txn-timeout";
-        Optional<MetastoreInstance> shortest = (running().isEmpty() ? instances : running())
+        Optional<MetastoreInstance> shortest = (timingOut().isEmpty() ? instances : timingOut())
                 .stream().min(Comparator.comparing(MetastoreInstance::timeout));
         if (shortest.isEmpty()) {
             return Check.unknown(name, NO_SETTINGS, GIVE_SETTINGS);
@@ -153,10 +155,10 @@ record HousekeeperChecks(List<MetastoreInstance> instances, Duration clientHeart
         return shortest.get().timeout().compareTo(least) >= 0
                 ? Check.pass(name, found + above + ".")
                 : Check.failIf(
-                        !running().isEmpty(),
+                        !timingOut().isEmpty(),
                         name,
                         found + "not " + above + ", so the housekeeper would take live writers' locks.",
-                        "Set " + MetastoreInstance.timeoutKey(shortest.get().line()) + "="
+                        "Set " + ServerSettings.timeoutKey(shortest.get().line()) + "="
                                 + Math.max(300, least.plusMillis(999).toSeconds()) + "s or more.");
     }
 
@@ -165,20 +167,23 @@ record HousekeeperChecks(List<MetastoreInstance> instances, Duration clientHeart
         if (instances.isEmpty()) {
             return Check.unknown(name, NO_SETTINGS, GIVE_SETTINGS);
         }
-        if (running().isEmpty() || fenced) {
+        if (timingOut().isEmpty() || fenced) {
             return Check.pass(
                     name,
                     fenced
                             ? "The fence refuses a writer that has lost its lock."
                             : "No housekeeper takes a paused writer's lock.");
         }
-        MetastoreInstance first = running().get(0);
+        MetastoreInstance first = timingOut().get(0);
+        String who = running().isEmpty()
+                ? " a standby of the election by lock releases, even with the housekeeper off,"
+                : " the housekeeper also releases";
         return Check.warn(
                 name,
-                "After " + Ages.of(first.timeout().toMillis())
-                        + " the housekeeper also releases a paused holder that lockwatch would keep. That can lose a commit.",
-                "Run 'lockwatch fence install', or raise " + MetastoreInstance.timeoutKey(first.line())
-                        + " far above the longest pause.");
+                "After " + Ages.of(first.timeout().toMillis()) + who
+                        + " a paused holder that lockwatch would keep. That can lose a commit.",
+                "Run 'lockwatch fence install', or raise " + ServerSettings.timeoutKey(first.line())
+                        + " far above the longest pause: on the metastores first, since a client beats at half of its own.");
     }
 
     Check leader() {
@@ -219,6 +224,13 @@ record HousekeeperChecks(List<MetastoreInstance> instances, Duration clientHeart
     private List<MetastoreInstance> running() {
         return instances.stream()
                 .filter(each -> each.wouldHousekeep() && !each.isSurelyNotLeader())
+                .toList();
+    }
+
+    /** Under an election by lock, each standby times locks out, so that a dead leader's lock goes. */
+    private List<MetastoreInstance> timingOut() {
+        return instances.stream()
+                .filter(each -> each.electsByLock() || running().contains(each))
                 .toList();
     }
 

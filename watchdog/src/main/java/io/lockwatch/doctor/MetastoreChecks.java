@@ -54,7 +54,10 @@ final class MetastoreChecks {
         metastore.login().ifPresent(login -> report.require("database", () -> examineDatabase(login)));
         examineThrift();
         if (instances.isEmpty() && site.isPresent()) {
-            schemaVersion.ifPresent(version -> instances.add(MetastoreInstance.describedBy(site.get(), version)));
+            schemaVersion
+                    .map(version -> MetastoreInstance.describedBy(site.get(), version))
+                    .filter(instance -> !instance.restsOnUnknownDefaults())
+                    .ifPresent(instances::add);
         }
         rows.ifPresent(read -> report.add(ClockCheck.of(read, metastore.access(), SystemTicker.epochOffset())));
         rows.ifPresent(read -> report.add(SettleCheck.of(settings.policy(), metastore, seesCommitsInFlight)));
@@ -90,7 +93,7 @@ final class MetastoreChecks {
                             switch (read.version()) {
                                 case V2_3 -> "2.3";
                                 case V3_1 -> "3.1";
-                                case V4 -> "4.x";
+                                case V4 -> MetastoreInstance.ANY_4;
                             });
             schemaVersion =
                     Optional.of(new ServerVersion(read.version(), schema.replaceFirst("^(\\d+\\.\\d+)\\..*", "$1")));

@@ -9,19 +9,18 @@ import io.lockwatch.source.hive.thrift.ServerVersion;
 import io.lockwatch.source.hive.thrift.ThriftClient;
 import java.net.InetSocketAddress;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** One metastore process with its settings, as it tells them or as its hive-site.xml has them. */
 record MetastoreInstance(String name, Optional<String> host, ServerVersion version, Map<String, String> settings) {
+    /** The version of a Hive 4 whose VERSION table cannot be read. */
+    static final String ANY_4 = "4.x";
+
     static final String HOUSEKEEPER = "AcidHouseKeeperService";
     static final String TASKS = "metastore.task.threads.remote";
     static final String ELECTION = "metastore.housekeeping.leader.election";
@@ -29,7 +28,6 @@ record MetastoreInstance(String name, Optional<String> host, ServerVersion versi
     static final String BIND_HOST = "metastore.thrift.bind.host";
 
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(5);
-    private static final Pattern TIME = Pattern.compile("(\\d{1,9})\\s*([a-z]*)");
 
     static MetastoreInstance asked(InetSocketAddress address, ThriftSecurity security) throws SourceException {
         try (ThriftClient client = new ThriftClient(List.of(address), security)) {
@@ -62,12 +60,14 @@ record MetastoreInstance(String name, Optional<String> host, ServerVersion versi
         };
     }
 
-    static String timeoutKey(HiveVersion line) {
-        return line == HiveVersion.V2_3 ? "hive.txn.timeout" : "metastore.txn.timeout";
-    }
-
     HiveVersion line() {
         return version.line();
+    }
+
+    /** The defaults of the switch and of the election changed in 4.1. */
+    boolean restsOnUnknownDefaults() {
+        return version.number().equals(ANY_4)
+                && (value(switchKey(line())).isEmpty() || value(ELECTION).isEmpty());
     }
 
     boolean isSwitchedOn() {
@@ -120,7 +120,7 @@ record MetastoreInstance(String name, Optional<String> host, ServerVersion versi
     }
 
     Duration timeout() {
-        return time(timeoutKey(line())).orElse(DEFAULT_TIMEOUT);
+        return time(ServerSettings.timeoutKey(line())).orElse(DEFAULT_TIMEOUT);
     }
 
     Duration interval() {
@@ -136,7 +136,8 @@ record MetastoreInstance(String name, Optional<String> host, ServerVersion versi
     }
 
     private static List<String> keys(HiveVersion line) {
-        List<String> keys = new ArrayList<>(List.of(switchKey(line), timeoutKey(line), intervalKey(line)));
+        List<String> keys =
+                new ArrayList<>(List.of(switchKey(line), ServerSettings.timeoutKey(line), intervalKey(line)));
         if (line != HiveVersion.V2_3) {
             keys.addAll(List.of(TASKS, ELECTION, LEADER, BIND_HOST));
         }
@@ -147,21 +148,7 @@ record MetastoreInstance(String name, Optional<String> host, ServerVersion versi
         return Optional.ofNullable(settings.get(key)).map(String::strip).filter(value -> !value.isEmpty());
     }
 
-    /** Hive goes by the start of a unit. A bare number is in seconds. */
     private Optional<Duration> time(String key) {
-        return value(key)
-                .map(text -> TIME.matcher(text.toLowerCase(Locale.ROOT)))
-                .filter(Matcher::matches)
-                .map(parts -> {
-                    String unit = parts.group(2);
-                    ChronoUnit known = unit.startsWith("ms")
-                            ? ChronoUnit.MILLIS
-                            : unit.startsWith("m")
-                                    ? ChronoUnit.MINUTES
-                                    : unit.startsWith("h")
-                                            ? ChronoUnit.HOURS
-                                            : unit.startsWith("d") ? ChronoUnit.DAYS : ChronoUnit.SECONDS;
-                    return Duration.of(Long.parseLong(parts.group(1)), known);
-                });
+        return value(key).flatMap(ServerSettings::duration);
     }
 }

@@ -6,6 +6,7 @@ import static io.lockwatch.doctor.Check.Status.WARN;
 import static io.lockwatch.it.Stack.LAB;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.config.ConfigFile;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.lab.ApiServer;
 import io.lockwatch.lab.HiveMetastore;
@@ -15,9 +16,14 @@ import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.commits.FenceLab;
 import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.Ports;
+import io.lockwatch.source.hive.HiveSource;
+import io.lockwatch.support.SystemTicker;
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -91,6 +97,7 @@ class DoctorIT {
                     .shows("txn-timeout", FAIL, "metastore.txn.timeout=300s")
                     .shows("paused-holders", WARN, "fence install");
             checkup(lean).passes("housekeeper", "leader", "task-list", "txn-timeout");
+            assertThat(timeoutThatTheServiceReads(crowded)).hasValue(Duration.ofMinutes(2));
             checkup(crowded, lean).shows("leader", WARN, "no single housekeeping leader");
             checkup(misled).shows("leader", FAIL, "hms-old.example.com").shows("housekeeper", WARN, "no leader");
             checkup(misled, lean).passes("leader", "housekeeper");
@@ -236,5 +243,13 @@ class DoctorIT {
     private static Checkup checkup(HiveMetastore... instances) {
         return Checkup.of(hive.yaml("thrift: ["
                 + Stream.of(instances).map(each -> "'" + each.uri() + "'").collect(Collectors.joining(", ")) + "]"));
+    }
+
+    private static Optional<Duration> timeoutThatTheServiceReads(HiveMetastore metastore) {
+        Path config = Path.of(Stack.file("metastores: {prod: {thrift: '" + metastore.uri() + "'}}"));
+        try (HiveSource source =
+                new HiveSource(ConfigFile.read(config, Map.of()).metastores().get(0), SystemTicker.INSTANCE)) {
+            return source.transactionTimeout();
+        }
     }
 }

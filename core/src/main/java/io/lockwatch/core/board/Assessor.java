@@ -94,6 +94,7 @@ record Assessor(
                 clock.silenceSince(claim.heartbeat()),
                 health.probe().hasAddress() ? clock.silenceSince(Math.max(claim.heartbeat(), clock.watchedSince())) : 0,
                 clock.watchedSince(),
+                health.transactionTimeout(),
                 () -> claim.heldLocks().anyMatch(table.graph()::hasWaiter),
                 () -> hasPollingWaiter(claim),
                 isEligible(claim),

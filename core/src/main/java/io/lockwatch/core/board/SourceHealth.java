@@ -6,6 +6,7 @@ import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.MetastoreProbe;
 import io.lockwatch.core.witness.Witness;
 import io.lockwatch.events.Withheld;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -25,6 +26,7 @@ public final class SourceHealth {
     private volatile Optional<String> databaseProblem = Optional.empty();
     private volatile Optional<String> journalProblem = Optional.empty();
     private volatile boolean readOnly;
+    private volatile Duration transactionTimeout = Duration.ZERO;
 
     /** The suppliers answer from memory. */
     public SourceHealth(Witness witness, Supplier<Role> role, MetastoreProbe probe, BooleanSupplier paused) {
@@ -50,6 +52,15 @@ public final class SourceHealth {
 
     public void databaseFailed(String reason) {
         databaseProblem = Optional.of(reason);
+    }
+
+    public void learnTransactionTimeout(Duration timeout) {
+        transactionTimeout = timeout;
+    }
+
+    /** Zero until it has been read. */
+    Duration transactionTimeout() {
+        return transactionTimeout;
     }
 
     public void journalWritten() {

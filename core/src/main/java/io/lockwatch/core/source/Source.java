@@ -10,6 +10,7 @@ import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Target;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -36,6 +37,9 @@ public interface Source extends AutoCloseable {
 
     /** How this claim, as it was read, would be released. Asking changes nothing and contacts no server. */
     ReleaseMethod releaseMethod(Claim judged);
+
+    /** How long the source itself lets a transaction be silent. Empty if it has none, or cannot be asked. */
+    Optional<Duration> transactionTimeout();
 
     /** The owner of a table, if the source knows one. */
     Optional<String> ownerOf(Target target);

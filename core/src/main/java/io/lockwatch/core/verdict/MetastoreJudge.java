@@ -19,6 +19,8 @@ public record MetastoreJudge(Policy policy) implements Judge {
     /** A suspicion often ends by itself, as when the exit is reported a moment after the pod's deletion. */
     private static final long SUSPECT_PAGED_AFTER = 5_000;
 
+    private static final Duration HIVES_TIMEOUT = Duration.ofMinutes(5);
+
     @Override
     public Finding judge(Situation situation) {
         if (situation.claim().isSystem()) {
@@ -177,7 +179,7 @@ public record MetastoreJudge(Policy policy) implements Judge {
 
     private long untilAbandoned(Situation situation) {
         return policy.abandonAfter()
-                .map(after -> after.toMillis() - situation.silence())
+                .map(after -> limitOfSilence(after, situation) - situation.silence())
                 .orElse(Ticker.NEVER);
     }
 
@@ -189,7 +191,15 @@ public record MetastoreJudge(Policy policy) implements Judge {
     }
 
     private long untilStalled(Situation situation) {
-        return policy.silence().toMillis() - situation.silence();
+        return limitOfSilence(policy.silence(), situation) - situation.silence();
+    }
+
+    /** A transaction's client beats at half the timeout. Where that has been raised, a silence shorter than it means nothing. */
+    private static long limitOfSilence(Duration configured, Situation situation) {
+        Duration timeout = situation.transactionTimeout();
+        return situation.claim().subject().isTransaction() && timeout.compareTo(HIVES_TIMEOUT) > 0
+                ? Math.max(configured.toMillis(), timeout.toMillis())
+                : configured.toMillis();
     }
 
     private long untilOverdue(Situation situation) {

@@ -6,6 +6,7 @@ import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Verdict;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 
@@ -15,6 +16,7 @@ import java.util.function.BooleanSupplier;
  * @param silence the time since the last heartbeat, not counting outages in which nobody could send one
  * @param watchedSilence the part of that silence in which lockwatch saw the metastore answer
  * @param watchedSince from when this process has been watching without a break
+ * @param transactionTimeout the metastore's own, or zero if it is not known
  * @param hasWaiter whether another lock waits for it; this is costly, and asked only if the answer matters
  * @param hasPollingWaiter whether one of those waiters has just asked for its turn, and so is alive
  * @param eligible it is an Iceberg commit lock whose holder, if it lives, takes no harm from losing it behind the fence
@@ -27,6 +29,7 @@ public record Situation(
         long silence,
         long watchedSilence,
         long watchedSince,
+        Duration transactionTimeout,
         BooleanSupplier hasWaiter,
         BooleanSupplier hasPollingWaiter,
         boolean eligible,

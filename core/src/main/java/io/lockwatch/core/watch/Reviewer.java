@@ -62,6 +62,9 @@ final class Reviewer {
         boolean owesOutcome = !health.isStale() && releaser.unsettled().contains(subject);
         boolean fresh = owesOutcome || needsFreshRead(subject, found);
         if (fresh) {
+            if (subject.isTransaction() && !health.probe().isDown()) {
+                source.transactionTimeout().ifPresent(health::learnTransactionTimeout);
+            }
             board.replace(subject, source.read(subject));
             found = judgeWithTables(subject);
         }

@@ -18,21 +18,29 @@ import io.lockwatch.events.Target;
 import io.lockwatch.events.Withheld;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
 import io.lockwatch.source.hive.thrift.ThriftMetastore;
+import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A Hive Metastore. Its database is used for everything but aborting a transaction. Without the database, thrift is. */
 public class HiveSource implements Source {
+    private static final long TIMEOUT_RECHECK = 60_000;
+
+    private final Ticker ticker;
     private final Optional<JdbcMetastore> database;
     private final Supplier<ThriftMetastore> thriftMaker;
     private final boolean hasThrift;
     private @Nullable ThriftMetastore thrift;
+    private Optional<Duration> timeout = Optional.empty();
+    private long timeoutDueAt = Long.MIN_VALUE;
 
     /** It connects when it is first used. */
     public HiveSource(MetastoreSettings metastore, Ticker ticker) {
+        this.ticker = ticker;
         database = metastore.login().map(login -> Databases.open(metastore, ticker));
         hasThrift = !metastore.thrift().isEmpty();
         thriftMaker = () -> new ThriftMetastore(metastore, ticker, InstantSource.system());
@@ -78,6 +86,20 @@ public class HiveSource implements Source {
         return judged.transaction()
                 .map(this::abort)
                 .orElseGet(() -> delete(judged.locks().get(0)));
+    }
+
+    /** An answer is kept for a minute, and so is a failure: a metastore that hangs must not hold up every review. */
+    @Override
+    public Optional<Duration> transactionTimeout() {
+        if (hasThrift && ticker.millis() >= timeoutDueAt) {
+            try {
+                timeout = thrift().transactionTimeout();
+            } catch (SourceException e) {
+                LoggerFactory.getLogger(HiveSource.class).debug("The timeout cannot be read: {}", e.getMessage());
+            }
+            timeoutDueAt = ticker.millis() + TIMEOUT_RECHECK;
+        }
+        return timeout;
     }
 
     @Override

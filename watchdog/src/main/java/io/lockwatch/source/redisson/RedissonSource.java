@@ -14,6 +14,7 @@ import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Target;
 import io.lockwatch.support.redis.RedisConnection;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -101,6 +102,11 @@ public final class RedissonSource implements Source {
     @Override
     public void recall(Event event) {
         tracker.recall(event);
+    }
+
+    @Override
+    public Optional<Duration> transactionTimeout() {
+        return Optional.empty();
     }
 
     @Override

@@ -103,6 +103,13 @@ public final class ThriftMetastore implements AutoCloseable {
         return unchanged && change("abort transaction " + judged.id(), metastore -> abort(metastore, judged.id()));
     }
 
+    /** Empty if the metastore will not tell. */
+    public Optional<Duration> transactionTimeout() throws SourceException {
+        return ServerSettings.ask(client, List.of(ServerSettings.timeoutKey(version()))).values().stream()
+                .findFirst()
+                .flatMap(ServerSettings::duration);
+    }
+
     /** Without its views. Empty if there is no such database. */
     public Optional<List<String>> tablesIn(String db) throws SourceException {
         return client.read("list the tables of " + db, metastore -> {
