@@ -37,7 +37,7 @@ final class GoodCommitsRun {
         }
     }
 
-    /** Each Hive meets each database once, and both meet each Iceberg. */
+    /** Each Hive meets each database once, and both meet each Iceberg. The engines' Hive client cannot use 4.0.1. */
     static final List<Combination> ALL = IntStream.range(0, HiveRelease.values().length)
             .boxed()
             .flatMap(hive -> IntStream.range(0, Database.values().length)
@@ -45,6 +45,7 @@ final class GoodCommitsRun {
                             List.of(HiveRelease.values()).get(hive),
                             List.of(Database.values()).get(database),
                             List.of(Engine.Iceberg.values()).get((hive + database) % Engine.Iceberg.values().length))))
+            .filter(combination -> combination.hive() != HiveRelease.V4_0_1)
             .toList();
 
     private static final String SCHEMA = "engines";
