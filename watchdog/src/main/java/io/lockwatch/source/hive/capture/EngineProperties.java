@@ -52,7 +52,7 @@ final class EngineProperties {
         set("provide.transaction.metadata", true);
         set("tombstones.on.delete", false);
         set("skipped.operations", "none");
-        set("poll.interval.ms", 10);
+
         // Nobody reads these quantiles.
         set("statistics.metrics.enabled", false);
     }
@@ -67,6 +67,10 @@ final class EngineProperties {
         // Of two readers with one id, the server drops the older.
         set("database.server.id", ThreadLocalRandom.current().nextInt(1 << 20, Integer.MAX_VALUE));
         set("database.include.list", Pattern.quote(login.database()));
+        // Debezium's queue spins through the last millisecond of each poll, and only a full batch ends a poll early. So
+        // polls are long, and one record fills a batch.
+        set("poll.interval.ms", 1_000);
+        set("max.batch.size", 1);
         set("connect.timeout.ms", 5_000);
         set("driver.socketTimeout", 10_000);
         properties.putAll(BinlogTls.settings(login.options(), log));
@@ -92,6 +96,8 @@ final class EngineProperties {
         set("database.dbname", login.database());
         set("driver.connectTimeout", 5);
         set("driver.socketTimeout", 10);
+        // This reader also sleeps that long whenever the log is empty.
+        set("poll.interval.ms", 10);
         set("plugin.name", "pgoutput");
         set("publication.name", WalCheck.PUBLICATION);
         set("publication.autocreate.mode", "disabled");
