@@ -10,6 +10,7 @@ import io.lockwatch.journal.FileJournal;
 import io.lockwatch.journal.History;
 import io.lockwatch.journal.LoggedJournal;
 import io.lockwatch.journal.consumers.AlertDispatcher;
+import io.lockwatch.journal.consumers.Checkpoint;
 import io.lockwatch.journal.consumers.JournalConsumer;
 import io.lockwatch.journal.consumers.LostCommits;
 import io.lockwatch.replicas.HeldLeases;
@@ -37,6 +38,7 @@ import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
@@ -92,7 +94,12 @@ public final class Watchdog {
         sources.sort(Comparator.comparing(WatchedSource::name));
         sources.forEach(source -> workers.addAll(source.workers()));
         addConsumers();
-        files.reader().recall(this::recall);
+        Checkpoint checkpoint = new Checkpoint(
+                settings.stateDir(),
+                files.reader(),
+                sources.stream().map(WatchedSource::name).collect(Collectors.toSet()));
+        checkpoint.events().forEach(this::recall);
+        workers.add(new Worker("checkpoint", checkpoint, List.of()));
         workers.add(new Worker("lost-commits", lostCommits, List.of()));
         workers.add(new Worker("journal", this::tendJournal, List.of()));
     }

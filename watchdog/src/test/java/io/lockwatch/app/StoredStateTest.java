@@ -22,6 +22,7 @@ import io.lockwatch.journal.History;
 import io.lockwatch.journal.JournalReader;
 import io.lockwatch.journal.LoggedJournal;
 import io.lockwatch.journal.consumers.AlertDispatcher;
+import io.lockwatch.journal.consumers.Checkpoint;
 import io.lockwatch.journal.consumers.LostCommits;
 import io.lockwatch.lab.standin.StandIn;
 import io.lockwatch.replicas.Pause;
@@ -35,6 +36,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -143,6 +145,15 @@ class StoredStateTest {
                     .extracting(post -> post.json().get("incident").asText())
                     .containsExactly("lockwatch/prod/blind");
         }
+    }
+
+    @Test
+    void opensCheckpointFormat1() throws IOException {
+        Files.writeString(
+                Files.createDirectory(folder.resolve("delivery")).resolve("checkpoint.json"),
+                "{\"format\":1,\"after\":\"\",\"events\":[" + BLIND + "]}");
+
+        assertThat(new Checkpoint(folder, journal(), Set.of("prod")).events()).hasSize(1);
     }
 
     @Test
