@@ -4,14 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.process.LabException;
-import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** lockwatch beside what users would pick instead, and against each of its targets. */
 final class Benchmark {
-    private static final Duration SOAK = Duration.ofMinutes(20);
 
     private final Map<String, Runnable> parts = new LinkedHashMap<>();
 
@@ -22,10 +20,12 @@ final class Benchmark {
         parts.put("throughput", new ThroughputRun(lab, report)::run);
         parts.put("redisson", new RedissonRun(lab, report)::run);
         parts.put("burst", new BurstRun(lab, pods, report)::run);
+        parts.put("suspects", new LostPoolRun(lab, pods, report)::run);
         parts.put("crowd", new CrowdRun(lab, pods, report)::run);
         parts.put("growth", new GrowthRun(lab, pods, report)::run);
+        parts.put("restart", new RestartRun(lab, pods, report)::run);
         parts.put("scale", new ScaleRun(lab, pods, report)::underLoad);
-        parts.put("soak", () -> new ScaleRun(lab, pods, report).soak(SOAK));
+        parts.put("soak", new SoakRun(lab, pods, report)::run);
     }
 
     /** No name means all. */

@@ -21,6 +21,7 @@ import java.util.function.LongConsumer;
 record BurstRun(Lab lab, Pods pods, Report report) {
     private static final int DEATHS = 500;
     private static final int SETTLE_SECONDS = 2;
+    private static final int COMMITS = 10;
 
     void run() {
         try (Rig rig = new Rig(lab)) {
@@ -33,6 +34,25 @@ record BurstRun(Lab lab, Pods pods, Report report) {
             report.target(
                     seconds <= SETTLE_SECONDS + 1.25 * bare,
                     "500 deaths take settle and 1.25 times what bare deletes take");
+        }
+        bystander();
+    }
+
+    /** A real writer commits to a table of its own, before the burst and in it. The writer takes a core, so this burst is not timed. */
+    private void bystander() {
+        Pods.Group doomed = pods.start(DEATHS);
+        try (Contender site = new Contender("bystander", lab, Map.of());
+                RunningLockwatch unused = site.rig().watch(pods.watching(doomed.namespace()))) {
+            site.millisPerCommit(10 * COMMITS);
+            double before = site.millisPerCommit(COMMITS);
+            Map<LabPod, Long> locks = site.rig().lockFor(doomed);
+            CompletableFuture<Double> during = CompletableFuture.supplyAsync(
+                    () -> site.millisPerCommit(COMMITS),
+                    CompletableFuture.delayedExecutor(SETTLE_SECONDS, TimeUnit.SECONDS));
+            Pods.inParallel(locks.keySet(), pods::reportKilled);
+            report.add(
+                    "a healthy writer's commit",
+                    Map.of("millisBefore", Sample.rounded(before), "millisInTheBurst", Sample.rounded(during.join())));
         }
     }
 

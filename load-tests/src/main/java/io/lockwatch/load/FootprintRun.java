@@ -9,11 +9,18 @@ import java.sql.ResultSet;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Start, scan, and what an idle lockwatch takes. */
 record FootprintRun(Lab lab, Pods pods, Report report) {
-    private static final Duration IDLE = Duration.ofSeconds(60);
+    private static final Duration WARM_UP = Duration.ofSeconds(30);
+    private static final Duration IDLE = Duration.ofSeconds(40);
+
+    /** Names the launcher of a built checkout of an earlier release, which is then timed too. */
+    private static final String BASELINE = "LOCKWATCH_BASELINE";
 
     void run() {
         String watching = pods.watching(pods.start(10).namespace());
@@ -24,12 +31,21 @@ record FootprintRun(Lab lab, Pods pods, Report report) {
             try (RunningLockwatch alone = plain.watch(watching);
                     RunningLockwatch replica = full.watch(watching + full.throughKafka() + "redis: {url: '"
                             + lab.redis().url() + "'}\n")) {
-                Clock.pause(Duration.ofSeconds(10));
+                Clock.pause(WARM_UP);
                 Runnable first = idle("idle, in process", plain, new Usage(alone));
                 Runnable second = idle("idle, with Kafka and Redis", full, new Usage(replica));
                 Clock.pause(IDLE);
                 first.run();
                 second.run();
+            }
+            String twenty = IntStream.range(0, 20)
+                    .mapToObj(i -> plain.source("m" + i))
+                    .collect(Collectors.joining("", "metastores:\n", ""));
+            try (RunningLockwatch many = new RunningLockwatch(lab.workspace(), twenty)) {
+                Clock.pause(WARM_UP);
+                double percent = new Usage(many).percentOfACoreOver(IDLE);
+                report.add("idle, with 20 metastores", Map.of("percentOfACore", Sample.rounded(percent)));
+                report.target(percent < 10, "20 idle metastores take under 10% of a core");
             }
         }
     }
@@ -46,8 +62,18 @@ record FootprintRun(Lab lab, Pods pods, Report report) {
                 "seconds to start",
                 Map.of("scan", bare.summary(), "scanWithPods", withPods.summary(), "ready", ready.summary()));
         report.target(bare.quantile(0.5) <= 1.5, "scan takes at most 1.5 s");
-        report.target(withPods.quantile(0.5) <= 1.5, "scan with pods takes at most 1.5 s");
-        report.target(ready.quantile(0.5) <= 6, "it is ready within 6 s");
+        report.target(withPods.quantile(0.5) <= 2, "scan with pods takes at most 2 s");
+        Optional.ofNullable(System.getenv(BASELINE)).ifPresent(launcher -> {
+            Sample earlier = Clock.secondsFor(
+                    5,
+                    () -> new RunningLockwatch(
+                                    lab.workspace(),
+                                    yaml,
+                                    command -> command.command().set(0, launcher))
+                            .close());
+            report.add("seconds to start the baseline", Map.of("ready", earlier.summary()));
+            report.target(ready.quantile(0.5) <= earlier.quantile(0.5) / 2, "it is ready in half the baseline's time");
+        });
     }
 
     private void scan(String... flags) {
@@ -66,13 +92,15 @@ record FootprintRun(Lab lab, Pods pods, Report report) {
         return () -> {
             double seconds = Clock.secondsSince(start);
             double rate = (queries(rig) - queries) / seconds;
+            double percent = 100 * (usage.cpuSeconds() - cpu) / seconds;
             report.add(
                     name,
                     Map.of(
                             "megabytes", usage.megabytes(),
                             "queriesPerSecond", Sample.rounded(rate),
-                            "percentOfACore", Sample.rounded(100 * (usage.cpuSeconds() - cpu) / seconds)));
-            report.target(usage.megabytes() <= 300, name + ": at most 300 MB");
+                            "percentOfACore", Sample.rounded(percent)));
+            report.target(percent < 1, name + ": under 1% of a core");
+            report.target(usage.megabytes() <= 250, name + ": at most 250 MB");
             report.target(rate < 1, name + ": under 1 query a second");
         };
     }

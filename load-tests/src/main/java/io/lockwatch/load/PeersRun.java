@@ -27,7 +27,7 @@ record PeersRun(Lab lab, Pods pods, Report report) {
     private static final Duration ROUND = Duration.ofSeconds(60);
 
     private static final Duration TIMEOUT = Duration.ofMinutes(5);
-    private static final int COST_PAIRS = 30;
+    private static final int COST_PAIRS = 100;
     static final Map<String, String> HOUSEKEEPER = Map.of(
             "metastore.housekeeping.threads.on", "true",
             "metastore.task.threads.remote", "org.apache.hadoop.hive.metastore.txn.service.AcidHouseKeeperService");
@@ -91,7 +91,7 @@ record PeersRun(Lab lab, Pods pods, Report report) {
         report.add(
                 "cost per commit",
                 Map.of("percent", Sample.rounded(cost.mean()), "margin95", Sample.rounded(cost.margin())));
-        report.target(cost.mean() <= 3, "commit throughput is within 3%");
+        report.target(cost.mean() + cost.margin() <= 3, "a commit takes under 3% longer, with its interval");
     }
 
     private void tell(Contender each) {

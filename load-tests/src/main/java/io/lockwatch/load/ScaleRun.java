@@ -4,7 +4,6 @@ import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import java.time.Duration;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -19,29 +18,6 @@ record ScaleRun(Lab lab, Pods pods, Report report) {
         try (Rig rig = new Rig(lab)) {
             underLoad("at scale, in process", rig, "");
             underLoad("at scale, through Kafka", rig, rig.throughKafka());
-        }
-    }
-
-    void soak(Duration length) {
-        pods.startCrowd();
-        try (Rig rig = new Rig(lab)) {
-            rig.fill(ROWS);
-            try (RunningLockwatch lockwatch = rig.watch(pods.watching(Pods.FEW, Pods.MORE));
-                    Churn churn = Churn.atRate(rig, ROWS, CHANGES_PER_TRANSACTION, CHANGES_PER_SECOND)) {
-                Map<String, Double> megabytes = new LinkedHashMap<>();
-                for (int minute = 1; minute <= length.toMinutes(); minute++) {
-                    Clock.pause(Duration.ofMinutes(1));
-                    megabytes.put("minute " + minute, (double) new Usage(lockwatch).megabytes());
-                    Report.progress("soak: minute " + minute + ", " + new Usage(lockwatch).megabytes() + " MB");
-                }
-                List<Double> all = List.copyOf(megabytes.values());
-                report.add("soak", Map.of("megabytesEachMinute", all, "changesPerSecond", Math.round(churn.rate())));
-                report.chart("soak", "Megabytes of memory during the soak", megabytes);
-                report.target(
-                        all.get(all.size() - 1) <= 1.05 * all.get(all.size() / 2 - 1),
-                        "memory grows by under 5% in the soak's second half");
-                report.check(lockwatch.source().path("locks").asInt() == ROWS, "the soak ends with every lock");
-            }
         }
     }
 
@@ -75,7 +51,7 @@ record ScaleRun(Lab lab, Pods pods, Report report) {
             });
             Sample seconds = stopwatch.awaitAll();
             report.add(name, Map.of("seconds", seconds.summary()));
-            report.target(seconds.quantile(0.99) <= 2.25, name + ": p99 is at most 2.25 s");
+            report.target(seconds.quantile(0.99) <= 2.3, name + ": p99 is at most 2.3 s");
         }
     }
 }

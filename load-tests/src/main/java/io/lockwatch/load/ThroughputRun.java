@@ -37,7 +37,7 @@ record ThroughputRun(Lab lab, Report report) {
             rig.fill(ROWS + 1);
             double bare = bare(rig);
             Map<String, Double> rates = new LinkedHashMap<>(Map.of("Debezium alone", bare));
-            rates.put("in process", lockwatch("changes in process", rig, "", bare, 0.8));
+            rates.put("in process", lockwatch("changes in process", rig, "", bare, 0.85));
             rates.put("through Kafka", lockwatch("changes through Kafka", rig, rig.throughKafka(), bare, 0.5));
             report.chart("throughput", "Row changes a second", rates);
         }

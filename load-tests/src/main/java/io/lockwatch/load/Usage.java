@@ -4,6 +4,7 @@ import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.LabException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 
 /** What a running lockwatch takes, from Linux and from its status. */
 record Usage(RunningLockwatch lockwatch) {
@@ -24,6 +25,22 @@ record Usage(RunningLockwatch lockwatch) {
                         .orElseThrow()
                         .toMillis()
                 / 1e3;
+    }
+
+    double percentOfACoreOver(Duration length) {
+        double before = cpuSeconds();
+        double seconds = Clock.secondsFor(() -> Clock.pause(length));
+        return 100 * (cpuSeconds() - before) / seconds;
+    }
+
+    /** The sum over all the labels of one of its metrics. */
+    double metric(String name) {
+        return lockwatch
+                .metrics()
+                .lines()
+                .filter(line -> line.startsWith(name + " ") || line.startsWith(name + "{"))
+                .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' '))))
+                .sum();
     }
 
     long changesApplied() {
