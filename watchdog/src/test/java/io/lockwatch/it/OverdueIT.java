@@ -46,7 +46,9 @@ class OverdueIT {
         try (RunningLockwatch lockwatch =
                 Stack.run("mode: enforce\npolicy: {fenced-hold: 1s}\n" + HIVE.yaml("release-overdue: ['sales.*']"))) {
             HIVE.writer(1).beginAppendAndHoldLock(table, "paused");
-            Lock held = lockwatch.awaitLock("the lock", lock -> lock.state() == LockState.ACQUIRED);
+            Lock held = lockwatch.awaitLock(
+                    "the lock",
+                    lock -> lock.targets().get(0).qualifiedName().equals(table) && lock.state() == LockState.ACQUIRED);
             HIVE.writer(1).freeze();
             try {
                 HIVE.writer(0).append(table, "waiting");

@@ -1,9 +1,13 @@
 package io.lockwatch.lab.process;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.File;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** A child process, whose output goes to a file. */
 public record Child(String name, Process process, Path logFile) implements Started {
@@ -27,6 +31,23 @@ public record Child(String name, Process process, Path logFile) implements Start
                             .start()
                             .waitFor());
         }
+        if (signal.equals("STOP")) {
+            // On a busy machine, its threads go on for a moment after the signal has been sent.
+            Await.until(name + " has stopped", () -> !hasRunningThread());
+        }
+    }
+
+    /** False where there is no /proc to ask. */
+    private boolean hasRunningThread() {
+        File[] threads = new File("/proc/" + process.pid() + "/task").listFiles();
+        return Stream.ofNullable(threads).flatMap(Stream::of).anyMatch(thread -> {
+            try {
+                return Files.readString(thread.toPath().resolve("stat"), ISO_8859_1)
+                        .matches("(?s).*\\) [RS] .*");
+            } catch (IOException hasEnded) {
+                return false;
+            }
+        });
     }
 
     /** Waits for its end and returns its output. Fails with that output unless its exit status is 0. */
