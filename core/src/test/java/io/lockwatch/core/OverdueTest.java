@@ -77,6 +77,18 @@ class OverdueTest {
     }
 
     @Test
+    void noReleaseRestsOnAFenceThatWasOnlySeenEarlier() {
+        Replica replica = blockedBy(Row.lock(1, world.now()), LISTED);
+        world.tables = () -> TableCheck.PLAIN;
+        world.fenceSeenEarlier = true;
+
+        replica.runWhilePolling(2, 29 * SECOND);
+
+        assertThat(replica.release(1, false)).isInstanceOf(ReleaseResult.Refused.class);
+        assertThat(world.locks).containsKey(1L);
+    }
+
+    @Test
     void fenceThatComesLaterIsNoticed() {
         Replica replica = blockedBy(Row.lock(1, world.now()), LISTED);
         world.tables = () -> TableCheck.PLAIN;

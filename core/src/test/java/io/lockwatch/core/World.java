@@ -55,6 +55,7 @@ public class World implements Source, MetastoreProbe, Ticker {
     public long hangsUntil = Long.MIN_VALUE;
 
     public Duration transactionTimeout = Duration.ofMinutes(5);
+    public boolean fenceSeenEarlier;
     public boolean readOnly;
     public HiveVersion version = HiveVersion.V4;
     public boolean mayBeShifted;
@@ -150,7 +151,7 @@ public class World implements Source, MetastoreProbe, Ticker {
 
     @Override
     public Optional<TableInspector> tableInspector() {
-        return Optional.of(lock -> tables.get());
+        return Optional.of((lock, look) -> look == Look.REVIEW && fenceSeenEarlier ? TableCheck.FENCED : tables.get());
     }
 
     @Override

@@ -32,11 +32,15 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
         Pods.Group withHugeLock = pods.start(DEATHS);
         String protect = IntStream.range(0, PATTERNS)
                 .mapToObj(i -> "'kept.t" + i + "*'")
-                .collect(Collectors.joining(", ", "protect: [", ", wide.events]\n"));
+                .collect(Collectors.joining(", ", ", protect: [", ", wide.events]}"));
         try (Rig rig = new Rig(lab)) {
             rig.fill(ROWS);
-            try (RunningLockwatch lockwatch = rig.watch(
-                    protect + pods.watching(alone.namespace(), withReaders.namespace(), withHugeLock.namespace()))) {
+            String yaml = "mode: enforce\npolicy: {settle: 2s}\nmetastores:\n"
+                    + rig.source("prod").replace("}", protect);
+            try (RunningLockwatch lockwatch = new RunningLockwatch(
+                    lab.workspace(),
+                    yaml + pods.watching(alone.namespace(), withReaders.namespace(), withHugeLock.namespace()))) {
+                lockwatch.awaitStreaming();
                 timeDeaths("releases, left alone", rig, alone);
                 whileReading(lockwatch, () -> timeDeaths("releases, with " + READERS + " readers", rig, withReaders));
                 takeHugeLock(rig);

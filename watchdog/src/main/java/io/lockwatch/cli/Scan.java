@@ -85,7 +85,7 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         board.replaceAll(snapshot);
         for (Assessment blocker : board.readModel().read(Listings::blockers)) {
             if (blocker.needsTableCheck()) {
-                new LateCalls(board, source).judgeAgain(blocker);
+                new LateCalls(board, source, Source.Look.REVIEW).judgeAgain(blocker);
             }
         }
         List<String> problems = new ArrayList<>(board.health().problems());

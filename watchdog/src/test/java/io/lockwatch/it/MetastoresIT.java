@@ -12,6 +12,7 @@ import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.events.EventType;
@@ -202,10 +203,10 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
                     Row.lock(1, 1).on(ThrowawayTable.DATABASE, table.name()).build()));
             try (Connection commit =
                     hive.begin("UPDATE \"TABLE_PARAMS\" SET \"PARAM_VALUE\" = 'x' WHERE \"PARAM_KEY\" = 'comment'")) {
-                assertThat(tables.checkTables(lock)).isEqualTo(TableCheck.BEING_WRITTEN);
+                assertThat(tables.checkTables(lock, Source.Look.LAST_CHECK)).isEqualTo(TableCheck.BEING_WRITTEN);
                 commit.rollback();
             }
-            assertThat(tables.checkTables(lock)).isEqualTo(TableCheck.PLAIN);
+            assertThat(tables.checkTables(lock, Source.Look.LAST_CHECK)).isEqualTo(TableCheck.PLAIN);
         }
     }
 

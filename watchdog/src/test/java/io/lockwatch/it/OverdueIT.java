@@ -9,6 +9,7 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
@@ -118,20 +119,26 @@ class OverdueIT {
         Fences.proven();
         String table = HIVE.newTable();
         try (JdbcMetastore database = asLockwatch()) {
-            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.FENCED);
-            assertThat(database.checkTables(lockOn("sales.not_created"))).isEqualTo(TableCheck.PLAIN);
+            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
+                    .isEqualTo(TableCheck.FENCED);
+            assertThat(database.checkTables(lockOn("sales.not_created"), Source.Look.LAST_CHECK))
+                    .isEqualTo(TableCheck.PLAIN);
 
             String unnumbered = HIVE.newTable();
             Fences.pointAt(unnumbered, "/x/v3.metadata.json");
-            assertThat(database.checkTables(lockOn(unnumbered))).isEqualTo(TableCheck.PLAIN);
+            assertThat(database.checkTables(lockOn(unnumbered), Source.Look.LAST_CHECK))
+                    .isEqualTo(TableCheck.PLAIN);
 
             String exempt = HIVE.newTable();
             HIVE.fence("exempt", exempt);
-            assertThat(database.checkTables(lockOn(exempt))).isEqualTo(TableCheck.PLAIN);
-            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.FENCED);
+            assertThat(database.checkTables(lockOn(exempt), Source.Look.LAST_CHECK))
+                    .isEqualTo(TableCheck.PLAIN);
+            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
+                    .isEqualTo(TableCheck.FENCED);
 
             HIVE.mysql().execute("DELETE FROM hive.LOCKWATCH_FENCE_LOG WHERE KIND = 'proof'");
-            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.PLAIN);
+            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
+                    .isEqualTo(TableCheck.PLAIN);
         }
     }
 
@@ -153,10 +160,13 @@ class OverdueIT {
             backup.createStatement()
                     .execute("BEGIN; SELECT * FROM hive.TABLE_PARAMS WHERE PARAM_KEY = 'snapshot-count' AND TBL_ID = "
                             + Fences.idOf(table) + " FOR SHARE");
-            assertThat(database.checkTables(lockOn(table))).isEqualTo(TableCheck.PLAIN);
+            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
+                    .isEqualTo(TableCheck.PLAIN);
 
             doomed.beginAppend(table, "in-flight");
-            Await.until("the call is stuck", () -> database.checkTables(lockOn(table)) == TableCheck.BEING_WRITTEN);
+            Await.until(
+                    "the call is stuck",
+                    () -> database.checkTables(lockOn(table), Source.Look.LAST_CHECK) == TableCheck.BEING_WRITTEN);
             doomed.kill();
             try (RunningLockwatch lockwatch =
                     Stack.run("mode: enforce\npolicy: {client-heartbeat: 100ms, silence: 1s, abandon-after: 1s}\n"

@@ -8,6 +8,7 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
@@ -172,7 +173,7 @@ class SafeDefaultsIT {
     private static TableCheck check(Tables tables, LockRequest lock) throws SourceException {
         try (JdbcMetastore database =
                 Databases.open(MetastoreSettings.of(tables.login(), List.of()), SystemTicker.INSTANCE)) {
-            return database.checkTables(lock);
+            return database.checkTables(lock, Source.Look.LAST_CHECK);
         }
     }
 

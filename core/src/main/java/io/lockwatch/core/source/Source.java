@@ -59,9 +59,16 @@ public interface Source extends AutoCloseable {
         Snapshot read(IdRange range) throws SourceException;
     }
 
+    /** How fresh a look at the tables has to be. */
+    enum Look {
+        /** A last check will follow, so what was seen of the fence a moment ago will do. */
+        REVIEW,
+        LAST_CHECK
+    }
+
     @FunctionalInterface
     interface TableInspector {
         /** Looks for a fence, and for a commit in flight, on the tables that a lock covers. */
-        TableCheck check(LockRequest lock) throws SourceException;
+        TableCheck check(LockRequest lock, Look look) throws SourceException;
     }
 }

@@ -14,7 +14,7 @@ import java.util.Optional;
  * A dead writer's last call may still be running inside a metastore, or lie unread in one that hangs. If it landed after
  * the next writer's commit, it would undo that commit. This looks for both before a release.
  */
-public record LateCalls(Board board, Source source) {
+public record LateCalls(Board board, Source source, Source.Look look) {
     /** Looks at the subject's tables and metastores, and judges it with what that shows. */
     public Optional<Assessment> judgeAgain(Assessment judged) throws SourceException {
         return board.judge(judged.claim().subject(), check(judged.claim()));
@@ -48,11 +48,11 @@ public record LateCalls(Board board, Source source) {
         }
         // The fence counts only for a lock outside a transaction: no transaction is ever overdue.
         if (!claim.subject().isTransaction()) {
-            return inspector.get().check(claim.locks().get(0));
+            return inspector.get().check(claim.locks().get(0), look);
         }
         TableCheck worst = TableCheck.PLAIN;
         for (LockRequest lock : claim.locks()) {
-            TableCheck found = inspector.get().check(lock);
+            TableCheck found = inspector.get().check(lock, look);
             if (found.obstacle().isPresent()) {
                 return found;
             }

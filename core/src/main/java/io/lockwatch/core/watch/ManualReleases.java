@@ -52,7 +52,7 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
             boolean evidenceIsFresh = request.force() || hasFreshEvidence(found);
             if (found.isPresent()) {
                 // Even a forced release looks, since the fence has to know of a holder that may wake behind it.
-                found = new LateCalls(board, source).judgeAgain(found.get());
+                found = new LateCalls(board, source, Source.Look.LAST_CHECK).judgeAgain(found.get());
             }
             return found.isEmpty()
                     ? new ReleaseResult.Gone()

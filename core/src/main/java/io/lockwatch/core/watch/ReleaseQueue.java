@@ -109,7 +109,7 @@ final class ReleaseQueue {
             return false;
         }
         try {
-            TableCheck tables = new LateCalls(board, source).check(zombie.claim());
+            TableCheck tables = new LateCalls(board, source, Source.Look.LAST_CHECK).check(zombie.claim());
             return isStill(zombie, board.judgeOnly(zombie.claim().subject(), tables));
         } catch (SourceException e) {
             // The next review meets the same failure, and reports it.

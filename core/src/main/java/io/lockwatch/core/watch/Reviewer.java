@@ -44,7 +44,7 @@ final class Reviewer {
         this.releaser = releaser;
         this.failures = failures;
         health = board.health();
-        lateCalls = new LateCalls(board, source);
+        lateCalls = new LateCalls(board, source, Source.Look.REVIEW);
         closer = new IncidentCloser(board, source.judge(board.rules().policy()), reporter, ticker);
         releases = new ReleaseQueue(board, releaser, pool, closer, failures, ticker);
     }

@@ -52,6 +52,11 @@ public record FenceReader(OpenConnection connection, Dialect dialect) {
                 row -> row.text("FOUND").toUpperCase(Locale.ROOT)));
     }
 
+    /** Version 1 of the fence has no log. */
+    boolean hasCurrentLog() throws SQLException {
+        return visibleTables().contains(FenceLog.TABLE) && log().version().equals(Optional.of(Fence.VERSION));
+    }
+
     /** Whether the user can see the fence's log, but may not read the fence or note a release in it. */
     boolean lacksGrants() throws SQLException {
         try {

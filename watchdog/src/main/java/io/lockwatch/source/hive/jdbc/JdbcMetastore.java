@@ -10,6 +10,7 @@ import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.source.RowLimit;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
@@ -21,6 +22,7 @@ import io.lockwatch.source.hive.commits.TableName;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Reads HIVE_LOCKS and TXNS without locking them, and deletes locks. */
 public class JdbcMetastore implements AutoCloseable {
@@ -32,6 +34,8 @@ public class JdbcMetastore implements AutoCloseable {
     /** The schema may be upgraded under a running service. */
     private static final long SCHEMA_RECHECK = 30_000;
 
+    private static final long FENCE_REUSED_FOR = 500;
+
     private final Dialect dialect;
     private final DatabaseLogin login;
     private final Session session;
@@ -39,6 +43,8 @@ public class JdbcMetastore implements AutoCloseable {
     private final Ticker ticker;
     private HiveVersion version = HiveVersion.V4;
     private long schemaDueAt = Long.MIN_VALUE;
+    private @Nullable FenceState fenceSeen;
+    private long fenceSeenAt;
 
     public JdbcMetastore(Dialect dialect, DatabaseLogin login, boolean multiPrimary, Ticker ticker) {
         this.dialect = dialect;
@@ -90,16 +96,17 @@ public class JdbcMetastore implements AutoCloseable {
      */
     public boolean deleteBehindFence(LockRequest judged) throws SourceException {
         return session.run(connection -> {
-            FenceState fence = new FenceReader(connection, dialect).state();
             FenceLog log = new FenceLog(connection, dialect);
-            boolean hasLog = fence.version() == Fence.VERSION;
+            boolean hasLog = new FenceReader(connection, dialect).hasCurrentLog();
             for (Target target : hasLog ? tablesUnder(judged) : List.<Target>of()) {
                 for (long id : tables(connection).idsOf(target.db(), String.valueOf(target.table()))) {
                     log.noteRelease(judged.first(), id, target.qualifiedName());
                 }
             }
-            boolean deleted = tables(connection).check(tablesUnder(judged)) == TableCheck.FENCED
-                    && dialect.deleteIfUnchanged(connection, judged);
+            boolean deleted =
+                    tables(connection).check(tablesUnder(judged), () -> fenceFor(Source.Look.LAST_CHECK, connection))
+                                    == TableCheck.FENCED
+                            && dialect.deleteIfUnchanged(connection, judged);
             if (hasLog && !deleted) {
                 log.forgetRelease(judged.id());
             }
@@ -107,12 +114,12 @@ public class JdbcMetastore implements AutoCloseable {
         });
     }
 
-    public TableCheck checkTables(LockRequest lock) throws SourceException {
+    public TableCheck checkTables(LockRequest lock, Source.Look look) throws SourceException {
         List<Target> tables = tablesUnder(lock);
         // A request that only waits has no commit under way.
         return lock.state() == LockState.WAITING || tables.isEmpty()
                 ? TableCheck.PLAIN
-                : session.run(connection -> tables(connection).check(tables));
+                : session.run(connection -> tables(connection).check(tables, () -> fenceFor(look, connection)));
     }
 
     /** Empty if there is none, or if the optional grants on TBLS and DBS are missing. */
@@ -168,6 +175,15 @@ public class JdbcMetastore implements AutoCloseable {
                 .map(target -> new Target(target.db(), target.table(), null, LockType.UNKNOWN))
                 .distinct()
                 .toList();
+    }
+
+    /** Reading the fence's state takes a dozen statements, which the reviews of a burst share. */
+    private FenceState fenceFor(Source.Look look, OpenConnection connection) throws SQLException {
+        if (fenceSeen == null || look == Source.Look.LAST_CHECK || ticker.millis() - fenceSeenAt > FENCE_REUSED_FOR) {
+            fenceSeen = new FenceReader(connection, dialect).state();
+            fenceSeenAt = ticker.millis();
+        }
+        return fenceSeen;
     }
 
     private TableRows tables(OpenConnection connection) {

@@ -19,7 +19,7 @@ public record TableRows(OpenConnection link, Dialect dialect) {
     public static final String NAMED = " WHERE d.\"NAME\" = LOWER(?) AND t.\"TBL_NAME\" = LOWER(?)";
 
     @FunctionalInterface
-    private interface Lookup<T> {
+    interface Lookup<T> {
         T run() throws SQLException;
     }
 
@@ -72,9 +72,9 @@ public record TableRows(OpenConnection link, Dialect dialect) {
                 : Optional.of(names.stream().filter(name -> !name.isEmpty()).toList());
     }
 
-    TableCheck check(List<Target> targets) throws SQLException {
+    TableCheck check(List<Target> targets, Lookup<FenceState> fence) throws SQLException {
         try {
-            return checkEach(targets);
+            return checkEach(targets, fence.run());
         } catch (SQLException e) {
             return switch (dialect.classify(e)) {
                 // DDL or LOCK TABLES may be what is in the way, but a commit may be queued behind that.
@@ -95,8 +95,7 @@ public record TableRows(OpenConnection link, Dialect dialect) {
         return ifGranted(() -> !dialect.isBeingWritten(link, "", ""), false);
     }
 
-    private TableCheck checkEach(List<Target> targets) throws SQLException {
-        FenceState fence = new FenceReader(link, dialect).state();
+    private TableCheck checkEach(List<Target> targets, FenceState fence) throws SQLException {
         TableCheck found = TableCheck.FENCED;
         for (Target target : targets) {
             if (!isFenced(fence, target)) {
