@@ -81,15 +81,16 @@ public final class FileJournal implements Journal {
 
     @Override
     public synchronized void sync() throws IOException {
-        try {
-            for (Path segment : unsynced) {
-                // Not a FileChannel, which fails in a thread that has been told to stop.
-                try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "r")) {
-                    file.getFD().sync();
-                }
+        for (Path segment : List.copyOf(unsynced)) {
+            // Not a FileChannel, which fails in a thread that has been told to stop.
+            try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "r")) {
+                file.getFD().sync();
+                unsynced.remove(segment);
+            } catch (IOException e) {
+                // Another source's intent may be in it too, so its sync has to try again, unless the file is gone.
+                unsynced.removeIf(Files::notExists);
+                throw e;
             }
-        } finally {
-            unsynced.clear();
         }
     }
 

@@ -10,6 +10,7 @@ import io.lockwatch.events.EventType;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.time.Clock;
 import java.time.Duration;
@@ -29,6 +30,21 @@ class FileJournalTest {
     private Path folder;
 
     private FileJournal journal;
+
+    @Test
+    void syncThatHasFailedForOneWriterFailsForTheNextToo(@TempDir Path stateDir) throws IOException {
+        FileJournal shared = new FileJournal(stateDir, Duration.ofDays(1), Instant::now);
+        Event intent = shared.appendUnsynced(EventType.RELEASE_INTENDED, EventData.about("prod", "Dead."));
+        Path file = stateDir.resolve("journal/" + intent.id() + ".jsonl");
+        Path away = Files.move(file, stateDir.resolve("away"));
+        Files.createDirectory(file);
+
+        assertThatThrownBy(shared::sync).isInstanceOf(IOException.class);
+        assertThatThrownBy(shared::sync).isInstanceOf(IOException.class);
+
+        Files.move(away, file, StandardCopyOption.REPLACE_EXISTING);
+        shared.sync();
+    }
 
     @Test
     void pagesThroughEventsAcrossFiles() throws IOException {
