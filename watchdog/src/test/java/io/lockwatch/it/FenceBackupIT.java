@@ -24,8 +24,6 @@ import org.junit.jupiter.params.provider.EnumSource;
 @ParameterizedClass
 @EnumSource(DatabaseKind.class)
 record FenceBackupIT(DatabaseKind kind) {
-    /** The replica starts empty, so it cannot follow what other tests do to users that they made earlier. */
-    private static final String NO_SUCH_USER = "1133,1141,1146,1396,1410";
 
     @Test
     void backupThatWorkedBeforeTheFenceWorksUnchanged() {
@@ -79,12 +77,16 @@ record FenceBackupIT(DatabaseKind kind) {
     /** One test, since each further server takes seconds to start. */
     @Test
     void fenceSurvivesAFailoverAndARestoreOnANewServer() {
-        try (SqlServer other = switch (kind) {
-            case MYSQL -> new MySql(LAB.workspace(), "--server-id=2", "--replica-skip-errors=" + NO_SUCH_USER);
-            case MARIADB -> new MariaDb(LAB.workspace(), "--server-id=2", "--slave-skip-errors=" + NO_SUCH_USER);
-            case POSTGRESQL -> LAB.postgres().standby();
-        }) {
-            failOverTo(other);
+        try (SqlServer other = kind == DatabaseKind.POSTGRESQL ? LAB.postgres().standby() : newServer(2)) {
+            if (kind == DatabaseKind.POSTGRESQL) {
+                failOver(LAB.postgres(), other);
+            } else {
+                // An empty replica could not follow what other tests do to the shared server.
+                try (SqlServer primary = newServer(1)) {
+                    replicate(primary, other);
+                    failOver(primary, other);
+                }
+            }
 
             FenceDatabase original = FenceDatabase.proven(kind);
             FenceDatabase restored = restore(original.at(other, original.name()), dump(original));
@@ -94,12 +96,16 @@ record FenceBackupIT(DatabaseKind kind) {
         }
     }
 
-    private void failOverTo(SqlServer replica) {
-        SqlServer server = FenceDatabase.shared(kind);
-        if (kind != DatabaseKind.POSTGRESQL) {
-            replicate(server, replica);
-        }
-        FenceDatabase primary = FenceDatabase.proven(kind);
+    private SqlServer newServer(int id) {
+        return kind == DatabaseKind.MYSQL
+                ? new MySql(LAB.workspace(), "--server-id=" + id)
+                : new MariaDb(LAB.workspace(), "--server-id=" + id);
+    }
+
+    private static void failOver(SqlServer server, SqlServer replica) {
+        FenceDatabase primary = FenceDatabase.unfenced(server);
+        primary.install();
+
         primary.swap("00001-a");
         primary.swap("00002-a");
         FenceDatabase promoted = primary.at(replica, primary.name());
@@ -122,12 +128,7 @@ record FenceBackupIT(DatabaseKind kind) {
                 : "CHANGE MASTER TO MASTER_HOST = '%s', MASTER_PORT = %d, MASTER_USER = 'root', MASTER_LOG_FILE = '%s', MASTER_LOG_POS = 4";
         replica.execute(
                 "", source.formatted(Ports.LOOPBACK, new SqlClient(primary).port(), files.get(files.size() - 1)));
-        // Other tests' services may still be writing to their own databases.
-        replica.execute(
-                "",
-                kind == DatabaseKind.MYSQL
-                        ? "CHANGE REPLICATION FILTER REPLICATE_WILD_DO_TABLE = ('fence%.%', 'mysql.%')"
-                        : "SET GLOBAL replicate_wild_do_table = 'fence%.%,mysql.%'");
+
         replica.execute("", "SET GLOBAL read_only = ON; START REPLICA");
     }
 

@@ -35,8 +35,13 @@ public final class MySql implements MySqlFamily {
                 .orElse("image");
         Path template = workspace.cache().resolve("mysql-hive-4.0.0-" + Integer.toHexString(program.hashCode()));
         if (Files.isDirectory(template)) {
+            // auto.cnf holds the server's UUID, and a replica refuses a primary that has its own.
             LabException.run(
-                    "Cannot copy " + template, () -> FileUtils.copyDirectory(template.toFile(), data.toFile()));
+                    "Cannot copy " + template,
+                    () -> FileUtils.copyDirectory(
+                            template.toFile(),
+                            data.toFile(),
+                            file -> !file.getName().equals("auto.cnf")));
         } else {
             initialise();
             LabException.run("Cannot write " + template, () -> keepAs(template));

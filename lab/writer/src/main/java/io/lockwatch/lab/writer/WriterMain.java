@@ -57,7 +57,10 @@ public final class WriterMain {
         if (holdNextCommit.getAndSet(false)) {
             answer("holding");
             try {
-                commands.readLine();
+                // A pipe that is closed must not let the commit go on.
+                if (commands.readLine() == null) {
+                    Runtime.getRuntime().halt(1);
+                }
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
