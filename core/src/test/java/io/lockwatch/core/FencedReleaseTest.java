@@ -27,7 +27,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What each grade of evidence leads to, with and without the fence. Lock 1 is held, and request 2 waits for it. */
 class FencedReleaseTest {
     private static final String ICEBERG = "Iceberg-0b1c2d3e-0000-4000-8000-000000000001";
-    private static final Rules LISTED = new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of(), List.of("sales.*"));
+    private static final Rules LISTED =
+            new Rules("prod", Mode.ENFORCE, Policy.DEFAULT, List.of(), List.of("sales.*"), List.of());
 
     private final World world = new World();
 
@@ -83,7 +84,12 @@ class FencedReleaseTest {
             case "unlisted" -> Replica.DEFAULTS;
             case "no budget" ->
                 new Rules(
-                        "prod", Mode.ENFORCE, Policies.abandoning(Optional.empty(), 0), List.of(), List.of("sales.*"));
+                        "prod",
+                        Mode.ENFORCE,
+                        Policies.abandoning(Optional.empty(), 0),
+                        List.of(),
+                        List.of("sales.*"),
+                        List.of());
             default -> LISTED;
         };
         Replica replica = blocked(rules, ICEBERG, TableCheck.FENCED);
@@ -207,7 +213,8 @@ class FencedReleaseTest {
 
         world.locks.remove(2L);
         replica.runFor(3 * MINUTE);
-        assertThat(replica.journal).singleElement().matches(Event::callsForAPerson);
+        assertThat(replica.story()).containsExactly("zombie.detected", "zombie.waiters");
+        assertThat(replica.journal.get(0).callsForAPerson()).isTrue();
     }
 
     @Test

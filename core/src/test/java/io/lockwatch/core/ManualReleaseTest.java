@@ -4,6 +4,7 @@ import static io.lockwatch.core.World.HOUR;
 import static io.lockwatch.core.World.MINUTE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.verdict.Policy;
@@ -105,7 +106,7 @@ class ManualReleaseTest {
         world.put(Row.lock(1, longAgo));
         replica.watcher
                 .inbox()
-                .ask(new ReleaseRequest(1, "late", true, "a test", Optional.empty()))
+                .ask(new ReleaseRequest(Subject.lock(1), "late", true, "a test", Optional.empty()))
                 .cancel(false);
 
         replica.runFor(0);

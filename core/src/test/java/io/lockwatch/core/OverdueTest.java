@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The rules that rest on a lock's table: overdue behind the fence, and commit-in-flight without it. */
 class OverdueTest {
     private static final Rules LISTED =
-            new Rules("prod", Mode.ENFORCE, Policies.ABANDONING, List.of(), List.of("sales.*"));
+            new Rules("prod", Mode.ENFORCE, Policies.ABANDONING, List.of(), List.of("sales.*"), List.of());
 
     private final World world = new World();
 

@@ -24,6 +24,7 @@ public final class Policies {
                 budget,
                 usual.fencedHold(),
                 usual.commitHold(),
-                usual.clientHeartbeat());
+                usual.clientHeartbeat(),
+                usual.oldTransaction());
     }
 }

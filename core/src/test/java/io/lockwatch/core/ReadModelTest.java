@@ -71,7 +71,7 @@ class ReadModelTest {
             case 2 -> busy.open(1 + random.nextInt(2), busy.now(), TxnRow.ORDINARY);
             case 3 -> busy.transactions.remove(1L + random.nextInt(2));
             case 4 -> busy.version = random.nextBoolean() ? HiveVersion.V4 : HiveVersion.V3_1;
-            case 5 -> busy.put(row.waiting());
+            case 5 -> busy.put(row.waiting().from("other"));
             default -> busy.put(row);
         }
     }

@@ -6,6 +6,7 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.board.SourceHealth;
+import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Journal;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.ReleasePool;
@@ -77,7 +78,7 @@ public class Replica {
     }
 
     public static Rules rules(Mode mode, Policy policy, String... protect) {
-        return new Rules("prod", mode, policy, List.of(protect), List.of());
+        return new Rules("prod", mode, policy, List.of(protect), List.of(), List.of());
     }
 
     public TestWitness witness() {
@@ -116,12 +117,12 @@ public class Replica {
     }
 
     public Lock lock(long id) {
-        return read(listings -> listings.lock(id)).orElseThrow().lock();
+        return board.readModel().look(details -> details.lock(id)).orElseThrow().lock();
     }
 
     public ReleaseResult release(long id, boolean force) {
         CompletableFuture<ReleaseResult> answer =
-                watcher.inbox().ask(new ReleaseRequest(id, "checked", force, "a test", Optional.empty()));
+                watcher.inbox().ask(new ReleaseRequest(Subject.lock(id), "checked", force, "a test", Optional.empty()));
         runFor(0);
         return answer.getNow(null);
     }
@@ -148,12 +149,6 @@ public class Replica {
     }
 
     private final class Disk implements Journal {
-        @Override
-        public Event append(EventType type, EventData data) throws IOException {
-            Event event = appendUnsynced(type, data);
-            sync();
-            return event;
-        }
 
         @Override
         public Event appendUnsynced(EventType type, EventData data) throws IOException {

@@ -198,7 +198,7 @@ class VerdictTest {
 
     @Test
     void leavesReplicationTransactionsAlone() {
-        world.open(7, start - 400 * HOUR, 1);
+        world.open(7, start - 20 * HOUR, 1);
 
         replica.runFor(MINUTE);
 

@@ -47,6 +47,7 @@ public record Event(
         }
         return is(EventType.SOURCE_BLIND)
                 || is(EventType.FENCE_BROKEN)
+                || is(EventType.OBSTRUCTION_FOUND)
                 || (is(EventType.RELEASE_FAILED)
                         && data.failure() == Failure.ERROR
                         && data.caller() == null

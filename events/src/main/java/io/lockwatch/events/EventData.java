@@ -40,9 +40,45 @@ public record EventData(
         @Nullable String overwritten,
         @Nullable String by,
         @Nullable Gap gap,
-        @Nullable Instant openedAt) {
-
+        @Nullable Instant openedAt,
+        @Nullable Obstruction obstruction) {
     public static final String ALL_SOURCES = "lockwatch";
+
+    /** For an event that is not about an obstruction. */
+    public EventData(
+            String source,
+            @Nullable Lock lock,
+            @Nullable Transaction transaction,
+            @Nullable String owner,
+            @Nullable List<Waiter> waiting,
+            @Nullable String reason,
+            @Nullable String caller,
+            @Nullable String intent,
+            @Nullable Failure failure,
+            @Nullable String table,
+            @Nullable Integer lost,
+            @Nullable String overwritten,
+            @Nullable String by,
+            @Nullable Gap gap,
+            @Nullable Instant openedAt) {
+        this(
+                source,
+                lock,
+                transaction,
+                owner,
+                waiting,
+                reason,
+                caller,
+                intent,
+                failure,
+                table,
+                lost,
+                overwritten,
+                by,
+                gap,
+                openedAt,
+                null);
+    }
 
     /** For an event that is not the audit's. */
     public EventData(
@@ -90,6 +126,26 @@ public record EventData(
 
     public static EventData aboutGap(String source, Gap gap) {
         return new EventData(source, null, null, null, null, null, null, null, null, null, null, null, null, gap, null);
+    }
+
+    public static EventData about(String source, Obstruction found) {
+        return new EventData(
+                source,
+                null,
+                null,
+                null,
+                null,
+                found.why(),
+                null,
+                null,
+                null,
+                found.table(),
+                null,
+                null,
+                null,
+                null,
+                null,
+                found);
     }
 
     public EventData ownedBy(String newOwner) {
@@ -158,6 +214,7 @@ public record EventData(
                 overwritten,
                 by,
                 gap,
-                openedAt);
+                openedAt,
+                obstruction);
     }
 }

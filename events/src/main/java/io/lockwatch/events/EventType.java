@@ -32,7 +32,16 @@ public enum EventType {
     /** A table has been exempted from a proven fence. */
     FENCE_EXEMPTED,
     /** The fence has turned stale swaps away. */
-    FENCE_REFUSED;
+    FENCE_REFUSED,
+    /** Other requests now wait behind a zombie than were last reported. */
+    ZOMBIE_WAITERS,
+    SILENCE_CREATED,
+    /** A person has ended a silence before its time. */
+    SILENCE_ENDED,
+    /** An edit of the configuration, or of a secret's file, has taken effect. */
+    CONFIG_RELOADED,
+    OBSTRUCTION_FOUND,
+    OBSTRUCTION_CLEARED;
 
     /** The CloudEvents type, such as {@code io.lockwatch.release.done}. */
     public String wireName() {

@@ -32,4 +32,9 @@ public record Holder(
             @Nullable Instant exitedAt) {
         this(host, user, agent, liveness, pod, job, exitedAt, null);
     }
+
+    /** As {@code namespace/name}. */
+    public @Nullable String podName() {
+        return pod == null ? null : pod.toString();
+    }
 }

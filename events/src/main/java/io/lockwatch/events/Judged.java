@@ -31,6 +31,10 @@ public sealed interface Judged permits Lock, Transaction {
     @Nullable
     Certainty certainty();
 
+    /** The {@code match} of the entry under {@code tables} that it fell under. Null if the top level's settings apply. */
+    @Nullable
+    String rule();
+
     /** A journal that failed has an incident of its own, and works again if an event with this is in it. */
     default boolean heldBack() {
         return withheld() != null && withheld() != Withheld.JOURNAL_FAILED;

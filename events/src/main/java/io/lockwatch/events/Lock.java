@@ -32,7 +32,8 @@ public record Lock(
         String why,
         @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RedissonLock redisson,
         @Nullable String cause,
-        @Nullable Certainty certainty)
+        @Nullable Certainty certainty,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String rule)
         implements Judged {
 
     /** A lock with no cause or certainty. */
@@ -70,6 +71,7 @@ public record Lock(
                 withheld,
                 why,
                 redisson,
+                null,
                 null,
                 null);
     }

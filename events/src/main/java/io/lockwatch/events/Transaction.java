@@ -1,5 +1,6 @@
 package io.lockwatch.events;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +22,8 @@ public record Transaction(
         @Nullable Withheld withheld,
         String why,
         @Nullable String cause,
-        @Nullable Certainty certainty)
+        @Nullable Certainty certainty,
+        @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable String rule)
         implements Judged {
 
     /** A transaction with no cause or certainty. */
@@ -36,6 +38,6 @@ public record Transaction(
             Action action,
             @Nullable Withheld withheld,
             String why) {
-        this(source, id, holder, startedAt, lastHeartbeat, locks, verdict, action, withheld, why, null, null);
+        this(source, id, holder, startedAt, lastHeartbeat, locks, verdict, action, withheld, why, null, null, null);
     }
 }

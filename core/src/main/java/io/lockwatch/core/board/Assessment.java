@@ -30,7 +30,8 @@ public record Assessment(
         boolean dependsOnFence,
         long shift,
         boolean clockIsKnown,
-        Conditions conditions) {
+        Conditions conditions,
+        TableRule rule) {
     private static final long DELAY_WORTH_A_PAGE = 10_000;
 
     public Claim claim() {
@@ -62,7 +63,7 @@ public record Assessment(
 
     /** Null unless a witness says that the holder has ended, or probably has. */
     public @Nullable Certainty certainty() {
-        if (finding instanceof Finding.MetastoresOwn || finding instanceof Finding.Unreadable) {
+        if (claim().isSystem() || finding instanceof Finding.Unreadable) {
             return null;
         }
         if (situation.evidence() instanceof Evidence.Proof) {
@@ -107,14 +108,14 @@ public record Assessment(
         return isSettling()
                 || (certainty() != null && isReleasable())
                 || ((isReleasable() || withheld == Withheld.BUDGET)
-                        && situation.hasWaiter().getAsBoolean());
+                        && situation.waiters().any());
     }
 
     /** The holder has died, and the verdict will say so once {@code settle} has passed. */
     public boolean isSettling() {
         return situation.evidence() instanceof Evidence.Proof
                 && action() != Action.RELEASE
-                && verdict() != Verdict.SYSTEM
+                && !claim().isSystem()
                 && !(finding instanceof Finding.Unreadable);
     }
 }

@@ -2,23 +2,30 @@ package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.SignedAgent;
-import io.lockwatch.core.locks.TablePatterns;
 import io.lockwatch.core.release.Conditions;
 import io.lockwatch.core.release.Gate;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.release.ReleaseBudget;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.core.verdict.Finding;
 import io.lockwatch.core.verdict.Judge;
-import io.lockwatch.core.verdict.MetastoreJudge;
 import io.lockwatch.core.verdict.SettleFrom;
 import io.lockwatch.core.verdict.Situation;
+import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.core.witness.Heartbeat;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Signature;
+import io.lockwatch.events.Target;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
+import java.time.Instant;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the facts that a verdict rests on, and then asks the judge and the gate. */
 record Assessor(
@@ -27,14 +34,16 @@ record Assessor(
         ClockShifts shifts,
         SourceHealth health,
         VerdictCache verdicts,
-        Judge judge,
-        Gate gate,
-        TablePatterns releaseOverdue,
+        QueueHistory queues,
+        Source source,
+        Supplier<RuleBook> ruleBook,
+        ReleaseBudget budget,
         SettleFrom settleFrom) {
+    private static final int TABLES_IN_STAY = 5;
 
     /** The same assessor for a copy of the table. */
     Assessor on(LockTable copy) {
-        return new Assessor(copy, clock, shifts, health, verdicts, judge, gate, releaseOverdue, settleFrom);
+        return new Assessor(copy, clock, shifts, health, verdicts, queues, source, ruleBook, budget, settleFrom);
     }
 
     Assessment assess(LockRequest lock) {
@@ -44,21 +53,53 @@ record Assessor(
     Assessment assess(Claim stored) {
         // Read before the evidence. Otherwise a witness that recovers in between would vouch for stale evidence.
         Conditions conditions = health.conditions();
+        RuleBook rules = ruleBook.get();
+        TableRule rule = rules.ruleFor(stored);
+        Judge judge = source.judge(rule.policy());
         List<Long> candidates = shifts.of(stored, clock.now());
         Situation situation = situationOf(stored, candidates.get(0));
         Finding finding = judge.judge(situation);
-        if (finding.action() == Action.RELEASE && mayRestOnAWrongClock(stored, finding, candidates)) {
+        if (finding.action() == Action.RELEASE && mayRestOnAWrongClock(stored, judge, finding, candidates)) {
             conditions = conditions.and(Withheld.CLOCK_SHIFT);
         }
         return new Assessment(
                 situation,
                 finding,
-                gate.check(situation, finding, conditions).orElse(null),
+                new Gate(rule.mode(), rules.protect(), budget, source)
+                        .check(situation, finding, conditions)
+                        .orElse(null),
                 finding.verdict().isZombie() && waitsForOthers(stored),
                 judge.dependsOnFence(situation, finding),
                 candidates.get(0),
                 shifts.areKnown(),
-                conditions);
+                conditions,
+                rule);
+    }
+
+    Stay stayOf(LockRequest lock, @Nullable Instant endedAt) {
+        Claim claim = claimOf(lock);
+        long shift = shifts.of(claim, clock.now()).get(0);
+        LockRow row = lock.first().movedBy(-shift);
+        Evidence evidence = health.witness().evidence(heartbeatOf(claim, shift), clock);
+        RuleBook rules = ruleBook.get();
+        Claim alone = new Claim.OfLock(lock);
+        return new Stay(
+                Long.toString(lock.id()),
+                lock.targets().stream()
+                        .map(Target::qualifiedName)
+                        .distinct()
+                        .limit(TABLES_IN_STAY)
+                        .toList(),
+                row.host(),
+                row.user(),
+                queues.firstSeenWaiting(lock)
+                        .map(seen -> Instant.ofEpochMilli(seen.at()))
+                        .orElse(null),
+                Views.instant(row.acquiredAt()),
+                endedAt,
+                !(evidence instanceof Evidence.Unknown),
+                isEligible(claim),
+                rules.ruleFor(alone).mode() == Mode.ENFORCE && !rules.protect().coverAny(alone.targets()));
     }
 
     /** Passes the claim's heartbeat on to the witness, if its time is certain. */
@@ -77,7 +118,7 @@ record Assessor(
     }
 
     /** A proof of death compares times to the second, so the shift must be known. Silence must be long under every shift. */
-    private boolean mayRestOnAWrongClock(Claim stored, Finding finding, List<Long> candidates) {
+    private boolean mayRestOnAWrongClock(Claim stored, Judge judge, Finding finding, List<Long> candidates) {
         return (finding.verdict() == Verdict.DEAD && !shifts.areKnown())
                 || candidates.stream()
                         .skip(1)
@@ -95,8 +136,7 @@ record Assessor(
                 health.probe().hasAddress() ? clock.silenceSince(Math.max(claim.heartbeat(), clock.watchedSince())) : 0,
                 clock.watchedSince(),
                 health.transactionTimeout(),
-                () -> claim.heldLocks().anyMatch(table.graph()::hasWaiter),
-                () -> hasPollingWaiter(claim),
+                new ClaimWaiters(claim, this),
                 isEligible(claim),
                 verdicts.verdictOf(claim.subject()),
                 table.graph().version(),
@@ -111,17 +151,10 @@ record Assessor(
     }
 
     private boolean waitsForOthers(Claim claim) {
-        return !claim.locks().isEmpty()
-                && claim.locks().stream()
+        return claim.locks().isEmpty()
+                ? claim.waitsForAnother()
+                : claim.locks().stream()
                         .allMatch(lock -> table.graph().blockerOf(lock).isPresent());
-    }
-
-    private boolean hasPollingWaiter(Claim claim) {
-        return claim.heldLocks()
-                .flatMap(lock -> table.graph().waitersOf(lock).stream())
-                .map(table::lock)
-                .anyMatch(waiter ->
-                        clock.now() - (claimOf(waiter).heartbeat() - shiftOf(waiter)) <= MetastoreJudge.POLLING);
     }
 
     /** The version in a signature decides. Without one, the user vouches for a table's writers by listing it. */
@@ -130,10 +163,10 @@ record Assessor(
                 && claim.signature()
                         .map(Signature::iceberg)
                         .map(SignedAgent::survivesLosingItsLock)
-                        .orElseGet(() -> releaseOverdue.coverAny(claim.targets()));
+                        .orElseGet(() -> ruleBook.get().releaseOverdue().coverAny(claim.targets()));
     }
 
-    private Claim claimOf(LockRequest lock) {
+    Claim claimOf(LockRequest lock) {
         return table.claim(table.subjectOf(lock)).orElseThrow();
     }
 }

@@ -3,12 +3,12 @@ package io.lockwatch.core.board;
 import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.IdRange;
+import io.lockwatch.core.locks.LockListener;
+import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockTable;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.locks.TablePatterns;
-import io.lockwatch.core.release.Gate;
 import io.lockwatch.core.release.ReleaseBudget;
 import io.lockwatch.core.source.RowLimit;
 import io.lockwatch.core.source.Source;
@@ -17,7 +17,9 @@ import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.SettleFrom;
 import io.lockwatch.events.EventData;
+import io.lockwatch.events.LockState;
 import io.lockwatch.events.Withheld;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -28,7 +30,8 @@ import java.util.Set;
  * watcher's thread uses it. Other threads use {@link #readModel}, and so never hold up a release.
  */
 public final class Board {
-    private final Rules rules;
+    private final Source source;
+    private volatile RuleBook ruleBook;
     private final Ticker ticker;
     private final SourceHealth health;
     private final DatabaseClock clock;
@@ -41,6 +44,8 @@ public final class Board {
     private final LockTable table = new LockTable();
     private final HostIndex hosts = new HostIndex();
     private final VerdictCache verdicts = new VerdictCache();
+    private final QueueHistory queues = new QueueHistory();
+    private final RecentStays stays = new RecentStays();
     /** The tick up to which every change has been seen. Empty on a database replica, where old rows can arrive late. */
     private OptionalLong currentAt = OptionalLong.empty();
     /** What {@link #currentAt} becomes when the read that is under way reaches its last part. */
@@ -48,29 +53,45 @@ public final class Board {
 
     /** The board asks the source how it judges and releases, but never makes it contact a server. */
     public Board(Rules rules, Source source, SourceHealth health, SettleFrom settleFrom, Ticker ticker) {
-        this.rules = rules;
+        this.source = source;
+        ruleBook = new RuleBook(rules);
         this.ticker = ticker;
         this.health = health;
         clock = new DatabaseClock(ticker);
         shifts = new ClockShifts(source.reportsItsClock());
-        budget = new ReleaseBudget(rules.policy().unprovenPerMinute(), ticker);
+        budget = new ReleaseBudget(() -> rules().policy().unprovenPerMinute(), ticker);
         reviews = new ReviewQueue(ticker);
         assessor = new Assessor(
-                table,
-                clock,
-                shifts,
-                health,
-                verdicts,
-                source.judge(rules.policy()),
-                new Gate(rules.mode(), new TablePatterns(rules.protect()), budget, source),
-                new TablePatterns(rules.releaseOverdue()),
-                settleFrom);
+                table, clock, shifts, health, verdicts, queues, source, () -> ruleBook, budget, settleFrom);
         views = new Views(rules.source(), table);
-        readModel = new ReadModel(rules.source(), assessor, hosts);
+        readModel = new ReadModel(rules.source(), assessor, hosts, stays);
+        table.listen(new LockListener() {
+            @Override
+            public void put(LockRequest lock) {
+                queues.put(lock, clock.now());
+            }
+
+            @Override
+            public void removing(LockRequest lock) {
+                stays.add(assessor.stayOf(lock, Instant.ofEpochMilli(clock.now())));
+                queues.remove(lock, table.graph().blockerOf(lock), clock.now());
+            }
+        });
     }
 
     public Rules rules() {
-        return rules;
+        return ruleBook.rules();
+    }
+
+    /** Any thread may call this. The new rules hold at once, even for the last check of a release that is under way. */
+    public void adopt(Rules rules) {
+        if (!rules.equals(rules())) {
+            ruleBook = new RuleBook(rules);
+        }
+    }
+
+    public TableRule ruleFor(Claim claim) {
+        return ruleBook.ruleFor(claim);
     }
 
     public SourceHealth health() {
@@ -108,6 +129,7 @@ public final class Board {
         noteRead(snapshot);
         Set<Subject> touched = afterUpdate(table.replaceAll(snapshot), sinceCurrent());
         currentAt = currentAsOf(snapshot);
+        queues.noteFirstRead();
         // Judged at once, so that the counts are right however long it takes to report each zombie.
         touched.forEach(this::judge);
         reviews.addNow(touched);
@@ -146,6 +168,10 @@ public final class Board {
         hostNames.forEach(host -> hosts.on(host).forEach(subject -> reviews.addUrgent(subject, 0)));
     }
 
+    public void reviewAllNow() {
+        reviews.addNow(table.subjects());
+    }
+
     public void reviewZombiesNow() {
         reviews.addNow(verdicts.zombies());
     }
@@ -161,6 +187,11 @@ public final class Board {
             return Optional.empty();
         }
         assessor.tellWitness(claim.get());
+        for (LockRequest lock : claim.get().locks()) {
+            if (lock.state() == LockState.WAITING) {
+                queues.noteTurn(lock, table.graph().blockerOf(lock).isEmpty(), clock.now());
+            }
+        }
         Assessment assessment = assessor.assess(claim.get());
         hosts.put(subject, assessment.claim().host());
         verdicts.put(assessment);
@@ -222,7 +253,10 @@ public final class Board {
     }
 
     private void planNextReview(Subject subject, Assessment assessment) {
-        long delay = Recheck.after(assessment, assessor.judge().holdsFor(assessment.situation()), clock.isSuspended());
+        long delay = Recheck.after(
+                assessment,
+                source.judge(assessment.rule().policy()).holdsFor(assessment.situation()),
+                clock.isSuspended());
         if (assessment.withheld() == Withheld.BUDGET) {
             delay = Math.min(delay, budget.refillsAt() - ticker.millis());
         }

@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -50,7 +49,7 @@ public final class Listings {
         Stream<Lock> standalone = table.standaloneAfter(afterId)
                 .filter(lock -> wanted.test(lock.subject()) && filter.admits(lock.targets()))
                 .map(this::view)
-                .filter(lock -> filter.admits(lock.verdict()));
+                .filter(lock -> filter.admits(lock.verdict()) && filter.isFoundIn(lock));
         // A source has only one of the two kinds, so the result is still in order.
         return Stream.concat(rows(afterId, wanted, filter), standalone)
                 .limit(limit)
@@ -59,8 +58,14 @@ public final class Listings {
 
     private Stream<Lock> rows(long afterId, Predicate<Subject> wanted, LockFilter filter) {
         Map<Subject, Assessment> ofTransactions = new HashMap<>();
+        // A pod and a job take a verdict to find, so they are looked up once for each host.
+        Map<String, Boolean> hostFits = new HashMap<>();
         return table.locksAfter(afterId)
                 .filter(lock -> wanted.test(table.subjectOf(lock)) && filter.admits(lock.targets()))
+                .filter(lock -> filter.isFoundIn(lock)
+                        || hostFits.computeIfAbsent(
+                                lock.first().host(),
+                                host -> filter.namesWorkloadOf(Views.holder(assessor.assess(lock)))))
                 .<Lock>mapMulti((lock, listed) -> {
                     Assessment assessment = lock.txn() == 0
                             ? assessor.assess(lock)
@@ -97,12 +102,6 @@ public final class Listings {
         return Slice.EVERYTHING.stream()
                 .flatMap(slice -> transactions(slice).stream())
                 .toList();
-    }
-
-    public Optional<LockDetail> lock(long id) {
-        return table.find(id)
-                .map(lock -> new LockDetail(view(lock), verdicts.heartbeatsOf(table.subjectOf(lock))))
-                .or(() -> table.standalone(Subject.lock(id)).map(lock -> new LockDetail(view(lock), List.of())));
     }
 
     /** The locks that others wait for, as judged now. */

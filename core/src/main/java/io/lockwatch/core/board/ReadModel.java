@@ -16,15 +16,17 @@ import java.util.function.Predicate;
 public final class ReadModel {
     private final LockTable copy = new LockTable();
     private final Listings listings;
+    private final Details details;
     private final HostIndex hosts;
     /** Fair, so that a client that reads in a loop cannot starve the status or the metrics. */
     private final ReentrantLock readers = new ReentrantLock(true);
 
     private TableEdits pending = new TableEdits();
 
-    ReadModel(String source, Assessor assessor, HostIndex hosts) {
+    ReadModel(String source, Assessor assessor, HostIndex hosts, RecentStays stays) {
         this.hosts = hosts;
         listings = new Listings(assessor.on(copy), new Views(source, copy));
+        details = new Details(assessor.on(copy), new Views(source, copy), stays);
     }
 
     /** Runs a query on the latest state. Readers take turns. */
@@ -36,6 +38,11 @@ public final class ReadModel {
         } finally {
             readers.unlock();
         }
+    }
+
+    /** The same for a query about one lock, transaction or table. */
+    public <T> T look(Function<Details, T> query) {
+        return read(unused -> query.apply(details));
     }
 
     /** Tells, as of now, whether a host has a lock or a transaction. */

@@ -86,13 +86,14 @@ final class Views {
                 why(assessment),
                 null,
                 assessment.cause(),
-                assessment.certainty());
+                assessment.certainty(),
+                assessment.rule().match());
     }
 
     Lock lock(StandaloneLock lock, Assessment assessment) {
         return lock.show(
                 source,
-                holder(lock.host(), lock.user(), lock.agent(), assessment),
+                holder(assessment),
                 new StandaloneLock.Ruling(
                         assessment.verdict(),
                         assessment.action(),
@@ -120,7 +121,8 @@ final class Views {
                         assessment.withheld(),
                         why(assessment),
                         assessment.cause(),
-                        assessment.certainty()));
+                        assessment.certainty(),
+                        assessment.rule().match()));
     }
 
     private static String why(Assessment assessment) {
@@ -129,6 +131,11 @@ final class Views {
                 ? finding.why() + " It is never released, because "
                         + assessment.situation().flaw().orElseThrow() + "."
                 : finding.why();
+    }
+
+    static Holder holder(Assessment assessment) {
+        Claim claim = assessment.claim();
+        return holder(claim.host(), claim.user(), claim.agent(), assessment);
     }
 
     private static Holder holder(String host, String user, @Nullable String agent, Assessment assessment) {
@@ -150,7 +157,7 @@ final class Views {
         return workload == null ? holder : workload.identify(holder);
     }
 
-    private static @Nullable Instant instant(@Nullable Long millis) {
+    static @Nullable Instant instant(@Nullable Long millis) {
         return millis == null || millis <= 0 ? null : Instant.ofEpochMilli(millis);
     }
 }

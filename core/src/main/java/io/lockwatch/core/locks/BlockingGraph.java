@@ -55,6 +55,12 @@ public final class BlockingGraph {
         return lowest < lock.id() ? OptionalLong.of(lowest) : OptionalLong.empty();
     }
 
+    /** The first lock that a commit to that table would wait for, if it asked now. */
+    public OptionalLong blockerOfCommit(String db, String table) {
+        return blockerOf(new LockRequest(List.of(new LockRow(
+                Long.MAX_VALUE, 1, 0, db, table, null, LockRow.WAITING, "e", 0, null, "", "", null, null))));
+    }
+
     /** The locks whose blocker is this one, in order. */
     public List<Long> waitersOf(LockRequest lock) {
         Set<Long> candidates = new TreeSet<>();
@@ -70,7 +76,7 @@ public final class BlockingGraph {
     }
 
     /**
-     * The locks that may have gained or lost a waiter because this one came or went. Only the next waiter in each queue
+     * The locks that may have gained or lost a waiter, or got their turn, because this one came or went. Only the next waiter in each queue
      * is asked; a holder that this misses is looked at again with its next heartbeat.
      */
     Set<Long> blockersAround(LockRequest lock) {
@@ -79,7 +85,7 @@ public final class BlockingGraph {
         for (LockQueue queue : occupied(lock)) {
             Long next = waitingFor.get(queue).higher(lock.id());
             if (next != null) {
-                blockerOf(lockById.apply(next)).ifPresent(blockers::add);
+                blockers.add(blockerOf(lockById.apply(next)).orElse(next));
             }
         }
         return blockers;

@@ -68,6 +68,11 @@ public sealed interface Claim permits Claim.OfLock, Claim.OfTransaction, Standal
         return false;
     }
 
+    /** For a claim without rows: whether its source says that it waits for another lock. */
+    default boolean waitsForAnother() {
+        return false;
+    }
+
     default List<Target> targets() {
         return locks().stream().flatMap(lock -> lock.targets().stream()).toList();
     }

@@ -27,9 +27,14 @@ public final class LockTable {
     private final NavigableMap<Long, StandaloneLock> standalone = new TreeMap<>();
     private final Set<Long> waiting = new TreeSet<>();
     private final SortedIds<Long> locksByTxn = new SortedIds<>();
+    private LockListener listener = LockListener.NONE;
     private TableEdits untaken = new TableEdits();
     private int rowCount;
     private BlockingGraph graph = new BlockingGraph(this::lock, HiveVersion.V4);
+
+    public void listen(LockListener newListener) {
+        listener = newListener;
+    }
 
     /** Applies whole database transactions, so that no half-written request is ever seen. */
     public Set<Subject> apply(List<Change> changes) {
@@ -40,6 +45,11 @@ public final class LockTable {
                 edited.computeIfAbsent(put.row().id(), this::rowsOf)
                         .put(put.row().part(), put.row());
             } else if (change instanceof Change.DropLock drop) {
+                // A request that came and went within this batch was refused, which is news. Hive 4's temporary ids are
+                // negative.
+                if (drop.id() > 0 && !locks.containsKey(drop.id()) && edited.containsKey(drop.id())) {
+                    setLock(drop.id(), requestOf(edited.get(drop.id()).values()), touched);
+                }
                 edited.computeIfAbsent(drop.id(), this::rowsOf).remove(drop.part());
             } else if (change instanceof Change.PutTxn put) {
                 setTransaction(put.row().id(), put.row(), touched);
@@ -261,6 +271,9 @@ public final class LockTable {
             return;
         }
         if (before != null) {
+            if (after == null) {
+                listener.removing(before);
+            }
             graph.remove(before);
             locks.remove(id);
             waiting.remove(id);
@@ -277,6 +290,7 @@ public final class LockTable {
                 locksByTxn.add(after.txn(), id);
             }
             touchAround(after, touched);
+            listener.put(after);
         }
     }
 

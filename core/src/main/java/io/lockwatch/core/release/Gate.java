@@ -30,7 +30,7 @@ public final class Gate {
     public Optional<Withheld> check(Situation situation, Finding finding, Conditions conditions) {
         Claim claim = situation.claim();
         Verdict verdict = finding.verdict();
-        if (verdict != Verdict.SYSTEM && situation.flaw().isPresent()) {
+        if (!claim.isSystem() && situation.flaw().isPresent()) {
             return Optional.of(Withheld.UNREADABLE_ROW);
         }
         if (finding.action() != Action.RELEASE) {

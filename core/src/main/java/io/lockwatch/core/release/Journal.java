@@ -9,12 +9,14 @@ import java.io.IOException;
 @FunctionalInterface
 public interface Journal {
     /** Returns once the event is on disk. */
-    Event append(EventType type, EventData data) throws IOException;
+    default Event append(EventType type, EventData data) throws IOException {
+        Event event = appendUnsynced(type, data);
+        sync();
+        return event;
+    }
 
     /** The same, but the event is only sure to be on disk after {@link #sync}. Many can then share one wait for the disk. */
-    default Event appendUnsynced(EventType type, EventData data) throws IOException {
-        return append(type, data);
-    }
+    Event appendUnsynced(EventType type, EventData data) throws IOException;
 
     default void sync() throws IOException {}
 }

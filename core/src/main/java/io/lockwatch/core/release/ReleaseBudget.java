@@ -5,17 +5,18 @@ import io.lockwatch.events.Verdict;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.IntSupplier;
 
 /** Limits the releases that rest on silence, so that one wrong assumption cannot empty the table. */
 public final class ReleaseBudget {
     private static final long WINDOW = 60_000;
 
-    private final int perMinute;
+    private final IntSupplier perMinute;
     private final Ticker ticker;
     private final Deque<Long> spentAt = new ArrayDeque<>();
     private volatile Runnable listener = () -> {};
 
-    public ReleaseBudget(int perMinute, Ticker ticker) {
+    public ReleaseBudget(IntSupplier perMinute, Ticker ticker) {
         this.perMinute = perMinute;
         this.ticker = ticker;
     }
@@ -46,7 +47,8 @@ public final class ReleaseBudget {
     synchronized boolean allows(Verdict verdict) {
         expire();
         // A budget of 0 is how a user forbids every release without proof.
-        return verdict == Verdict.DEAD || (isFree(verdict) ? perMinute > 0 : spentAt.size() < perMinute);
+        return verdict == Verdict.DEAD
+                || (isFree(verdict) ? perMinute.getAsInt() > 0 : spentAt.size() < perMinute.getAsInt());
     }
 
     /** Behind the fence a mistake is harmless, and a lost node pool leaves hundreds of suspects at once. */

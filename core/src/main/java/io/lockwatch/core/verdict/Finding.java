@@ -7,7 +7,20 @@ import io.lockwatch.events.text.Ages;
 import org.jspecify.annotations.Nullable;
 
 /** A verdict with its evidence. Lengths of time are in milliseconds. */
-public sealed interface Finding {
+public sealed interface Finding
+        permits HoldUp,
+                Finding.MetastoresOwn,
+                Finding.ProvenDead,
+                Finding.StaleWaiter,
+                Finding.Overdue,
+                Finding.FencedSuspect,
+                Finding.Suspect,
+                Finding.Abandoned,
+                Finding.Stalled,
+                Finding.SilentUnwatched,
+                Finding.Unreadable,
+                Finding.OfStandalone,
+                Finding.Healthy {
     Verdict verdict();
 
     /** What the verdict calls for. Only for {@code abandoned} does that depend on the case. */
@@ -189,44 +202,8 @@ public sealed interface Finding {
         }
     }
 
-    record SlowCommit(long held, Evidence holder) implements Finding {
-        @Override
-        public Verdict verdict() {
-            return Verdict.LONG_HOLD;
-        }
-
-        @Override
-        public String cause() {
-            return "slow-commit";
-        }
-
-        @Override
-        public String why() {
-            String slow = "An Iceberg commit takes under a second, but this one has held its lock for " + Ages.of(held);
-            if (holder instanceof Evidence.Alive alive) {
-                return slow + ", and " + alive.workload().name() + " still runs.";
-            }
-            return holder instanceof Evidence.Unknown unknown
-                    ? slow + ". Its writer may be stuck or dead: " + unknown.reason() + "."
-                    : slow + ". " + settling((Evidence.Proof) holder);
-        }
-    }
-
-    record LongHold(long held, long silence) implements Finding {
-        @Override
-        public Verdict verdict() {
-            return Verdict.LONG_HOLD;
-        }
-
-        @Override
-        public String why() {
-            return "Held for " + Ages.of(held) + " while others wait. The holder is alive: its last heartbeat was "
-                    + Ages.of(silence) + " ago.";
-        }
-    }
-
     /** A verdict of a standalone lock, in the words of its own judge. */
-    record OfStandalone(Verdict verdict, String why) implements Finding {}
+    record OfStandalone(Verdict verdict, @Nullable String cause, String why) implements Finding {}
 
     record Healthy(long sinceHeartbeat, Evidence holder) implements Finding {
         @Override
@@ -246,7 +223,7 @@ public sealed interface Finding {
         return "The holder has probably ended, but that is not proven: " + suspicion.reason() + ".";
     }
 
-    private static String settling(Evidence.Proof proof) {
+    static String settling(Evidence.Proof proof) {
         return proof.describe() + "; a call that it sent may still be on its way.";
     }
 }

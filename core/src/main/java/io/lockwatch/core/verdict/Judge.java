@@ -5,7 +5,11 @@ import io.lockwatch.events.EventData;
 
 /** The rules that give one kind of lock its verdict. A judge keeps no state, so any thread may ask it. */
 public interface Judge {
+    /** How the reason of {@code zombie.cleared} begins if the lock has gone without a release. Reports read it in old journals. */
     String GONE = "It is gone.";
+
+    /** The same for a lock that lockwatch has released by itself. */
+    String RELEASED = "lockwatch released it.";
 
     Finding judge(Situation situation);
 

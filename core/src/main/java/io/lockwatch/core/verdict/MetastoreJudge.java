@@ -10,6 +10,7 @@ import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.LongStream;
 
 /** The verdicts of a metastore's locks and transactions. The first rule that fits wins. */
 public record MetastoreJudge(Policy policy) implements Judge {
@@ -24,8 +25,12 @@ public record MetastoreJudge(Policy policy) implements Judge {
     @Override
     public Finding judge(Situation situation) {
         if (situation.claim().isSystem()) {
-            return new Finding.MetastoresOwn(situation.claim().subject().isTransaction());
+            return holdUps()
+                    .ofSystem(situation)
+                    .orElse(new Finding.MetastoresOwn(
+                            situation.claim().subject().isTransaction()));
         }
+
         if (!situation.hasUsableHeartbeat()) {
             return new Finding.Unreadable(situation.flaw().orElseThrow());
         }
@@ -44,7 +49,7 @@ public record MetastoreJudge(Policy policy) implements Judge {
         }
         return fenced
                 ? overdueIfFenced(situation)
-                        .filter(unused -> situation.hasPollingWaiter().getAsBoolean())
+                        .filter(unused -> situation.waiters().anyPolling())
                 : Optional.empty();
     }
 
@@ -59,16 +64,13 @@ public record MetastoreJudge(Policy policy) implements Judge {
         if (untilStalled(situation) <= 0) {
             return new Finding.Stalled(situation.silence(), evidence);
         }
-        // Writers with a bounded wait come and go. The incident must not end each time that the queue is empty.
-        if (untilSlowCommit(situation) <= 0
-                && (situation.lastVerdict() == Verdict.LONG_HOLD
-                        || situation.hasWaiter().getAsBoolean())) {
-            return new Finding.SlowCommit(heldFor(situation), evidence);
-        }
-        if (untilLongHold(situation) <= 0 && situation.hasWaiter().getAsBoolean()) {
-            return new Finding.LongHold(heldFor(situation), situation.silence());
-        }
-        return new Finding.Healthy(situation.now() - situation.claim().heartbeat(), evidence);
+        return holdUps()
+                .find(situation)
+                .orElse(new Finding.Healthy(situation.now() - situation.claim().heartbeat(), evidence));
+    }
+
+    private HoldUps holdUps() {
+        return new HoldUps(policy);
     }
 
     /** Silence is not death, however long it lasts. It frees only what is harmless to free, or what the user has asked for. */
@@ -79,7 +81,7 @@ public record MetastoreJudge(Policy policy) implements Judge {
         // An aborted transaction cannot commit, and the fence refuses a stale commit.
         boolean harmless = situation.claim().subject().isTransaction()
                 || (situation.tables() == TableCheck.FENCED
-                        && situation.hasPollingWaiter().getAsBoolean());
+                        && situation.waiters().anyPolling());
         return new Finding.Abandoned(
                 situation.silence(), holder, harmless || policy.releasesAbandoned() ? Action.RELEASE : Action.PAGE);
     }
@@ -93,7 +95,7 @@ public record MetastoreJudge(Policy policy) implements Judge {
                 || (finding instanceof Finding.Abandoned
                         && !policy.releasesAbandoned()
                         && !situation.claim().subject().isTransaction());
-        return freedByFence && situation.hasWaiter().getAsBoolean();
+        return freedByFence && situation.waiters().any();
     }
 
     /**
@@ -110,7 +112,7 @@ public record MetastoreJudge(Policy policy) implements Judge {
 
     private Optional<Finding> overdueIfFenced(Situation situation) {
         if (untilOverdue(situation) <= 0) {
-            return Optional.of(new Finding.Overdue(heldFor(situation)));
+            return Optional.of(new Finding.Overdue(situation.heldFor()));
         }
         return situation.evidence() instanceof Evidence.Suspicion suspicion
                         && situation.eligible()
@@ -134,20 +136,18 @@ public record MetastoreJudge(Policy policy) implements Judge {
 
     @Override
     public long[] deadlines(Situation situation) {
-        return situation.hasUsableHeartbeat()
-                ? new long[] {
-                    situation.untilSettled(policy),
-                    untilStaleWaiter(situation),
-                    untilOverdue(situation),
-                    untilAbandoned(situation),
-                    untilWatchedLongEnough(situation),
-                    untilSuspectIsPaged(situation),
-                    untilStalled(situation),
-                    untilSlowCommit(situation),
-                    untilLongHold(situation)
-                }
-                : new long[] {Math.max(0, situation.claim().heartbeat()) - Situation.FUTURE_TOLERANCE - situation.now()
-                };
+        LongStream own = situation.hasUsableHeartbeat()
+                ? LongStream.of(
+                        situation.untilSettled(policy),
+                        untilStaleWaiter(situation),
+                        untilOverdue(situation),
+                        untilAbandoned(situation),
+                        untilWatchedLongEnough(situation),
+                        untilSuspectIsPaged(situation),
+                        untilStalled(situation))
+                : LongStream.of(
+                        Math.max(0, situation.claim().heartbeat()) - Situation.FUTURE_TOLERANCE - situation.now());
+        return LongStream.concat(own, holdUps().deadlines(situation)).toArray();
     }
 
     private long untilStaleWaiter(Situation situation) {
@@ -171,10 +171,6 @@ public record MetastoreJudge(Policy policy) implements Judge {
             return since + SUSPECT_PAGED_AFTER - situation.now();
         }
         return Ticker.NEVER;
-    }
-
-    private long untilSlowCommit(Situation situation) {
-        return situation.claim().isIcebergCommit() ? untilHeldFor(policy.commitHold(), situation) : Ticker.NEVER;
     }
 
     private long untilAbandoned(Situation situation) {
@@ -203,21 +199,6 @@ public record MetastoreJudge(Policy policy) implements Judge {
     }
 
     private long untilOverdue(Situation situation) {
-        return situation.eligible() ? untilHeldFor(policy.fencedHold(), situation) : Ticker.NEVER;
-    }
-
-    private long untilLongHold(Situation situation) {
-        return untilHeldFor(policy.longHold(), situation);
-    }
-
-    private static long heldFor(Situation situation) {
-        return situation.now() - situation.claim().heldSince().orElseThrow();
-    }
-
-    private static long untilHeldFor(Duration length, Situation situation) {
-        long since = situation.claim().heldSince().orElse(0);
-        return since > 0 && since <= situation.now() + Situation.FUTURE_TOLERANCE
-                ? since + length.toMillis() - situation.now()
-                : Ticker.NEVER;
+        return situation.eligible() ? situation.untilHeldFor(policy.fencedHold()) : Ticker.NEVER;
     }
 }

@@ -3,6 +3,7 @@ package io.lockwatch.core.verdict;
 import io.lockwatch.core.locks.TableCheck;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The thresholds of the verdicts.
@@ -11,6 +12,7 @@ import java.util.Optional;
  * @param abandonAfter empty for never
  * @param releasesAbandoned the user has written a duration for it, and so accepts that silence alone frees a lock
  * @param unprovenPerMinute the budget for releases that neither a proof nor the fence makes safe
+ * @param oldTransaction empty for never
  */
 public record Policy(
         Duration silence,
@@ -23,7 +25,8 @@ public record Policy(
         int unprovenPerMinute,
         Duration fencedHold,
         Duration commitHold,
-        Duration clientHeartbeat) {
+        Duration clientHeartbeat,
+        Optional<Duration> oldTransaction) {
     public static final Policy DEFAULT = new Policy(
             Duration.ofMinutes(5),
             Duration.ofSeconds(90),
@@ -35,9 +38,36 @@ public record Policy(
             10,
             Duration.ofSeconds(15),
             Duration.ofSeconds(30),
-            Duration.ofMinutes(4));
+            Duration.ofMinutes(4),
+            Optional.of(Duration.ofHours(24)));
 
     public Duration settleFor(TableCheck tables) {
         return tables == TableCheck.UNSEEN ? unseenSettle : settle;
+    }
+
+    /** For a lock that falls under both: it is released as late as either asks, and paged as a long hold as soon. */
+    public Policy mostCareful(Policy other) {
+        return new Policy(
+                longer(silence, other.silence),
+                longer(waiterSilence, other.waiterSilence),
+                longer(settle, other.settle),
+                longer(unseenSettle, other.unseenSettle),
+                shorter(longHold, other.longHold),
+                abandonAfter.flatMap(own -> other.abandonAfter.map(theirs -> longer(own, theirs))),
+                releasesAbandoned && other.releasesAbandoned,
+                Math.min(unprovenPerMinute, other.unprovenPerMinute),
+                longer(fencedHold, other.fencedHold),
+                shorter(commitHold, other.commitHold),
+                longer(clientHeartbeat, other.clientHeartbeat),
+                Stream.concat(oldTransaction.stream(), other.oldTransaction.stream())
+                        .reduce(Policy::shorter));
+    }
+
+    private static Duration longer(Duration one, Duration other) {
+        return one.compareTo(other) >= 0 ? one : other;
+    }
+
+    private static Duration shorter(Duration one, Duration other) {
+        return one.compareTo(other) <= 0 ? one : other;
     }
 }

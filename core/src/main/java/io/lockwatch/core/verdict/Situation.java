@@ -8,7 +8,7 @@ import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Verdict;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
+import java.util.OptionalLong;
 
 /**
  * All that a verdict rests on. Times are milliseconds on the database's clock.
@@ -17,8 +17,6 @@ import java.util.function.BooleanSupplier;
  * @param watchedSilence the part of that silence in which lockwatch saw the metastore answer
  * @param watchedSince from when this process has been watching without a break
  * @param transactionTimeout the metastore's own, or zero if it is not known
- * @param hasWaiter whether another lock waits for it; this is costly, and asked only if the answer matters
- * @param hasPollingWaiter whether one of those waiters has just asked for its turn, and so is alive
  * @param eligible it is an Iceberg commit lock whose holder, if it lives, takes no harm from losing it behind the fence
  * @param lastVerdict what the previous review found
  */
@@ -30,8 +28,7 @@ public record Situation(
         long watchedSilence,
         long watchedSince,
         Duration transactionTimeout,
-        BooleanSupplier hasWaiter,
-        BooleanSupplier hasPollingWaiter,
+        Waiters waiters,
         boolean eligible,
         Verdict lastVerdict,
         HiveVersion version,
@@ -52,6 +49,21 @@ public record Situation(
             return from + policy.settleFor(tables).toMillis() - now;
         }
         return Ticker.NEVER;
+    }
+
+    long heldFor() {
+        return now - claim.heldSince().orElseThrow();
+    }
+
+    /** The milliseconds until it has been held for that long. If it holds nothing, that is never. */
+    long untilHeldFor(Duration length) {
+        return untilLasted(length, claim.heldSince());
+    }
+
+    /** The milliseconds until that long has passed since then. Without a usable time, that is never. */
+    long untilLasted(Duration length, OptionalLong since) {
+        long from = since.orElse(0);
+        return from > 0 && !isInFuture(from) ? from + length.toMillis() - now : Ticker.NEVER;
     }
 
     boolean hasUsableHeartbeat() {

@@ -36,7 +36,7 @@ final class IncidentCloser {
     }
 
     void released(Subject subject) throws IOException {
-        reporter.clear(subject, "lockwatch released it.", health.role() == Role.LEADER);
+        reporter.clear(subject, Judge.RELEASED, health.role() == Role.LEADER);
     }
 
     /** The subject is a zombie, or is one again. */

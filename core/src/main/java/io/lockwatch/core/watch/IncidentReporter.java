@@ -122,6 +122,14 @@ final class IncidentReporter {
         }
     }
 
+    /** This replica's last report of a zombie, if that has opened an incident. */
+    Optional<EventData> openIncident(Subject subject) {
+        return Optional.ofNullable(zombies.get(subject))
+                .filter(Report::written)
+                .map(Report::description)
+                .filter(EventData::showsStuckZombie);
+    }
+
     /** Every replica clears what it has reported. The leader also clears what others have. */
     void clear(Subject subject, String reason, boolean leads) throws IOException {
         Optional<EventData> own = Optional.ofNullable(zombies.get(subject)).map(Report::description);

@@ -36,7 +36,7 @@ public record LateCalls(Board board, Source source, Source.Look look) {
         }
         // A metastore that has hung reads the late call only when it wakes, so settle starts again from then.
 
-        return probe.isSteady(board.rules().policy().settleFor(tables).toMillis())
+        return probe.isSteady(board.ruleFor(claim).policy().settleFor(tables).toMillis())
                 ? tables
                 : TableCheck.METASTORE_STALLED;
     }

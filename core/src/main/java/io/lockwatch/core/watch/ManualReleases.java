@@ -4,15 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.ManualGate;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Release;
 import io.lockwatch.core.release.ReleasePool;
 import io.lockwatch.core.release.Releaser;
-import io.lockwatch.core.source.ReleaseMethod;
 import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
-import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.Lock;
@@ -20,8 +19,10 @@ import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A person's release takes the same steps as an automatic one. It overrides mode, pause, {@code protect}, budget and
@@ -37,17 +38,17 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
      */
     public record Reported(Optional<Lock> last, Optional<Lock> open) {}
 
-    /** Releases a lock, or the transaction that it belongs to, or says why not. */
+    /** Releases a lock or aborts a transaction, or says why not. A lock in a transaction stands for that. */
     public ReleaseResult release(ReleaseRequest request, Reported reported) {
-        Subject subject = Subject.lock(request.lockId());
+        Subject subject = request.subject();
         try {
             Optional<Assessment> found = readAndSettle(subject);
-            Optional<Subject> txn = board.transactionOf(request.lockId());
+            Optional<Subject> txn = subject.isTransaction() ? Optional.empty() : board.transactionOf(subject.id());
             if (found.isEmpty() && txn.isPresent()) {
                 subject = txn.get();
                 found = readAndSettle(subject)
-                        .filter(holder ->
-                                holder.claim().locks().stream().anyMatch(lock -> lock.id() == request.lockId()));
+                        .filter(holder -> holder.claim().locks().stream()
+                                .anyMatch(lock -> lock.id() == request.subject().id()));
             }
             boolean evidenceIsFresh = request.force() || hasFreshEvidence(found);
             if (found.isPresent()) {
@@ -94,12 +95,17 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
     private ReleaseResult releaseIfAllowed(
             Assessment lock, ReleaseRequest request, Reported reported, boolean evidenceIsFresh)
             throws SourceException, IOException {
-        ReleaseMethod method = source.releaseMethod(lock.stored());
-        boolean clockIsVouchedFor =
-                reported.open().filter(earlier -> knewTheClock(earlier, lock)).isPresent();
+        Set<Withheld> obstacles = new HashSet<>(lock.conditions().obstacles());
+        if (reported.open().filter(earlier -> knewTheClock(earlier, lock)).isPresent()) {
+            obstacles.remove(Withheld.CLOCK_SHIFT);
+        }
+        if (!evidenceIsFresh) {
+            obstacles.add(Withheld.BLIND);
+        }
         Optional<String> refusal = changedHands(lock.claim(), request, reported.last())
-                .or(() -> refusal(lock, method))
-                .or(() -> request.force() ? Optional.empty() : needsForce(lock, clockIsVouchedFor, evidenceIsFresh));
+                .or(() -> ManualGate.check(lock, source.releaseMethod(lock.stored()), obstacles)
+                        .against(request.force()));
+
         if (refusal.isEmpty()) {
             EventData description = Owners.addTo(board.describe(lock), lock, source);
             return carryOut(lock, description.because(request.reason()).askedBy(request.caller()));
@@ -119,41 +125,6 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
                 .filter(meant -> takenAgain || !meant.equals(claim.agent()))
                 .map(meant -> "It has changed hands since " + meant + " held it, and " + claim.agent()
                         + " has it now. To release it all the same, name that holder.");
-    }
-
-    /** What not even force overrides. */
-    private static Optional<String> refusal(Assessment lock, ReleaseMethod method) {
-
-        if (lock.verdict() == Verdict.SYSTEM) {
-            return Optional.of(lock.finding().why());
-        }
-        if (method instanceof ReleaseMethod.Impossible impossible) {
-            return Optional.of(impossible.refusal());
-        }
-
-        if (lock.withheld() == Withheld.UNREADABLE_ROW) {
-            return lock.situation().flaw().map(flaw -> "It is never released, because " + flaw + ".");
-        }
-        if (lock.conditions().obstacles().contains(Withheld.READ_REPLICA)) {
-            return Optional.of("Nothing can be released: " + Withheld.READ_REPLICA.explanation() + ".");
-        }
-        return Optional.empty();
-    }
-
-    private static Optional<String> needsForce(Assessment lock, boolean clockIsVouchedFor, boolean evidenceIsFresh) {
-        String advice = lock.situation().evidence() instanceof Evidence.Alive alive
-                ? " " + alive.workload().howToEnd()
-                : " If you are sure that its writer has stopped, force the release.";
-        if (lock.action() != Action.RELEASE) {
-            return Optional.of(
-                    "It is " + lock.verdict().wireName() + ". " + lock.finding().why() + advice);
-        }
-        return (evidenceIsFresh ? lock.conditions() : lock.conditions().and(Withheld.BLIND))
-                .against(lock.finding(), lock.situation().tables()).stream()
-                        .filter(doubt -> doubt.castsDoubt() && !(doubt == Withheld.CLOCK_SHIFT && clockIsVouchedFor))
-                        .findFirst()
-                        .map(doubt -> "It looks " + lock.verdict().wireName() + ", but " + doubt.explanation() + "."
-                                + advice);
     }
 
     /** Only the first reason to withhold is named, so one that ranks before {@code clock-shift} may hide it. */
@@ -178,6 +149,6 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
             return new ReleaseResult.Refused(requireNonNull(attempt.reason()));
         }
         board.drop(subject);
-        return new ReleaseResult.Released(requireNonNull(description.lock()));
+        return new ReleaseResult.Released(description.lock(), description.transaction());
     }
 }

@@ -26,8 +26,8 @@ final class ReportedHolds {
         }
     }
 
-    synchronized Optional<Lock> of(long lockId) {
-        return Optional.ofNullable(oldestFirst.get(Subject.lock(lockId)))
+    synchronized Optional<Lock> of(Subject subject) {
+        return Optional.ofNullable(oldestFirst.get(subject))
                 .map(event -> event.data().lock());
     }
 }

@@ -25,6 +25,7 @@ final class Reviewer {
     private final Source source;
     private final LateCalls lateCalls;
     private final IncidentReporter reporter;
+    private final WaiterReporter waiters;
     private final IncidentCloser closer;
     private final Releaser releaser;
     private final FailedReleases failures;
@@ -34,6 +35,7 @@ final class Reviewer {
             Board board,
             Source source,
             IncidentReporter reporter,
+            WaiterReporter waiters,
             Releaser releaser,
             ReleasePool pool,
             FailedReleases failures,
@@ -41,6 +43,7 @@ final class Reviewer {
         this.board = board;
         this.source = source;
         this.reporter = reporter;
+        this.waiters = waiters;
         this.releaser = releaser;
         this.failures = failures;
         health = board.health();
@@ -73,6 +76,7 @@ final class Reviewer {
         }
         if (found.filter(now -> now.verdict().isZombie() || now.isSettling()).isEmpty()) {
             failures.forget(subject);
+            waiters.forget(subject);
             closer.close(subject, found);
             return;
         }
@@ -83,12 +87,22 @@ final class Reviewer {
             // 2. Report it.
             EventData description = Owners.addTo(board.describe(zombie), zombie, source);
             reporter.report(zombie, description);
+            waiters.forget(subject);
             // 3. If the gate allows it, release it, together with the others of a burst.
             if (zombie.isReleasable()) {
                 releases.add(zombie, description);
             }
+        } else {
+            reportWaiters(zombie);
         }
         retryAfterPause(subject);
+    }
+
+    private void reportWaiters(Assessment zombie) throws IOException {
+        Optional<EventData> incident = reporter.openIncident(zombie.claim().subject());
+        if (incident.isPresent() && !reporter.isNews(zombie) && !health.isStale() && health.role() != Role.FOLLOWER) {
+            waiters.review(zombie, incident.get());
+        }
     }
 
     private boolean callsForAction(Assessment assessment) {

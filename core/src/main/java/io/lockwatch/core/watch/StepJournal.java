@@ -19,13 +19,6 @@ final class StepJournal implements Journal {
     }
 
     @Override
-    public Event append(EventType type, EventData data) throws IOException {
-        Event event = appendUnsynced(type, data);
-        sync();
-        return event;
-    }
-
-    @Override
     public Event appendUnsynced(EventType type, EventData data) throws IOException {
         try {
             Event event = journal.appendUnsynced(type, data);

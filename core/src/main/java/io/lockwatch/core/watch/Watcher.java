@@ -1,6 +1,7 @@
 package io.lockwatch.core.watch;
 
 import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.locks.IdRange;
 import io.lockwatch.core.locks.Subject;
@@ -50,6 +51,7 @@ public final class Watcher {
     private final ManualReleases manualReleases;
     private final AtomicLong changesApplied = new AtomicLong();
     private @Nullable Conditions lastConditions;
+    private Rules lastRules;
     private boolean triedToRead;
     private volatile boolean ready;
 
@@ -58,6 +60,7 @@ public final class Watcher {
         this.source = source;
         this.ticker = ticker;
         health = board.health();
+        lastRules = board.rules();
         schedule = new ReadSchedule(pacing.pollInterval(), ticker);
         this.journal = new StepJournal(journal, health);
         reporter = new IncidentReporter(board.rules().source(), this.journal, peers);
@@ -66,6 +69,7 @@ public final class Watcher {
                 board,
                 source,
                 reporter,
+                new WaiterReporter(board, this.journal, ticker),
                 releaser,
                 pool,
                 new FailedReleases(pacing.pauseAfterFailures(), ticker),
@@ -100,6 +104,12 @@ public final class Watcher {
         return Duration.ofMillis(schedule.lag());
     }
 
+    /** Takes new rules, from any thread. */
+    public void adopt(Rules rules) {
+        board.adopt(rules);
+        inbox.wake();
+    }
+
     /** Takes one of the journal's events from before this process, oldest first. */
     public void recall(Event event) {
         if (event.data().source().equals(board.rules().source())) {
@@ -113,13 +123,14 @@ public final class Watcher {
     public long step() {
         Inbox.News news = inbox.take();
         apply(news);
+        followRules();
         if (schedule.nextReadAt() <= ticker.millis()) {
             read();
         }
         followConditions();
         for (Inbox.Asked asked : news.releases()) {
             if (!asked.answer().isDone()) {
-                Optional<Lock> last = peers.holds().of(asked.request().lockId());
+                Optional<Lock> last = peers.holds().of(asked.request().subject());
                 asked.answer()
                         .complete(manualReleases.release(
                                 asked.request(), new ManualReleases.Reported(last, Optional.empty())));
@@ -147,6 +158,17 @@ public final class Watcher {
             }
         }
         board.reviewHostsNow(news.hosts());
+    }
+
+    @SuppressWarnings(
+            "ReferenceEquality") // The board keeps its rules until they differ, and comparing long lists at each step
+    // would cost.
+    private void followRules() {
+        Rules rules = board.rules();
+        if (rules != lastRules) {
+            lastRules = rules;
+            board.reviewAllNow();
+        }
     }
 
     private void read() {

@@ -68,7 +68,8 @@ class LockTableTest {
                         id -> new Change.PutLock(Row.lock(id, 1).waiting().build()))
                 .toList());
 
-        assertThat(table.apply(List.of(new Change.DropLock(1, 1)))).containsExactly(Subject.lock(1));
+        assertThat(table.apply(List.of(new Change.DropLock(1, 1))))
+                .containsExactlyInAnyOrder(Subject.lock(1), Subject.lock(2));
         assertThat(table.apply(
                         List.of(new Change.PutLock(Row.lock(500, 2).waiting().build()))))
                 .containsExactly(Subject.lock(500));

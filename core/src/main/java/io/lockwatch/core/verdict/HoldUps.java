@@ -1,0 +1,99 @@
+package io.lockwatch.core.verdict;
+
+import io.lockwatch.core.locks.TxnRow;
+import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.Verdict;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.LongStream;
+
+/** The rules for a holder that shows life, and holds others up all the same. None of them releases anything. */
+record HoldUps(Policy policy) {
+    /** The first rule that fits wins. */
+    Optional<Finding> find(Situation situation) {
+        if (untilForgotten(situation) <= 0 && situation.waiters().anyBehindUntakenTurn()) {
+            return Optional.of(new HoldUp.ForgottenRequest(
+                    situation.now() - situation.waiters().turnUntakenSince().orElseThrow()));
+        }
+        if (untilSelfBlocked(situation) <= 0) {
+            return Optional.of(new HoldUp.SelfBlock(
+                    situation.now() - situation.waiters().ownCommitSince().orElseThrow()));
+        }
+        // Writers with a bounded wait come and go. The incident must not end each time that the queue is empty.
+        if (untilSlowCommit(situation) <= 0 && (situation.lastVerdict() == Verdict.LONG_HOLD || isWanted(situation))) {
+            return Optional.of(new HoldUp.SlowCommit(situation.heldFor(), situation.evidence()));
+        }
+        if (situation.untilHeldFor(policy.longHold()) <= 0 && isWanted(situation)) {
+            return Optional.of(new HoldUp.LongHold(situation.heldFor(), situation.silence(), refusesOthers(situation)));
+        }
+        return oldTransaction(situation);
+    }
+
+    /** Of the metastore's own claims, only a transaction of replication can be a hold-up. */
+    Optional<Finding> ofSystem(Situation situation) {
+        return oldTransaction(situation).filter(unused -> isReplication(situation));
+    }
+
+    LongStream deadlines(Situation situation) {
+        return LongStream.of(
+                untilForgotten(situation),
+                untilSelfBlocked(situation),
+                untilSlowCommit(situation),
+                situation.untilHeldFor(policy.longHold()),
+                untilRefusalsEnd(situation),
+                untilOld(situation));
+    }
+
+    private Optional<Finding> oldTransaction(Situation situation) {
+        return situation
+                .claim()
+                .transaction()
+                .filter(txn -> untilOld(situation) <= 0)
+                .map(txn -> new HoldUp.OldTransaction(situation.now() - txn.startedAt(), isReplication(situation)));
+    }
+
+    private static boolean isReplication(Situation situation) {
+        return situation
+                .claim()
+                .transaction()
+                .filter(txn -> txn.type() == TxnRow.REPLICATION)
+                .isPresent();
+    }
+
+    private boolean isWanted(Situation situation) {
+        return refusesOthers(situation) || situation.waiters().any();
+    }
+
+    private boolean refusesOthers(Situation situation) {
+        long left = untilRefusalsEnd(situation);
+        return left > 0 && left != Ticker.NEVER;
+    }
+
+    /** A refused request counts as waiting for as long as a silent one would. */
+    private long untilRefusalsEnd(Situation situation) {
+        return situation.untilLasted(policy.waiterSilence(), situation.waiters().lastRefusalAt());
+    }
+
+    private long untilForgotten(Situation situation) {
+        return situation.untilLasted(policy.waiterSilence(), situation.waiters().turnUntakenSince());
+    }
+
+    private long untilSelfBlocked(Situation situation) {
+        return situation.claim().subject().isTransaction()
+                ? situation.untilLasted(policy.commitHold(), situation.waiters().ownCommitSince())
+                : Ticker.NEVER;
+    }
+
+    private long untilSlowCommit(Situation situation) {
+        return situation.claim().isIcebergCommit() ? situation.untilHeldFor(policy.commitHold()) : Ticker.NEVER;
+    }
+
+    private long untilOld(Situation situation) {
+        return situation
+                .claim()
+                .transaction()
+                .flatMap(txn -> policy.oldTransaction()
+                        .map(age -> situation.untilLasted(age, OptionalLong.of(txn.startedAt()))))
+                .orElse(Ticker.NEVER);
+    }
+}
