@@ -76,7 +76,7 @@ final class Burst {
         } else if (kind == Page.Kind.OPENED && announced) {
             kind = Page.Kind.UPDATED;
         }
-        Page.Text text = pageText.burst(first, List.copyOf(members.values()));
+        Page.Text text = new BurstText(pageText.commands()).of(first, List.copyOf(members.values()));
         return new Page(
                 kind, key, first.severity(), first.severity(), first.labels(), first.since(), latest.event(), text);
     }

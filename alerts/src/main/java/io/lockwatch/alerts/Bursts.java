@@ -69,7 +69,11 @@ public final class Bursts {
     public List<Page> take(List<Page> pages, Instant now) {
         List<Page> single = new ArrayList<>();
         for (Page page : pages) {
-            if (canBeFolded(page)) {
+            if (page.kind() == Page.Kind.REFRESHED) {
+                if (!byIncident.containsKey(page.key())) {
+                    single.add(page);
+                }
+            } else if (canBeFolded(page)) {
                 take(page, now).ifPresent(single::add);
             } else {
                 single.add(page);

@@ -22,6 +22,10 @@ public final class IncidentKeys {
         if (data.overwritten() != null) {
             return prefixOf(event) + "/commit/" + digest(data.overwritten() + data.by());
         }
+        if (data.obstruction() != null) {
+            return prefixOf(event) + "/obstruction/"
+                    + shortened(data.obstruction().key());
+        }
         if (event.showsFenceState() || event.is(EventType.FENCE_EXEMPTED)) {
             return prefixOf(event) + "/fence";
         }

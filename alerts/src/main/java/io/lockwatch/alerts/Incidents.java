@@ -21,8 +21,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Tracks one receiver's incidents, and turns each event into the pages for it. It reads no clock and does no I/O. */
 public final class Incidents {
-    /** An incident that was sent to the receiver: the event that opened it, and the last that changed it. */
-    public record Open(Event first, Event latest) {}
+    /**
+     * An incident that was sent to the receiver: the event that opened it, and the last that changed it.
+     *
+     * @param waiters the last change of its waiters since then, if there was one
+     */
+    public record Open(Event first, Event latest, @Nullable Event waiters) {
+        Event newest() {
+            return requireNonNullElse(waiters, latest);
+        }
+
+        boolean hasNamedAWaiter() {
+            return waiters != null
+                    || (latest.data().lock() != null && latest.data().lock().waiters() > 0);
+        }
+    }
 
     /**
      * What is stored between processes.
@@ -135,7 +148,10 @@ public final class Incidents {
         List<Page> pages = new ArrayList<>();
         if (event.callsForAPerson()) {
             openOrUpdate(key, event).ifPresent(pages::add);
+        } else if (event.is(EventType.ZOMBIE_WAITERS)) {
+            nameWaiters(key, event).ifPresent(pages::add);
         } else if (event.is(EventType.ZOMBIE_CLEARED)
+                || event.is(EventType.OBSTRUCTION_CLEARED)
                 || event.is(EventType.SOURCE_RECOVERED)
                 || event.is(EventType.RELEASE_DONE)) {
             resolve(key, event).or(() -> notice(key, event)).ifPresent(pages::add);
@@ -171,7 +187,7 @@ public final class Incidents {
         if (known != null && stateOf(known.latest()).equals(stateOf(event))) {
             return Optional.empty();
         }
-        Open incident = new Open(known == null ? event : known.first(), event);
+        Open incident = new Open(known == null ? event : known.first(), event, null);
         Page page = known == null
                 ? page(Page.Kind.OPENED, incident, event)
                 : page(Page.Kind.UPDATED, incident, known.latest());
@@ -181,6 +197,15 @@ public final class Incidents {
         }
         open.put(key, incident);
         return Optional.of(page);
+    }
+
+    /** The first waiter is news for everybody. After that, the incident is only kept current. */
+    private Optional<Page> nameWaiters(String key, Event event) {
+        return Optional.ofNullable(open.get(key)).map(known -> {
+            Open incident = new Open(known.first(), known.latest(), event);
+            open.put(key, incident);
+            return page(known.hasNamedAWaiter() ? Page.Kind.REFRESHED : Page.Kind.UPDATED, incident, known.latest());
+        });
     }
 
     private Optional<Page> resolve(String key, Event event) {
@@ -205,7 +230,7 @@ public final class Incidents {
         EventType type = closing.is(EventType.SOURCE_RECOVERED) ? EventType.SOURCE_BLIND : EventType.ZOMBIE_DETECTED;
         return Optional.ofNullable(closing.data().openedAt())
                 .map(time -> Event.of(closing.id(), time, type, closing.data()))
-                .map(opening -> new Open(opening, opening))
+                .map(opening -> new Open(opening, opening, null))
                 .filter(incident -> routedHere.test(page(Page.Kind.OPENED, incident, incident.first())));
     }
 
@@ -228,8 +253,8 @@ public final class Incidents {
                 Severity.ofIncident(former),
                 Labels.of(incident.first()),
                 incident.first().time(),
-                latest,
-                pageText.incident(latest));
+                incident.newest(),
+                pageText.incident(latest, incident.newest()));
     }
 
     private static Optional<State> stateOf(Event event) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One message for people. Its text has no control characters, but may hold any other that a lock row can.
@@ -33,6 +34,8 @@ public record Page(
     public enum Kind implements WireNamed {
         OPENED,
         UPDATED,
+        /** Only the waiters have changed. It goes to receivers that can take that in without telling anybody. */
+        REFRESHED,
         RESOLVED,
         /** Something was done, and nobody has to act. */
         NOTICE,
@@ -40,9 +43,17 @@ public record Page(
         REPEAT_OFFENDER
     }
 
-    /** What a page says. The facts are labels with their values, in reading order. */
-    public record Text(String title, Map<String, String> facts, List<Step> steps) {
-        /** All but the title, as plain lines. */
+    /** What a page says. The facts are labels with their values, in reading order. The link leads to the dashboard. */
+    public record Text(
+            String title,
+            Map<String, String> facts,
+            List<Step> steps,
+            @Nullable String link) {
+        Text linkedTo(@Nullable String address) {
+            return new Text(title, facts, steps, address);
+        }
+
+        /** The facts and the steps, as plain lines. */
         public String body() {
             return Stream.concat(
                             facts.entrySet().stream().map(fact -> fact.getKey() + ": " + fact.getValue()),
@@ -63,11 +74,18 @@ public record Page(
         return new Page(other, key, severity, formerSeverity, labels, since, event, text);
     }
 
+    Page at(Severity now, Severity former) {
+        return new Page(kind, key, now, former, labels, since, event, text);
+    }
+
     /** A harmless incident that opens and resolves at once. */
     public static List<Page> trial(Instant now) {
         String key = "lockwatch/trial/" + UUID.randomUUID();
         Text text = new Text(
-                "A trial from 'lockwatch alerts test'", Map.of("To do", "Nothing. This receiver works."), List.of());
+                "A trial from 'lockwatch alerts test'",
+                Map.of("To do", "Nothing. This receiver works."),
+                List.of(),
+                null);
         return Stream.of(Kind.OPENED, Kind.RESOLVED)
                 .map(kind -> single(
                         kind,

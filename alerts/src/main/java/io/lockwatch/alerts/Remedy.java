@@ -1,17 +1,22 @@
 package io.lockwatch.alerts;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Holder;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.Obstruction;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
+import io.lockwatch.events.text.Printable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,8 +29,7 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
     static Remedy of(Judged zombie, ShellCommands commands) {
         Withheld withheld = zombie.withheld();
         if (withheld == Withheld.UNREADABLE_ROW || withheld == Withheld.READ_REPLICA) {
-            return only(
-                    "lockwatch will not release this, even when asked. Look at it:", commands.lockwatch("scan --json"));
+            return only("lockwatch will not release this, even when asked. Look at it:", commands.scan() + " --json");
         }
         if (withheld == Withheld.JOURNAL_FAILED) {
             return new Remedy("Make state-dir writable again. lockwatch then releases it by itself.", List.of());
@@ -39,6 +43,10 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
                 return release.get();
             }
         }
+        Optional<Remedy> byCause = forCause(zombie, commands);
+        if (byCause.isPresent()) {
+            return byCause.get();
+        }
         if (changesHands(zombie)) {
             return new Remedy(
                     "No single holder is at fault. Shorten the work that is done under this lock.", List.of());
@@ -47,6 +55,15 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
         return pod != null && zombie.holder().liveness() == Liveness.ALIVE
                 ? endThePod(zombie, pod)
                 : findTheHolder(zombie, commands);
+    }
+
+    static Remedy of(Obstruction obstruction) {
+        return new Remedy(
+                obstruction.fix(),
+                Stream.ofNullable(obstruction.statement())
+                        .map(sql -> new Page.Step(
+                                "For that, a DBA runs this in the metastore's database:", Printable.of(sql)))
+                        .toList());
     }
 
     /** The process behind a lock, as a person would look for it. */
@@ -73,7 +90,7 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
         };
         return new Remedy(
                 fix + " lockwatch then judges this again. Do not force a release before that.",
-                List.of(new Page.Step("See what lockwatch can reach:", commands.lockwatch("doctor"))));
+                List.of(new Page.Step("See what lockwatch can reach:", commands.doctor())));
     }
 
     private static Optional<Remedy> safeRelease(Judged zombie, ShellCommands commands) {
@@ -85,18 +102,63 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
         if (zombie.withheld() == Withheld.NEEDS_THRIFT) {
             return Optional.empty();
         }
+        String advice = zombie.verdict() == Verdict.DEAD
+                ? "Abort it:"
+                : "Abort it. Its client's death is not proven; if it lives, its work fails:";
         if (!transaction.locks().isEmpty()) {
-            return Optional.of(only(
-                    zombie.verdict() == Verdict.DEAD
-                            ? "Abort it:"
-                            : "Abort it. Its client's death is not proven; if it lives, its work fails:",
-                    commands.release(zombie, transaction.locks().get(0))));
+            return Optional.of(
+                    only(advice, commands.release(zombie, transaction.locks().get(0))));
         }
-        // ABORT TRANSACTIONS checks nothing, so it is offered only for a dead client. Not through thrift alone, though,
-        // where this could be a replication transaction.
-        return zombie.verdict() == Verdict.DEAD && zombie.withheld() != Withheld.NOT_ATOMIC
-                ? Optional.of(only("Its client is dead. Abort it:", ShellCommands.abort(zombie.id())))
-                : Optional.empty();
+        // Through thrift alone, this could be a replication transaction.
+        return Optional.of(only(advice, commands.abort(transaction)))
+                .filter(unused -> zombie.withheld() != Withheld.NOT_ATOMIC);
+    }
+
+    /** For the hold-ups whose holder lives, and where looking for a dead process would not help. */
+    private static Optional<Remedy> forCause(Judged zombie, ShellCommands commands) {
+        String client = processOf(zombie);
+        return Optional.ofNullable(
+                switch (requireNonNullElse(zombie.cause(), "")) {
+                    case "self-block" ->
+                        ifNothingElseHelps(
+                                "Cancel the query of " + client
+                                        + ". To keep it from recurring, set engine.hive.lock-enabled=false"
+                                        + " behind the fence, or upgrade Hive.",
+                                zombie,
+                                commands);
+                    case "forgotten-request" ->
+                        ifNothingElseHelps(
+                                "End the session of " + client
+                                        + ", which has asked for a lock and never came back for it.",
+                                zombie,
+                                commands);
+                    case "old-transaction" ->
+                        ifNothingElseHelps("Have " + client + " commit or close its session.", zombie, commands);
+                    case "old-replication" ->
+                        new Remedy(
+                                "Find out why that replication policy has stopped, and resume or drop it. Never abort its transaction by hand.",
+                                List.of());
+                    case "deadlock" ->
+                        ifNothingElseHelps(
+                                "End one of the clients in the cycle. Then have all code take these locks in one order.",
+                                zombie,
+                                commands);
+                    case "dead-queue-head" ->
+                        ifNothingElseHelps(
+                                "Nobody holds this lock, so removing the head of its queue is harmless: a client that lives queues again.",
+                                zombie,
+                                commands);
+                    default -> null;
+                });
+    }
+
+    private static Remedy ifNothingElseHelps(String toDo, Judged zombie, ShellCommands commands) {
+        String command = zombie instanceof Transaction transaction
+                ? commands.abort(transaction)
+                : commands.release(zombie, zombie.id());
+        return new Remedy(
+                toDo,
+                List.of(new Page.Step("This ends it from here. It is refused until you add force yourself:", command)));
     }
 
     private static Remedy endThePod(Judged zombie, PodName pod) {
@@ -136,7 +198,7 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
 
     private static String afterTheCheck(Judged zombie) {
         if (zombie instanceof Transaction) {
-            return "Only then abort the transaction in Hive, and never one that replication has opened.";
+            return "Only then abort the transaction, and never one that replication has opened.";
         }
         return "Only then release the lock, or "
                 + (isRedisson(zombie) ? "two may work under it." : "a commit may be lost.");
@@ -147,7 +209,8 @@ record Remedy(@Nullable String toDo, List<Page.Step> steps) {
         return zombie instanceof Lock lock
                 && lock.verdict() == Verdict.LONG_HOLD
                 && lock.redisson() != null
-                && !lock.redisson().renewed();
+                && !lock.redisson().renewed()
+                && !"long-lease".equals(lock.cause());
     }
 
     private static boolean isRedisson(Judged zombie) {

@@ -2,6 +2,7 @@ package io.lockwatch.alerts;
 
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.Obstruction;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.WireNamed;
 
@@ -11,10 +12,15 @@ public enum Severity implements WireNamed {
     WARNING,
     INFO;
 
-    /** A zombie is critical even before anybody waits for it: the next commit will, and that causes no new page. */
+    /** A zombie is critical even before anybody waits for it, since the next commit will. */
     static Severity ofIncident(Event event) {
+        Obstruction obstruction = event.data().obstruction();
+        if (obstruction != null) {
+            return obstruction.cause().equals(Obstruction.BROKEN_COUNTER) ? CRITICAL : WARNING;
+        }
         Lock lock = event.data().lock();
         boolean mild = lock == null ? event.data().transaction() != null : lock.verdict() == Verdict.LONG_HOLD;
+
         return mild ? WARNING : CRITICAL;
     }
 }

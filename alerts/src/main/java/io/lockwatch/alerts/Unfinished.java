@@ -92,7 +92,8 @@ public record Unfinished(String source, String scope, List<String> command, Stri
         }
         facts.put("To do", "Mend the cause, and run these tables again.");
         String tables = about.get(0).table() + (about.size() > 1 ? " and " + (about.size() - 1) + " more" : "");
-        return new Page.Text(Printable.of("Maintenance left " + tables + " undone on " + source), facts, List.of(end));
+        return new Page.Text(
+                Printable.of("Maintenance left " + tables + " undone on " + source), facts, List.of(end), null);
     }
 
     private static @Nullable String ofFirstHolder(List<Leftover> about, Function<Holder, Optional<String>> label) {

@@ -26,7 +26,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class BurstsTest {
-    private static final PageText PAGE_TEXT = new PageText(Path.of("/etc/lockwatch.yaml"), Path.of("/state"));
+    private static final PageText PAGE_TEXT =
+            new PageText(ShellCommands.of(List.of("--config", "/etc/lockwatch.yaml"), Path.of("/state")));
 
     private final Incidents incidents = new Incidents(Incidents.Memory.EMPTY, PAGE_TEXT, page -> true);
     private final List<Page> sent = new ArrayList<>();
@@ -197,6 +198,7 @@ class BurstsTest {
                     "Because.",
                     null,
                     verdict == Verdict.DEAD ? "container-exited" : "silence",
+                    null,
                     null);
             EventData data = EventData.about("prod", lock, null, List.of()).ownedBy(owner);
             sent.addAll(bursts.take(incidents.on(Event.of("e", now, type, data)), now));

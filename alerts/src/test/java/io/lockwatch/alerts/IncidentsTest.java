@@ -35,13 +35,15 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class IncidentsTest {
-    private static final PageText PAGE_TEXT = new PageText(Path.of("/etc/lock watch.yaml"), Path.of("/state"));
+    private static final PageText PAGE_TEXT =
+            new PageText(ShellCommands.of(List.of("--config", "/etc/lock watch.yaml"), Path.of("/state")));
 
     private Instant now = Instant.parse("2026-12-08T03:00:00Z");
     private Incidents incidents = new Incidents(Incidents.Memory.EMPTY, PAGE_TEXT, page -> true);
     private String table = "orders";
     private String job;
     private String blockedBy;
+    private int waiters = 3;
 
     @Test
     void opensUpdatesOnANewVerdictOnlyAndResolves() {
@@ -78,6 +80,7 @@ class IncidentsTest {
                 Pod: data/tm-1
                 Job: Flink orders
                 Owner: team-orders
+                How sure: The holder's process still runs.
                 Evidence: Because.
                 lockwatch: Kept it, since nothing proves the holder dead.
                 To do: If the holder is stuck, end its pod. lockwatch then sees the exit, and the lock can go safely. \
@@ -95,6 +98,86 @@ class IncidentsTest {
                         .text()
                         .body())
                 .endsWith("lockwatch release 1 --source prod --config '/etc/lock watch.yaml' --reason dead");
+    }
+
+    @Test
+    void withAPublicAddressCommandsGoThroughTheServiceAndPagesLinkToTheLock() {
+        ShellCommands commands = ShellCommands.of(List.of("--config", "/c.yaml"), Path.of("state"))
+                .through("https://lw.example/");
+        incidents = new Incidents(Incidents.Memory.EMPTY, new PageText(commands), page -> true);
+
+        Page.Text text = on(EventType.ZOMBIE_DETECTED, 1, Verdict.DEAD, Withheld.OBSERVE_MODE)
+                .get(0)
+                .text();
+
+        assertThat(text.body()).endsWith("lockwatch release 1 --source prod --server https://lw.example --reason dead");
+        assertThat(text.link()).isEqualTo("https://lw.example/#/locks/prod/1");
+    }
+
+    @Test
+    void firstWaiterUpdatesTheIncidentAndLaterOnesOnlyRefreshIt() {
+        List<Page> pages = new ArrayList<>();
+        for (waiters = 0; waiters < 3; waiters++) {
+            pages.addAll(
+                    on(waiters == 0 ? EventType.ZOMBIE_DETECTED : EventType.ZOMBIE_WAITERS, 1, Verdict.STALLED, null));
+        }
+
+        assertThat(pages)
+                .extracting(Page::kind, page -> page.text().facts().get("Waiting"))
+                .containsExactly(
+                        tuple(Kind.OPENED, "nobody yet"),
+                        tuple(Kind.UPDATED, "1: bi on report-1"),
+                        tuple(Kind.REFRESHED, "2: bi on report-1, and more"));
+        assertThat(incidents.firing().get(0).text().facts().get("Waiting")).startsWith("2: ");
+    }
+
+    @Test
+    void silenceHoldsAnIncidentBackUntilItEndsAndHidesOneThatIsOverByThen() {
+        Silencer silencer = silenced("sales");
+
+        assertThat(silencer.take(on(EventType.ZOMBIE_DETECTED, 1, Verdict.LONG_HOLD, null)))
+                .isEmpty();
+        assertThat(silencer.take(on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null)))
+                .isEmpty();
+        assertThat(silencer.take(on(EventType.ZOMBIE_DETECTED, 2, Verdict.STALLED, null)))
+                .isEmpty();
+        assertThat(silencer.take(on(EventType.ZOMBIE_CLEARED, 2, Verdict.STALLED, null)))
+                .isEmpty();
+        assertThat(silencer.known(incidents.firing())).isEmpty();
+
+        assertThat(new Silencer(silencer.memory()).follow(List.of(), incidents::firing))
+                .extracting(Page::kind, Page::key, Page::formerSeverity)
+                .containsExactly(tuple(Kind.OPENED, "lockwatch/prod/lock/1", Severity.CRITICAL));
+    }
+
+    @Test
+    void incidentFromBeforeASilenceIsResolvedAtTheSeverityThatTheReceiverKnows() {
+        on(EventType.ZOMBIE_DETECTED, 1, Verdict.LONG_HOLD, null);
+        Silencer silencer = silenced("SALES.ord*");
+
+        assertThat(silencer.take(on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null)))
+                .isEmpty();
+        assertThat(silencer.known(incidents.firing()))
+                .extracting(Page::severity)
+                .containsExactly(Severity.WARNING);
+        assertThat(silencer.take(on(EventType.ZOMBIE_CLEARED, 1, Verdict.STALLED, null)))
+                .extracting(Page::kind, Page::severity)
+                .containsExactly(tuple(Kind.RESOLVED, Severity.WARNING));
+    }
+
+    @Test
+    void silenceStopsNoPageAboutAnotherTableALostCommitOrABlindSource() {
+        assertThat(silenced("sales.other").take(on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null)))
+                .hasSize(1);
+        assertThat(Stream.of(
+                        Event.of("a", now, EventType.SOURCE_BLIND, EventData.about("prod", "It is down.")),
+                        Event.of(
+                                "b",
+                                now,
+                                EventType.COMMIT_LOST,
+                                EventData.aboutSwap("prod", "sales.orders", 1, "a", "b"))))
+                .allSatisfy(event ->
+                        assertThat(silenced("*").take(incidents.on(event))).hasSize(1));
     }
 
     @Test
@@ -249,6 +332,14 @@ class IncidentsTest {
         assertThat(on(EventType.ZOMBIE_DETECTED, 1, Verdict.STALLED, null)).isEmpty();
     }
 
+    private Silencer silenced(String pattern) {
+        Silencer silencer = new Silencer(Silencer.Memory.EMPTY);
+        silencer.follow(
+                List.of(new Silence("s", pattern, null, now, now.plusSeconds(60), "maintenance", "ann", null)),
+                incidents::firing);
+        return silencer;
+    }
+
     private List<Kind> releaseEveryTenMinutes(int firstId, int lastId) {
         List<Kind> kinds = new ArrayList<>();
         for (int id = firstId; id <= lastId; id++) {
@@ -277,7 +368,7 @@ class IncidentsTest {
                 taken,
                 blockedBy,
                 List.of("9"),
-                3,
+                waiters,
                 verdict,
                 verdict.action(),
                 withheld,

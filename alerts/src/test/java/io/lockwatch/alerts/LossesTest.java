@@ -68,7 +68,8 @@ class LossesTest {
     }
 
     private static Incidents incidents(Incidents.Memory memory, Predicate<Page> routedHere) {
-        return new Incidents(memory, new PageText(Path.of("/c.yaml"), Path.of("/state")), routedHere);
+        return new Incidents(
+                memory, new PageText(ShellCommands.of(List.of("--config", "/c.yaml"), Path.of("/state"))), routedHere);
     }
 
     private static Event loss(String table, int version, Instant time) {

@@ -65,7 +65,7 @@ class RemedyTest {
 
                     assertThat(text.body()).doesNotContain("--force", "--grace-period", "--now");
                     if (!releases || withheld.castsDoubt()) {
-                        assertThat(text.body()).doesNotContain("ABORT");
+                        assertThat(text.body()).doesNotContain("--transaction");
                     }
                 }
             }
@@ -122,7 +122,7 @@ class RemedyTest {
     void redissonLockNamesItsHolderUnlessItKeepsChangingHands() {
         shape = Shape.REDISSON;
         assertThat(commands(page(Verdict.LONG_HOLD, Action.PAGE, null)))
-                .containsExactly(RELEASE + " --holder 'c1:87' --reason long-hold");
+                .containsExactly(RELEASE + " --holder c1:87 --reason long-hold");
 
         renewed = false;
         liveness = Liveness.ALIVE;
@@ -149,9 +149,9 @@ class RemedyTest {
         "LOCK, DEAD, OBSERVE_MODE, " + RELEASE + " --reason dead",
         "TRANSACTION, ABANDONED, OBSERVE_MODE, " + RELEASE + " --reason abandoned",
         "TRANSACTION, DEAD, NEEDS_THRIFT, ''",
-        "BARE_TRANSACTION, DEAD, OBSERVE_MODE, beeline -e 'ABORT TRANSACTIONS 30'",
+        "BARE_TRANSACTION, DEAD, OBSERVE_MODE, lockwatch release --transaction 30 --source prod --config /c.yaml --reason dead",
         "BARE_TRANSACTION, DEAD, NOT_ATOMIC, ''",
-        "BARE_TRANSACTION, ABANDONED, OBSERVE_MODE, ''"
+        "BARE_TRANSACTION, ABANDONED, OBSERVE_MODE, lockwatch release --transaction 30 --source prod --config /c.yaml --reason abandoned"
     })
     void pageOffersAWithheldReleaseWhereItIsSafe(Shape each, Verdict verdict, Withheld withheld, String command) {
         shape = each;
@@ -200,6 +200,7 @@ class RemedyTest {
     @ParameterizedTest
     @CsvSource({
         "LOCK, DEAD, Released it. Nobody has to act.",
+        "LOCK, STALE_WAITER, Removed the request without proof of a death.",
         "LOCK, ABANDONED, 'Released it, although its holder''s death was not proven.'",
         "TRANSACTION, ABANDONED, 'Aborted the transaction, although its client''s death was not proven.'"
     })
@@ -209,6 +210,7 @@ class RemedyTest {
         Page notice = on(EventType.RELEASE_DONE, verdict, Action.RELEASE, null).get(0);
 
         assertThat(notice.text().facts().get("lockwatch")).startsWith(said);
+        assertThat(notice.text().title().contains("without proof")).isEqualTo(verdict != Verdict.DEAD);
         assertThat(notice.text().body().contains("Nobody has to act")).isEqualTo(verdict == Verdict.DEAD);
     }
 
@@ -226,7 +228,10 @@ class RemedyTest {
     }
 
     private static Incidents newIncidents() {
-        return new Incidents(Incidents.Memory.EMPTY, new PageText(Path.of("/c.yaml"), Path.of("/state")), page -> true);
+        return new Incidents(
+                Incidents.Memory.EMPTY,
+                new PageText(ShellCommands.of(List.of("--config", "/c.yaml"), Path.of("/state"))),
+                page -> true);
     }
 
     private static List<String> commands(Page.Text text) {

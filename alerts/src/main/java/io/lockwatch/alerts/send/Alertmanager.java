@@ -1,5 +1,7 @@
 package io.lockwatch.alerts.send;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import io.lockwatch.alerts.Labels;
 import io.lockwatch.alerts.Losses;
@@ -81,6 +83,12 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
         return true;
     }
 
+    /** It does if this machine's clock leads its own, since the end then lies in its future. */
+    @Override
+    public boolean mayIgnoreResolutions() {
+        return true;
+    }
+
     /** Ending an alert takes all its labels, so this first asks Alertmanager for them. */
     @Override
     public Reply resolveByKey(String key, Poster poster, Instant now) throws InterruptedException {
@@ -114,7 +122,10 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
     private static Instant endOf(Page page, Instant now) {
         boolean endedByAPerson = Losses.concern(page.event()) || page.event().is(EventType.EACH_UNFINISHED);
         if (page.kind() == Page.Kind.RESOLVED) {
-            return endedByAPerson ? now.minus(CLOCK_MARGIN) : now;
+            // The event's time stays the same when the resolution is repeated, and by then lies in Alertmanager's past.
+            return endedByAPerson
+                    ? now.minus(CLOCK_MARGIN)
+                    : Collections.min(List.of(now, page.event().time()));
         }
         return now.plus(endedByAPerson ? LONG_LIFETIME : LIFETIME);
     }
@@ -143,7 +154,9 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
                 "startsAt",
                 Collections.min(List.of(page.since(), endsAt)),
                 "endsAt",
-                endsAt);
+                endsAt,
+                "generatorURL",
+                requireNonNullElse(page.text().link(), ""));
     }
 
     private static String nameOf(Page page) {
@@ -155,6 +168,9 @@ public record Alertmanager(Endpoint alerts) implements Receiver {
         }
         if (page.event().is(EventType.EACH_UNFINISHED)) {
             return "LockwatchEachUnfinished";
+        }
+        if (page.event().data().obstruction() != null) {
+            return "LockwatchObstruction";
         }
         if (page.event().is(EventType.TRIAL)) {
             return "LockwatchTrial";

@@ -14,8 +14,10 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -35,6 +37,7 @@ public final class Outbox {
     private static final Duration LONGEST_RETRY_AFTER = Duration.ofHours(1);
     private static final Duration GIVE_UP_AFTER = Duration.ofDays(1);
     private static final Duration REMINDER_INTERVAL = Duration.ofMinutes(1);
+    private static final Duration RESOLUTIONS_REPEATED_FOR = Duration.ofMinutes(5);
     private static final Duration RESEND_INTERVAL = Duration.ofMinutes(5);
 
     private final String name;
@@ -45,6 +48,7 @@ public final class Outbox {
     private final AtomicLong retried = new AtomicLong();
     private final AtomicLong dropped = new AtomicLong();
     private final Set<String> unheard = new HashSet<>();
+    private final Map<String, Page> resolvedLately = new HashMap<>();
     private int failedAttempts;
     private @Nullable Instant failingSince;
     private Instant remindAt = Instant.MIN;
@@ -127,6 +131,10 @@ public final class Outbox {
             return retryLater(busy);
         }
         unheard.remove(page.key());
+        resolvedLately.remove(page.key());
+        if (page.kind() == Page.Kind.RESOLVED && receiver.mayIgnoreResolutions()) {
+            resolvedLately.put(page.key(), page);
+        }
         pages.remove(page);
         failedAttempts = 0;
         if (reply instanceof Reply.Accepted) {
@@ -141,14 +149,17 @@ public final class Outbox {
         return receiver.spacing();
     }
 
-    /** Once a minute, repeats the open incidents to a receiver that would forget them. */
+    /** Once a minute, repeats the open incidents to a receiver that would forget them, and the latest resolutions. */
     public void remind(Supplier<List<Page>> firing) throws InterruptedException {
         Instant now = clock.instant();
         if (now.isBefore(remindAt)) {
             return;
         }
         remindAt = now.plus(REMINDER_INTERVAL);
-        for (HttpRequest request : receiver.reminders(firing, now)) {
+        resolvedLately.values().removeIf(page -> page.event().time().isBefore(now.minus(RESOLUTIONS_REPEATED_FOR)));
+        Supplier<List<Page>> all = () -> Stream.concat(resolvedLately.values().stream(), firing.get().stream())
+                .toList();
+        for (HttpRequest request : receiver.reminders(all, now)) {
             if (!(poster.post(request, now) instanceof Reply.Accepted)) {
                 retried.incrementAndGet();
                 problem = Optional.of("A reminder of the open incidents was not accepted; trying again in a minute.");

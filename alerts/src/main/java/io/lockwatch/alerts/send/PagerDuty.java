@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Events API v2. It gets incidents only: a notice must wake nobody. */
 public record PagerDuty(Endpoint endpoint, String routingKey) implements Receiver {
@@ -24,7 +25,7 @@ public record PagerDuty(Endpoint endpoint, String routingKey) implements Receive
     @Override
     public Optional<HttpRequest> request(Page page, Instant now) {
         return switch (page.kind()) {
-            case OPENED, UPDATED ->
+            case OPENED, UPDATED, REFRESHED ->
                 Optional.of(endpoint.post(Map.of(
                         "routing_key",
                         routingKey,
@@ -34,6 +35,10 @@ public record PagerDuty(Endpoint endpoint, String routingKey) implements Receive
                         "trigger",
                         "client",
                         "lockwatch",
+                        "links",
+                        Stream.ofNullable(page.text().link())
+                                .map(link -> Map.of("href", link, "text", "Open it in lockwatch"))
+                                .toList(),
                         "payload",
                         payload(page))));
             case RESOLVED -> Optional.of(resolve(page.key()));

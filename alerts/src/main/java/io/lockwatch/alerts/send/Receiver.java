@@ -23,6 +23,11 @@ public sealed interface Receiver permits Slack, PagerDuty, Alertmanager, Webhook
         return false;
     }
 
+    /** Whether it can ignore a resolution, so that each is repeated with the next few reminders. */
+    default boolean mayIgnoreResolutions() {
+        return false;
+    }
+
     /** Whether the service keeps an incident open until it is resolved. A repeated resolution is then harmless. */
     default boolean keepsIncidents() {
         return false;

@@ -19,7 +19,7 @@ public record Slack(Endpoint webhook) implements Receiver {
     private static final int FIELD_LIMIT = 600;
 
     private static final Set<String> FULL_WIDTH_FACTS =
-            Set.of("Tables", "For example", "Evidence", "lockwatch", "Cause", "How", "To do");
+            Set.of("Tables", "For example", "How sure", "Evidence", "lockwatch", "Cause", "How", "To do");
 
     @Override
     public Duration spacing() {
@@ -33,6 +33,9 @@ public record Slack(Endpoint webhook) implements Receiver {
 
     @Override
     public Optional<HttpRequest> request(Page page, Instant now) {
+        if (page.kind() == Page.Kind.REFRESHED) {
+            return Optional.empty();
+        }
         Page.Text text = page.text();
         String title = (page.kind() == Page.Kind.UPDATED ? "Update: " : "") + text.title();
         List<Object> fields = new ArrayList<>();
@@ -53,6 +56,11 @@ public record Slack(Endpoint webhook) implements Receiver {
             String code =
                     step.advice() + "\n```" + escaped(step.command().replace('`', '\''), SECTION_LIMIT / 2) + "```";
             blocks.add(Map.of("type", "section", "text", Map.of("type", "mrkdwn", "text", code, "verbatim", true)));
+        }
+        if (text.link() != null) {
+            // Slack makes a link of a bare address. What came from a lock row is percent-encoded in it.
+            blocks.add(Map.of(
+                    "type", "section", "text", Map.of("type", "mrkdwn", "text", escaped(text.link(), SECTION_LIMIT))));
         }
         blocks.add(Map.of(
                 "type",

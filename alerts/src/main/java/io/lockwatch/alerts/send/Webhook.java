@@ -32,11 +32,14 @@ public record Webhook(Endpoint endpoint, Optional<SecretKeySpec> key) implements
 
     @Override
     public Optional<HttpRequest> request(Page page, Instant now) {
+        if (page.kind() == Page.Kind.REFRESHED) {
+            return Optional.empty();
+        }
         // One event can both open an incident and expose an offender. A receiver that drops repeats must keep both.
         String id = page.event().id() + (page.kind() == Page.Kind.REPEAT_OFFENDER ? "-repeat" : "");
-        String body = Endpoint.JSON
-                .<ObjectNode>valueToTree(page.event())
-                .put("id", id)
+        ObjectNode event = Endpoint.JSON.valueToTree(page.event());
+        Optional.ofNullable(page.text().link()).ifPresent(link -> event.put("link", link));
+        String body = event.put("id", id)
                 .put("incident", page.key())
                 .put("incidentchange", page.kind().wireName())
                 .put("severity", page.severity().wireName())
