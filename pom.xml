@@ -49,6 +49,7 @@
     <h2.version>2.5.252</h2.version>
     <aws.version>2.59.7</aws.version>
     <resilience4j.version>2.3.0</resilience4j.version>
+    <lit-html.version>3.2.1</lit-html.version>
     <jspecify.version>1.0.0</jspecify.version>
 
     <!-- The lab. -->

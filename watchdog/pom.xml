@@ -88,6 +88,19 @@
       <groupId>io.quarkus</groupId>
       <artifactId>quarkus-logging-json</artifactId>
     </dependency>
+    <!-- The dashboard renders with it. -->
+    <dependency>
+      <groupId>org.mvnpm</groupId>
+      <artifactId>lit-html</artifactId>
+      <version>${lit-html.version}</version>
+      <scope>runtime</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -370,13 +383,13 @@
       <resource>
         <directory>src/main/resources</directory>
         <excludes>
-          <exclude>lockwatch-version.txt</exclude>
+          <exclude>*-version.txt</exclude>
         </excludes>
       </resource>
       <resource>
         <directory>src/main/resources</directory>
         <includes>
-          <include>lockwatch-version.txt</include>
+          <include>*-version.txt</include>
         </includes>
         <filtering>true</filtering>
       </resource>

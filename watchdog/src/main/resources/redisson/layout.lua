@@ -6,8 +6,7 @@ local function beside(prefix, name)
   return prefix .. ':' .. (name:find('{', 1, true) and name or '{' .. name .. '}')
 end
 
--- A key may have another type, an old server lacks some commands, and on a cluster the keys beside an oddly named lock
--- may be on another node. Only a missing permission must not go unnoticed.
+-- A key may have another type, and an old server lacks some commands. Only a missing permission must not go unnoticed.
 local function try(...)
   local reply = redis.pcall(...)
   if type(reply) ~= 'table' or not reply.err then return reply end
@@ -38,7 +37,21 @@ local function holdersOf(key)
   if #holders > 0 then return mode, table.concat(holders, ' ') end
 end
 
-local function tokenOf(key)
-  return try('get', beside('redisson_lock_token', key)) or ''
+-- The scripts about one lock get these keys, in this order.
+local LOCK, TOKEN, QUEUE, TIMEOUTS = KEYS[1], KEYS[2], KEYS[3], KEYS[4]
+
+local function token()
+  return try('get', TOKEN) or ''
 end
 
+local function now()
+  local time = redis.call('time')
+  return time[1] * 1000 + math.floor(time[2] / 1000)
+end
+
+-- For a fair lock that nobody holds: the head of its queue as a holder with the count 0, and how long it keeps that place.
+local function blockingHead()
+  local head = redis.call('exists', LOCK) == 0 and try('lindex', QUEUE, 0)
+  local timeout = head and isHolder(head, '1') and tonumber(try('zscore', TIMEOUTS, head) or 0)
+  if timeout and timeout > now() then return head .. '=0', math.floor(timeout - now()) end
+end

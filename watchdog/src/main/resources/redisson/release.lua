@@ -1,7 +1,8 @@
 -- Deletes a lock if it still has the holders in ARGV[1] and the token in ARGV[2], and wakes its waiters.
-local key = KEYS[1]
-local mode, holders = holdersOf(key)
-if holders ~= ARGV[1] or tokenOf(key) ~= ARGV[2] then return 0 end
+-- If ARGV[1] is the head of a queue that nobody holds, it removes that head instead.
+local mode, holders = holdersOf(LOCK)
+local head = blockingHead()
+if (holders or head) ~= ARGV[1] or token() ~= ARGV[2] then return 0 end
 
 -- A client listens in one of the two ways, by its own settings.
 local function wake(channel, message)
@@ -9,17 +10,17 @@ local function wake(channel, message)
   try('spublish', channel, message)
 end
 
-local channel = beside('redisson_lock__channel', key)
+local channel = beside('redisson_lock__channel', LOCK)
 if mode ~= '' then
   -- This message wakes all of a client's threads, since all readers may go on.
-  wake(beside('redisson_rwlock', key), 1)
+  wake(beside('redisson_rwlock', LOCK), 1)
 else
   wake(channel, 0)
   -- A fair lock's waiters each have a channel. Those at the head may have gone, and Redisson itself skips them.
-  for _, waiter in ipairs(try('lrange', beside('redisson_lock_queue', key), 0, 99) or {}) do
+  for _, waiter in ipairs(try('lrange', QUEUE, 0, 99) or {}) do
     wake(channel .. ':' .. waiter, 0)
   end
 end
 -- Last, since a script that fails is not undone. No waiter runs before it has ended.
-redis.call('del', key)
+if head then redis.call('zrem', TIMEOUTS, redis.call('lpop', QUEUE)) else redis.call('del', LOCK) end
 return 1

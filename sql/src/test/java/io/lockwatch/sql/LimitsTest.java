@@ -54,7 +54,7 @@ class LimitsTest {
         assertThatThrownBy(() -> new Client(endpoint, "open-sesam"))
                 .hasMessageContaining("The password is wrong")
                 .hasMessageNotContaining("sesam");
-        assertThatThrownBy(() -> new Access(new InetSocketAddress(0), List.of(), Optional.empty()))
+        assertThatThrownBy(() -> new Access(new InetSocketAddress(0), List::of, Optional.empty()))
                 .hasMessageContaining("needs a password");
     }
 

@@ -39,7 +39,8 @@ final class LoopbackEndpoint implements Readings, AutoCloseable {
     LoopbackEndpoint(Limits limits) {
         InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
         try {
-            server = new SqlEndpoint(new Access(address, List.of(PASSWORD), Optional.empty()), limits, this, "1.2.3");
+            server = new SqlEndpoint(
+                    new Access(address, () -> List.of(PASSWORD), Optional.empty()), limits, this, "1.2.3");
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,7 +5,6 @@ import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
-import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.Sources;
@@ -28,7 +27,7 @@ final class Preflight {
         checkHttp(settings.http());
         settings.http().tls().ifPresent(TlsFiles::check);
         List<Optional<String>> faults = settings.sources().parallelStream()
-                .map(source -> faultOf(source, settings.mode()))
+                .map(source -> faultOf(source, settings.rulesFor(source).enforcesAnywhere()))
                 .toList();
         // One metastore's changed password must not end the watch over the others: it is reported as blind.
         if (faults.stream().allMatch(Optional::isPresent)) {
@@ -57,10 +56,10 @@ final class Preflight {
         }
     }
 
-    private static Optional<String> faultOf(SourceSettings source, Mode mode) {
+    private static Optional<String> faultOf(SourceSettings source, boolean enforces) {
         Optional<String> fault;
         try (Source connected = Sources.forWatching(source, SystemTicker.INSTANCE)) {
-            connected.checkAccess(mode == Mode.ENFORCE);
+            connected.checkAccess(enforces);
             fault = source instanceof MetastoreSettings metastore && metastore.capture() == CaptureMode.CDC
                     ? streamObstacle(metastore)
                     : Optional.empty();

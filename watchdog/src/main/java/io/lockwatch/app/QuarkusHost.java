@@ -29,11 +29,12 @@ public final class QuarkusHost {
     QuarkusHost() {}
 
     /** Runs until the process is told to stop. A wrong setting is thrown before Quarkus can print a stack trace for it. */
-    public static void serve(Settings settings) {
+    public static void serve(Launch launch) {
+        Settings settings = launch.settings();
         Preflight.check(settings);
         Optional<Settings.Kafka> kafka = settings.kafka().filter(KafkaClients::canStart);
         try {
-            HOSTED.set(new Watchdog(settings));
+            HOSTED.set(new Watchdog(launch));
         } catch (IOException e) {
             throw ConfigException.unusable(settings.stateDir(), e);
         }
@@ -49,8 +50,7 @@ public final class QuarkusHost {
                     "quarkus.http.ssl-port", Integer.toString(settings.http().port()));
             System.setProperty("quarkus.http.insecure-requests", "disabled");
         });
-        System.setProperty(
-                "quarkus.log.console.json.enabled", Boolean.toString(settings.logFormat() == Settings.LogFormat.JSON));
+        ServiceLog.configure(settings);
         System.setProperty("quarkus.http.host", settings.http().host());
         System.setProperty("quarkus.http.port", Integer.toString(settings.http().port()));
         KafkaClients.channelProperties(kafka).forEach(System::setProperty);
@@ -70,6 +70,7 @@ public final class QuarkusHost {
     }
 
     void start(@Observes StartupEvent event, Watchdog watchdog, ChangeChannel changes) {
+        ServiceLog.follow(watchdog.settings());
         LoggerFactory.getLogger(QuarkusHost.class)
                 .info("The mode is {}", watchdog.settings().mode().wireName());
         watchdog.start(changes);

@@ -2,8 +2,11 @@ package io.lockwatch.app;
 
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.Settings.LogLevel;
+import io.lockwatch.support.ErrorLog;
 import java.util.Collections;
 import java.util.List;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 
 /** Hands {@code log-format} and {@code log-level} to Quarkus. */
 final class ServiceLog {
@@ -22,5 +25,19 @@ final class ServiceLog {
 
     private static String atLeast(LogLevel floor, LogLevel level) {
         return Collections.max(List.of(floor, level)).name();
+    }
+
+    /** Call it once Quarkus has started, and at each reload. */
+    static void follow(Settings settings) {
+        ErrorLog.configure(settings, System.getenv());
+        ErrorLog.useServiceLog();
+        Logger.getLogger("io.lockwatch")
+                .setLevel(
+                        switch (settings.logLevel()) {
+                            case DEBUG -> Level.FINE;
+                            case INFO -> Level.INFO;
+                            case WARN -> Level.WARNING;
+                            case ERROR -> Level.SEVERE;
+                        });
     }
 }

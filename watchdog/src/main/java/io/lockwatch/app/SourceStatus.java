@@ -1,6 +1,8 @@
 package io.lockwatch.app;
 
 import io.lockwatch.config.MetastoreSettings.CaptureMode;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.events.Obstruction;
 import io.lockwatch.source.hive.commits.FenceState;
 import java.time.Instant;
 import java.util.List;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param streaming changes are arriving; false while a stream is only starting
  * @param captureReason why it is polled
  * @param changes how many row changes this process has taken from the stream
+ * @param staleSince when its locks were last known to be current; null while they are
  */
 public record SourceStatus(
         String name,
@@ -28,7 +31,13 @@ public record SourceStatus(
         Audit audit,
         FenceState fence,
         boolean seesCommitsInFlight,
-        long changes) {
+        long changes,
+        @Nullable Instant staleSince,
+        List<Rule> rules,
+        List<Obstruction> obstructions) {
+    /** One entry under {@code tables}. */
+    public record Rule(String match, Mode mode) {}
+
     /** Whether a lost commit would be reported now: since when, or why not. */
     public record Audit(
             boolean covered,

@@ -1,17 +1,17 @@
 package io.lockwatch.app;
 
 import io.lockwatch.config.ConfigException;
-import io.lockwatch.config.Secret;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SqlSettings;
+import io.lockwatch.config.Token;
 import io.lockwatch.sql.Access;
 import io.lockwatch.sql.SqlEndpoint;
 import io.lockwatch.sql.rows.Limits;
 import io.lockwatch.support.Version;
 import java.io.IOException;
 import java.net.InetSocketAddress;
-import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.List;
+import java.util.function.Supplier;
 
 /** Opens the SQL endpoint with the tokens and the certificate of the HTTP port. */
 final class SqlPort {
@@ -21,7 +21,7 @@ final class SqlPort {
         Settings.Http http = watchdog.settings().http();
         try {
             return new SqlEndpoint(
-                    access(sql, http),
+                    access(sql, http, () -> watchdog.current().http().tokens()),
                     Limits.withEngine(sql.queryTime(), sql.engineMebibytes()),
                     new SqlReadings(watchdog),
                     Version.number());
@@ -31,7 +31,7 @@ final class SqlPort {
         }
     }
 
-    static Access access(SqlSettings sql, Settings.Http http) {
+    static Access access(SqlSettings sql, Settings.Http http, Supplier<List<Token>> tokens) {
         if (sql.port() == http.port()) {
             throw new ConfigException("sql.port and http.port are both " + sql.port() + ". Change one.");
         }
@@ -42,9 +42,8 @@ final class SqlPort {
         }
         return new Access(
                 address,
-                Stream.of(http.token(), http.readToken())
-                        .flatMap(Optional::stream)
-                        .map(Secret::reveal)
+                () -> tokens.get().stream()
+                        .map(token -> token.secret().reveal())
                         .toList(),
                 http.tls().filter(tls -> !sql.plaintext()).map(TlsFiles::context));
     }

@@ -1,11 +1,13 @@
 package io.lockwatch.app;
 
-import io.lockwatch.alerts.Route;
+import io.lockwatch.alerts.ShellCommands;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
 import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.core.watch.PeerIncidents;
 import io.lockwatch.events.Event;
+import io.lockwatch.events.EventData;
+import io.lockwatch.events.EventType;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.journal.History;
 import io.lockwatch.journal.LoggedJournal;
@@ -16,6 +18,8 @@ import io.lockwatch.journal.consumers.LostCommits;
 import io.lockwatch.replicas.HeldLeases;
 import io.lockwatch.replicas.Pause;
 import io.lockwatch.replicas.SharedPause;
+import io.lockwatch.replicas.SharedSilences;
+import io.lockwatch.replicas.Silences;
 import io.lockwatch.replicas.kafka.ChangeChannel;
 import io.lockwatch.replicas.kafka.EventPublisher;
 import io.lockwatch.replicas.kafka.HistoryCopier;
@@ -34,7 +38,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -49,6 +52,7 @@ public final class Watchdog {
 
     private static final Duration LAST_DELIVERIES = Duration.ofSeconds(5);
 
+    private final Launch launch;
     private final Settings settings;
     private final FileChannel ownership;
     private final FileJournal files;
@@ -58,15 +62,22 @@ public final class Watchdog {
     private final Optional<RedisConnection> redis;
     private final WitnessProvider.Watch witnesses;
     private final Pause pause;
+    private final Silences silences;
+    private final Receivers receivers;
+    private final Reloader reloader;
     private final List<WatchedSource> sources = new ArrayList<>();
     private final List<JournalConsumer> consumers = new ArrayList<>();
     private final List<Worker> workers = new ArrayList<>();
     private final List<Worker> deliverers = new ArrayList<>();
+    private volatile Settings current;
+    private volatile Runnable reloadListener = () -> {};
     private volatile Consumer<ChangeBatch> channel = batch -> {};
 
     /** Opens the state directory and checks the settings that need no network. Nothing runs yet. */
-    Watchdog(Settings settings) throws IOException {
-        this.settings = settings;
+    Watchdog(Launch launch) throws IOException {
+        this.launch = launch;
+        settings = launch.settings();
+        current = settings;
         redis = settings.redis().map(RedisConnection::new);
 
         files = new FileJournal(settings.stateDir(), settings.journalRetention(), InstantSource.system());
@@ -93,7 +104,17 @@ public final class Watchdog {
         }
         sources.sort(Comparator.comparing(WatchedSource::name));
         sources.forEach(source -> workers.addAll(source.workers()));
-        addConsumers();
+        silences = new Silences(settings.stateDir(), redis.map(SharedSilences::new), journal);
+        Worker sharingSilences = new Worker("silences", silences, List.of());
+        workers.add(sharingSilences);
+        receivers = new Receivers(
+                new AlertDispatcher.Shared(settings, files.reader(), journal, lostCommits, silences::active),
+                List.of(sharingSilences));
+        receivers.follow(settings, commands());
+        receivers.dispatchers().forEach(dispatcher -> dispatcher.openEvents().forEach(this::recall));
+        reloader = new Reloader(launch, this::reload);
+        workers.add(new Worker("reload", reloader, List.of()));
+        addKafkaConsumers();
         Checkpoint checkpoint = new Checkpoint(
                 settings.stateDir(),
                 files.reader(),
@@ -104,8 +125,30 @@ public final class Watchdog {
         workers.add(new Worker("journal", this::tendJournal, List.of()));
     }
 
+    /** As they were at the start. The ports, the sources and their connections stay so. */
     public Settings settings() {
         return settings;
+    }
+
+    /** As they were last reloaded. */
+    public Settings current() {
+        return current;
+    }
+
+    public ShellCommands commands() {
+        return current.commands(launch.sourceFlags());
+    }
+
+    public Reloader.Status reloadStatus() {
+        return reloader.status();
+    }
+
+    public void onReload(Runnable listener) {
+        reloadListener = listener;
+    }
+
+    public Silences silences() {
+        return silences;
     }
 
     /** In the order of their names. */
@@ -114,7 +157,8 @@ public final class Watchdog {
     }
 
     public List<JournalConsumer> consumers() {
-        return consumers;
+        return Stream.concat(receivers.dispatchers().stream(), consumers.stream())
+                .toList();
     }
 
     public Pause pause() {
@@ -139,7 +183,9 @@ public final class Watchdog {
 
     public boolean isLive() {
         return ownership.isOpen()
-                && Stream.concat(workers.stream(), deliverers.stream()).noneMatch(Worker::hasCrashed);
+                && Stream.of(workers, deliverers, receivers.workers())
+                        .flatMap(List::stream)
+                        .noneMatch(Worker::hasCrashed);
     }
 
     void start(ChangeChannel changes) {
@@ -147,6 +193,7 @@ public final class Watchdog {
                 .filter(source -> source.name().equals(batch.source()))
                 .forEach(source -> source.watcher().inbox().offer(batch)));
         channel = changes::send;
+        receivers.start();
         workers.forEach(Worker::start);
         deliverers.forEach(Worker::start);
     }
@@ -155,7 +202,8 @@ public final class Watchdog {
     void stop() {
         Worker.stopAll(workers);
         awaitDeliveries();
-        Worker.stopAll(deliverers);
+        Worker.stopAll(
+                Stream.concat(deliverers.stream(), receivers.workers().stream()).toList());
         redis.ifPresent(RedisConnection::close);
         witnesses.close().run();
     }
@@ -175,20 +223,26 @@ public final class Watchdog {
         return sources.stream().map(WatchedSource::hostsWithLocks).reduce(host -> false, Predicate::or);
     }
 
-    private void addConsumers() throws IOException {
-        List<Route> routes = settings.alerts().map(Settings.Alerts::routes).orElse(List.of());
-        if (!routes.isEmpty()
-                && routes.stream().noneMatch(route -> route.match().isEmpty())) {
-            LoggerFactory.getLogger(Watchdog.class)
-                    .warn(
-                            "Every route has a match, so some pages may reach nobody. End alerts.routes with one that has none.");
+    /** The rules come first: a switch to observe must not wait for a disk that is full. */
+    private void reload(Settings edited, List<String> keys) throws IOException {
+        current = edited;
+        sources.forEach(source -> source.follow(edited));
+        ServiceLog.follow(edited);
+        receivers.follow(edited, commands());
+        reloadListener.run();
+        if (!keys.isEmpty()) {
+            try {
+                journal.append(
+                        EventType.CONFIG_RELOADED,
+                        EventData.about(EventData.ALL_SOURCES, "Changed: " + String.join(", ", keys) + "."));
+            } catch (IOException e) {
+                LoggerFactory.getLogger(Watchdog.class).debug("The reload is not journaled; the journal says why", e);
+            }
         }
-        for (String name :
-                settings.alerts().map(alerts -> alerts.receivers().keySet()).orElse(Set.of())) {
-            AlertDispatcher dispatcher = new AlertDispatcher(name, settings, files.reader(), journal, lostCommits);
-            dispatcher.openEvents().forEach(this::recall);
-            consumers.add(dispatcher);
-        }
+    }
+
+    private void addKafkaConsumers() throws IOException {
+
         if (settings.kafka().isPresent()) {
             consumers.add(new EventPublisher(settings, files.reader()));
         }
@@ -204,7 +258,7 @@ public final class Watchdog {
         long deadline = System.nanoTime() + LAST_DELIVERIES.toNanos();
         String last = journal.lastWritten();
         while (System.nanoTime() < deadline
-                && consumers.stream()
+                && consumers().stream()
                         .anyMatch(consumer ->
                                 consumer.owes(last) && consumer.status().healthy())) {
             LockSupport.parkNanos(JournalConsumer.IDLE_PAUSE.toNanos());

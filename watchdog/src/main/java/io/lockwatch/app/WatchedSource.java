@@ -1,6 +1,10 @@
 package io.lockwatch.app;
 
+import static java.util.Objects.requireNonNull;
+
 import io.github.resilience4j.core.IntervalFunction;
+import io.lockwatch.alerts.Losses;
+import io.lockwatch.alerts.WhyFacts;
 import io.lockwatch.audit.AuditTask;
 import io.lockwatch.audit.Auditor;
 import io.lockwatch.audit.FenceMonitor;
@@ -12,8 +16,10 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.LockCounts;
 import io.lockwatch.core.board.ReadModel;
+import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.board.SourceHealth;
 import io.lockwatch.core.release.Journal;
+import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.ReleaseBudget;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.Source;
@@ -34,12 +40,16 @@ import io.lockwatch.source.Sources;
 import io.lockwatch.source.hive.capture.Capture;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.commits.SwapBatch;
+import io.lockwatch.source.hive.survey.ObstructionMonitor;
+import io.lockwatch.source.hive.survey.Survey;
+import io.lockwatch.source.hive.survey.Surveyor;
 import io.lockwatch.source.hive.thrift.ThriftProbe;
 import io.lockwatch.support.SystemTicker;
 import io.lockwatch.support.Worker;
 import io.lockwatch.support.redis.RedisConnection;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -67,6 +77,7 @@ public final class WatchedSource {
             IntervalFunction.ofExponentialBackoff(Duration.ofSeconds(1), 2, Duration.ofMinutes(5));
 
     private static final int LEASES_UNTIL_STUCK = 3;
+    private static final Duration STALE_AFTER = Duration.ofSeconds(15);
     /** A step that runs into the database's deadlines takes less, and must be left to report that. */
     private static final Duration LEAST_UNTIL_STUCK = Duration.ofSeconds(12);
 
@@ -80,6 +91,9 @@ public final class WatchedSource {
 
     private final Optional<AuditTask> auditing;
     private final Optional<FenceMonitor> fenceMonitor;
+    private final Optional<ObstructionMonitor> obstructions;
+    private final Supplier<Rules> rules;
+    private final Duration pollInterval;
     private final WatcherTask watching;
     private final List<Worker> workers = new ArrayList<>();
 
@@ -106,6 +120,8 @@ public final class WatchedSource {
         health = new SourceHealth(shared.witness(), role, thrift, shared.pause()::isPaused);
         Board board = new Board(shared.settings().rulesFor(settings), source, health, SettleFrom.SIGHTING, ticker);
         readModel = board.readModel();
+        rules = board::rules;
+        pollInterval = settings.pollInterval();
         Watcher.Pacing pacing = new Watcher.Pacing(settings.pollInterval(), FAILED_RELEASE_PAUSE::apply);
         SourcePool pool = Sources.poolAround(source, settings, ticker);
         watcher = new Watcher(board, source, pool, shared.journal(), pacing, ticker);
@@ -120,6 +136,10 @@ public final class WatchedSource {
         capture = withDatabase
                 .filter(metastore -> metastore.capture() != CaptureMode.POLL)
                 .map(metastore -> new Capture(metastore, leased, shared.changes(), audit, ticker));
+        obstructions = settings instanceof MetastoreSettings metastore
+                ? Optional.of(new ObstructionMonitor(
+                        new Surveyor(metastore), readModel, rules, health, shared.journal(), ticker))
+                : Optional.empty();
         watching = new WatcherTask(watcher, pool, ticker);
         lease.ifPresent(task -> share(
                 task,
@@ -129,13 +149,19 @@ public final class WatchedSource {
         thrift.onChange(watcher.inbox()::wake);
         shared.pause().onChange(watcher.inbox()::wake);
 
+        addWorkers(lease, thrift, shared.prerequisites());
+    }
+
+    private void addWorkers(Optional<Lease> lease, ThriftProbe thrift, List<Worker> ofAllSources) {
         // The watcher starts last, so that its first verdicts know the lease, the pause and the witnesses' evidence.
         lease.ifPresent(task -> workers.add(new Worker("lease-" + name, task, List.of())));
         capture.ifPresent(task -> workers.add(new Worker("capture-" + name, task, workers)));
         workers.add(new Worker("thrift-" + name, thrift, List.of()));
         List<Worker> prerequisites =
-                Stream.concat(workers.stream(), shared.prerequisites().stream()).toList();
-        workers.add(new Worker("watch-" + name, watching, prerequisites));
+                Stream.concat(workers.stream(), ofAllSources.stream()).toList();
+        Worker watchingWorker = new Worker("watch-" + name, watching, prerequisites);
+        workers.add(watchingWorker);
+        obstructions.ifPresent(task -> workers.add(new Worker("survey-" + name, task, List.of(watchingWorker))));
         auditing.ifPresent(task -> workers.add(new Worker("audit-" + name, task, List.of())));
         fenceMonitor.ifPresent(task -> workers.add(new Worker("fence-" + name, task, List.of())));
     }
@@ -181,7 +207,32 @@ public final class WatchedSource {
                 audit(),
                 fence(),
                 fenceMonitor.map(FenceMonitor::seesCommitsInFlight).orElse(false),
-                watcher.changesApplied());
+                watcher.changesApplied(),
+                staleSince().orElse(null),
+                rules.get().tables().stream()
+                        .map(rule -> new SourceStatus.Rule(requireNonNull(rule.match()), rule.mode()))
+                        .toList(),
+                survey().found());
+    }
+
+    public Survey survey() {
+        return obstructions.map(ObstructionMonitor::latest).orElse(Survey.impossible("It is not a metastore."));
+    }
+
+    public WhyFacts factsAbout(String table, Losses losses) {
+        Optional<String> unseen = watcher.isReady()
+                ? health.databaseBlindness()
+                        .or(health::staleness)
+                        .or(() -> staleSince().map(since -> "Its locks were last read at " + since + "."))
+                : Optional.of("It has not been read yet.");
+        return TableFacts.gather(
+                name,
+                table,
+                readModel,
+                unseen,
+                survey(),
+                obstructions.map(ObstructionMonitor::surveyor),
+                Optional.of(losses));
     }
 
     /** All that is wrong, in sentences. A missing fence is wrong only where something counts on it. */
@@ -191,9 +242,7 @@ public final class WatchedSource {
         if (fence == FenceState.Kind.BROKEN) {
             problems.add(fence().detail());
         } else if (fence != FenceState.Kind.PROVEN
-                && withDatabase
-                        .filter(metastore -> !metastore.releaseOverdue().isEmpty())
-                        .isPresent()) {
+                && !rules.get().releaseOverdue().isEmpty()) {
             problems.add("release-overdue has no effect. " + fence().detail());
         }
         return problems;
@@ -229,6 +278,17 @@ public final class WatchedSource {
     void recall(Event event) {
         watcher.recall(event);
         fenceMonitor.ifPresent(monitor -> monitor.recall(event));
+        obstructions.ifPresent(monitor -> monitor.recall(event));
+    }
+
+    /** A source that has been taken out of the file is only observed until the restart. */
+    void follow(Settings edited) {
+        Rules own = rules.get();
+        watcher.adopt(edited.sources().stream()
+                .filter(source -> source.name().equals(name))
+                .findFirst()
+                .map(edited::rulesFor)
+                .orElse(new Rules(name, Mode.OBSERVE, own.policy(), own.protect(), own.releaseOverdue(), List.of())));
     }
 
     Watcher watcher() {
@@ -237,6 +297,14 @@ public final class WatchedSource {
 
     List<Worker> workers() {
         return workers;
+    }
+
+    /** When the locks were last known to be current, if they may not be now. */
+    private Optional<Instant> staleSince() {
+        Duration lag = lag();
+        return Optional.of(Instant.now().minus(lag))
+                .filter(since ->
+                        health.databaseBlindness().isPresent() || lag.compareTo(pollInterval.plus(STALE_AFTER)) > 0);
     }
 
     private Optional<Auditor> auditor() {

@@ -1,6 +1,5 @@
 package io.lockwatch.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.alerts.IncidentKeys;
@@ -10,8 +9,8 @@ import io.lockwatch.alerts.send.Reply;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.ConfigFile;
 import io.lockwatch.config.Settings;
-import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.events.Event;
+import io.lockwatch.http.Commands;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.journal.consumers.LostCommits;
 import java.io.IOException;
@@ -23,6 +22,7 @@ import java.util.Map;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -30,6 +30,12 @@ import picocli.CommandLine.Parameters;
         name = "acknowledge",
         description = "Ends the incident of a lost commit, or of an unfinished 'each'. Its page has the whole command.")
 final class AcknowledgeCommand extends OneShot {
+    private record Request(
+            String reason,
+            @Nullable String incident,
+            @Nullable String source,
+            @Nullable String table) {}
+
     @Parameters(paramLabel = "INCIDENT", arity = "0..1", description = "The incident's key, as its page gives it.")
     private @Nullable String incident;
 
@@ -45,8 +51,8 @@ final class AcknowledgeCommand extends OneShot {
     @Option(names = "--reason", paramLabel = "TEXT", required = true, description = "Why, for the journal.")
     private String reason = "";
 
-    @Option(names = "--config", paramLabel = "FILE", required = true, description = "The YAML configuration.")
-    private @Nullable Path config;
+    @Mixin
+    private ServiceOptions options = new ServiceOptions();
 
     @Option(
             names = "--state-dir",
@@ -56,17 +62,21 @@ final class AcknowledgeCommand extends OneShot {
 
     @Override
     int run() throws IOException, InterruptedException {
-        if (!ReleaseRequest.isGoodReason(reason)) {
-            throw new ConfigException(
-                    "--reason must be a text of 1 to " + ReleaseRequest.REASON_LIMIT + " characters.");
-        }
+        checkedReason(reason);
+
         Predicate<Event> which = LostCommits.chosenBy(incident, source, table)
                 .orElseThrow(() -> new ConfigException("Give either an incident's key, or both --table and --source."));
-        Settings settings = ConfigFile.read(requireNonNull(config), System.getenv());
         if (incident != null && IncidentKeys.isOfEach(incident)) {
-            return endAtReceivers(incident, settings);
+            return endAtReceivers(incident, options.settings(ConfigFile.ALERTS::equals));
         }
-        List<String> keys = journal(which, settings);
+        List<String> keys = options.remote()
+                .map(service -> service.post(
+                                "acknowledgements",
+                                new Request(reason, incident, source, table),
+                                Commands.Acknowledged.class)
+                        .acknowledged())
+                .orElseGet(() -> journal(which, options.settings(part -> false)));
+
         report(keys);
         if (keys.isEmpty()) {
             printError(LostCommits.NONE_OPEN);
@@ -75,15 +85,11 @@ final class AcknowledgeCommand extends OneShot {
     }
 
     private List<String> journal(Predicate<Event> which, Settings settings) {
-        Path state = requireNonNullElse(stateDir, settings.stateDir());
-        if (!FileJournal.existsIn(state)) {
-            throw new ConfigException(state.toAbsolutePath()
-                    + " has no journal. Run this beside the service, or name its directory with --state-dir.");
-        }
+        Path state = ServiceOptions.journalIn(requireNonNullElse(stateDir, settings.stateDir()));
+
         try {
             FileJournal journal = new FileJournal(state, settings.journalRetention(), InstantSource.system());
-            return new LostCommits(state, journal.reader())
-                    .acknowledge(which, reason, ReleaseCommand.caller(), journal);
+            return new LostCommits(state, journal.reader()).acknowledge(which, reason, LocalRelease.caller(), journal);
         } catch (IOException e) {
             throw ConfigException.unusable(state, e);
         }
@@ -92,7 +98,8 @@ final class AcknowledgeCommand extends OneShot {
     /** {@code each} pages without a service or a journal, so its incident ends without them too. */
     private int endAtReceivers(String key, Settings settings) throws IOException, InterruptedException {
         Settings.Alerts alerts = settings.alerts()
-                .orElseThrow(() -> new ConfigException(config + " has no alerts. Use the file that 'each' was given."));
+                .orElseThrow(() ->
+                        new ConfigException("The configuration has no alerts. Use the file that 'each' was given."));
         Poster poster = new Poster();
         int status = ExitStatus.FINE;
         for (Map.Entry<String, Receiver> receiver : alerts.receivers().entrySet()) {

@@ -16,7 +16,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -34,7 +33,9 @@ final class AlertsCommand {
 
         @Override
         int run() throws IOException, InterruptedException {
-            Settings.Alerts alerts = ConfigFile.read(requireNonNull(config), System.getenv())
+            Settings.Alerts alerts = new ConfigFile(
+                            requireNonNull(config), System.getenv(), (part, error) -> !part.equals(ConfigFile.ALERTS))
+                    .read()
                     .alerts()
                     .orElseThrow(() ->
                             new ConfigException(config + " has no alerts. Add a receiver under alerts.receivers."));
@@ -57,10 +58,9 @@ final class AlertsCommand {
         }
 
         private static Reply tryOut(Receiver receiver, Poster poster) throws InterruptedException {
-            for (Page page : Page.trial(Instant.now())) {
-                if (page.kind() == Page.Kind.RESOLVED) {
-                    TimeUnit.MILLISECONDS.sleep(receiver.spacing().toMillis());
-                }
+            // In a chat, the resolution would only be the same message again.
+            boolean isChat = receiver.isReadByPeople() && !receiver.keepsIncidents();
+            for (Page page : Page.trial(Instant.now()).subList(0, isChat ? 1 : 2)) {
                 Reply reply = poster.post(receiver.request(page, Instant.now()).orElseThrow(), Instant.now());
                 if (!(reply instanceof Reply.Accepted)) {
                     return reply;

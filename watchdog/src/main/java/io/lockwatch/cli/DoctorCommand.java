@@ -3,6 +3,8 @@ package io.lockwatch.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import io.lockwatch.config.ConfigFile;
+import io.lockwatch.config.Settings;
 import io.lockwatch.doctor.Check;
 import io.lockwatch.doctor.Coverage;
 import io.lockwatch.doctor.Doctor;
@@ -11,6 +13,8 @@ import io.lockwatch.events.text.Printable;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -37,8 +41,14 @@ final class DoctorCommand extends OneShot {
 
     @Override
     int run() throws IOException {
-        Doctor.Findings findings = Doctor.examine(options.settings(), options.hiveSite(), probe);
+        Map<String, String> unread = new TreeMap<>();
+        Settings settings = options.settings((part, error) -> {
+            unread.put(part, error);
+            return part.equals(ConfigFile.ALERTS) || part.equals(ConfigFile.TOKENS);
+        });
+        Doctor.Findings findings = Doctor.examine(settings, options.hiveSite(), probe, unread);
         List<Report> reports = findings.reports();
+        reports.forEach(report -> report.completeCommands(settings.commands(options.flags())));
         List<Entry> entries = reports.stream()
                 .flatMap(report -> report.checks().stream().map(check -> new Entry(report.source(), check)))
                 .toList();

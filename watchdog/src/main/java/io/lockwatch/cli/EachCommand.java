@@ -2,12 +2,14 @@ package io.lockwatch.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lockwatch.alerts.PageText;
 import io.lockwatch.alerts.Unfinished;
 import io.lockwatch.cli.each.ChildProcesses;
 import io.lockwatch.cli.each.ProgressScreen;
 import io.lockwatch.cli.each.TableOutcomes;
 import io.lockwatch.cli.each.TableScheduler;
 import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.ConfigFile;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.TableList;
@@ -71,7 +73,7 @@ final class EachCommand extends OneShot {
     @Override
     int run() throws IOException, InterruptedException {
         checkUsage();
-        Settings settings = source.settings();
+        Settings settings = source.settings(ConfigFile.ALERTS);
         MetastoreSettings metastore = source.among(settings);
         try {
             return runFor(tables(metastore), settings, metastore);
@@ -157,7 +159,11 @@ final class EachCommand extends OneShot {
                     : list.toAbsolutePath().toString();
             Unfinished unfinished =
                     new Unfinished(metastore.name(), scope, command, outcomes.inOneLine(), summary.leftovers());
-            EachPages.send(unfinished, settings.alerts().get(), this::printError);
+            EachPages.send(
+                    unfinished,
+                    settings.alerts().get(),
+                    new PageText(settings.commands(source.flags())),
+                    this::printError);
         }
     }
 }

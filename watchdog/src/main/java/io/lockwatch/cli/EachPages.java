@@ -7,7 +7,6 @@ import io.lockwatch.alerts.send.Outbox;
 import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.config.Settings;
 import io.lockwatch.support.SystemTicker;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -26,9 +25,9 @@ final class EachPages {
 
     private EachPages() {}
 
-    static void send(Unfinished run, Settings.Alerts alerts, Consumer<String> errors) throws InterruptedException {
-        // No command in this page needs the state directory.
-        PageText pageText = new PageText(alerts.configFile(), Path.of(""));
+    static void send(Unfinished run, Settings.Alerts alerts, PageText pageText, Consumer<String> errors)
+            throws InterruptedException {
+
         for (Map.Entry<String, Receiver> receiver : alerts.receivers().entrySet()) {
             Optional<Page> page = run.pageFor(receiver.getKey(), alerts.routes(), pageText, Instant.now());
             if (page.isPresent()) {

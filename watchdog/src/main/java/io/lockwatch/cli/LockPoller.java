@@ -8,6 +8,7 @@ import io.lockwatch.events.Holder;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.text.Ages;
 import io.lockwatch.events.text.Printable;
+import io.lockwatch.source.hive.survey.Survey;
 import io.lockwatch.support.SystemTicker;
 import java.time.Instant;
 import java.util.Optional;
@@ -15,7 +16,7 @@ import java.util.function.Consumer;
 
 /** Looks at one metastore's locks again and again. It only reads. */
 final class LockPoller {
-    private static final long PAUSE = 250;
+    static final long PAUSE = 250;
 
     /** The locks could not be read. */
     static final class Blind extends Exception {
@@ -65,7 +66,7 @@ final class LockPoller {
         long start = SystemTicker.INSTANCE.millis();
         Scan scan;
         try {
-            scan = Scan.of(settings.narrowedTo(metastore, Optional.empty()));
+            scan = Scan.of(settings.narrowedTo(metastore, Optional.empty()), source -> Survey.CLEAR);
         } catch (ConfigException e) {
             // A keytab or a certificate may be away for a moment, while commands are running.
             throw new Blind(new Scan.Trouble(String.valueOf(e.getMessage()), ExitStatus.MISUSE));
@@ -80,7 +81,7 @@ final class LockPoller {
             return Optional.empty();
         }
         try {
-            Scan scan = Scan.of(settings.narrowedTo(metastore, settings.kubernetes()));
+            Scan scan = Scan.of(settings.narrowedTo(metastore, settings.kubernetes()), source -> Survey.CLEAR);
             scan.errors().forEach(error -> errors.accept(error.message()));
             return viewOf(scan);
         } catch (ConfigException e) {

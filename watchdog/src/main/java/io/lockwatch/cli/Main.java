@@ -24,8 +24,13 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "A watchdog for Hive Metastore locks.",
         subcommands = {
             ScanCommand.class,
+            WhyCommand.class,
             RunCommand.class,
             ReleaseCommand.class,
+            PauseCommand.Pause.class,
+            PauseCommand.Resume.class,
+            SilenceCommand.class,
+            ReportCommand.class,
             DoctorCommand.class,
             WaitCommand.class,
             EachCommand.class,

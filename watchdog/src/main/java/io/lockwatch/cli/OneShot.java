@@ -2,6 +2,8 @@ package io.lockwatch.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.events.EventJson;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -26,7 +28,20 @@ abstract class OneShot implements Callable<Integer> {
     public final Integer call() throws IOException, InterruptedException {
         // Without Quarkus, nothing would ever print what the libraries log.
         java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.OFF);
-        return run();
+        try {
+            return run();
+        } catch (Service.Failure failure) {
+            printError(String.valueOf(failure.getMessage()));
+            return failure.exitStatus();
+        }
+    }
+
+    static String checkedReason(String reason) {
+        if (!ReleaseRequest.isGoodReason(reason)) {
+            throw new ConfigException(
+                    "--reason must be a text of 1 to " + ReleaseRequest.REASON_LIMIT + " characters.");
+        }
+        return reason;
     }
 
     final boolean printsJson() {

@@ -3,11 +3,16 @@ package io.lockwatch.cli;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
+import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.SourceHealth;
+import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.Source;
+import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.verdict.SettleFrom;
+import io.lockwatch.core.watch.LateCalls;
 import io.lockwatch.core.witness.Witness;
 import io.lockwatch.replicas.Pause;
 import io.lockwatch.source.hive.thrift.ThriftProbe;
@@ -35,6 +40,19 @@ final class OneShotContext {
         } catch (CompletionException e) {
             throw e.getCause() instanceof ConfigException cause ? cause : e;
         }
+    }
+
+    /** Reads all of a source, and judges it. */
+    Board read(SourceSettings configured, Source source) throws SourceException {
+        Snapshot snapshot = source.readAll();
+        Board board = boardFor(configured, source);
+        board.replaceAll(snapshot);
+        for (Assessment blocker : board.readModel().read(Listings::blockers)) {
+            if (blocker.needsTableCheck()) {
+                new LateCalls(board, source, Source.Look.REVIEW).judgeAgain(blocker);
+            }
+        }
+        return board;
     }
 
     /** An empty board that judges as the service's would. */

@@ -1,5 +1,6 @@
 package io.lockwatch.cli;
 
+import io.lockwatch.app.SourceStatus;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.OwnVariables;
@@ -26,8 +27,27 @@ final class OneSource {
         return options.ownVariables();
     }
 
-    Settings settings() {
-        return options.settings();
+    Settings settings(String... otherParts) {
+        return options.settingsFor(source, otherParts);
+    }
+
+    @Nullable
+    String name() {
+        return source;
+    }
+
+    List<String> flags() {
+        return options.flags();
+    }
+
+    /** Its name, which need not be given if the service has only one. */
+    String among(Service service) {
+        List<String> all =
+                service.status().sources().stream().map(SourceStatus::name).toList();
+        if (source == null ? all.size() != 1 : !all.contains(source)) {
+            throw new ConfigException("Say which source with --source: one of " + all + ".");
+        }
+        return source == null ? all.get(0) : source;
     }
 
     MetastoreSettings among(Settings settings) {

@@ -14,6 +14,6 @@ final class RunCommand implements Runnable {
 
     @Override
     public void run() {
-        QuarkusHost.serve(options.settings());
+        QuarkusHost.serve(options.launch());
     }
 }

@@ -1,32 +1,40 @@
 package io.lockwatch.cli;
 
+import io.lockwatch.app.SourceStatus;
 import io.lockwatch.config.RedissonSettings;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SourceSettings;
-import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
+import io.lockwatch.core.board.Details;
 import io.lockwatch.core.board.Listings;
-import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
-import io.lockwatch.core.watch.LateCalls;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.Obstruction;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.source.Sources;
+import io.lockwatch.source.hive.survey.Survey;
 import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One look at every source, judged by the same board that the service uses. */
 record Scan(List<Result> sources, List<Trouble> errors) {
     /** {@code now} is the database's time. */
-    record Result(String source, Instant now, List<Lock> locks, List<Transaction> transactions, List<String> problems) {
+    record Result(
+            String source,
+            Instant now,
+            List<Lock> locks,
+            List<Transaction> transactions,
+            List<String> problems,
+            List<Obstruction> obstructions) {
         Stream<Judged> all() {
             return Stream.concat(locks.stream(), transactions.stream());
         }
@@ -34,13 +42,38 @@ record Scan(List<Result> sources, List<Trouble> errors) {
 
     record Trouble(String message, int exitStatus) {}
 
-    static Scan of(Settings settings) {
+    /** As a running service sees them. A source that it cannot read is an error. */
+    static Scan of(Service service) {
+        Scan scan = new Scan(new ArrayList<>(), new ArrayList<>());
+        for (SourceStatus source : service.status().sources()) {
+            String name = source.name();
+            scan.sources()
+                    .add(new Result(
+                            name,
+                            Instant.now(),
+                            service.all("locks", name, Lock.class),
+                            service.all("transactions", name, Transaction.class),
+                            source.problems(),
+                            source.obstructions()));
+            if (source.staleSince() != null) {
+                scan.errors()
+                        .add(new Trouble(
+                                name + ": the service last read its locks at " + source.staleSince() + ".",
+                                ExitStatus.UNREACHABLE));
+            }
+        }
+        return scan;
+    }
+
+    /** {@code survey} looks for a source's other obstructions than long queues. */
+    static Scan of(Settings settings, Function<SourceSettings, Survey> survey) {
+
         OneShotContext context = new OneShotContext(settings, settings.stateDir());
         Scan scan = new Scan(new ArrayList<>(), new ArrayList<>());
         for (SourceSettings source : settings.sources()) {
             try (Source store = Sources.forOneLook(source, SystemTicker.INSTANCE)) {
                 List<String> notes = source instanceof RedissonSettings ? recall(settings, source, store) : List.of();
-                scan.sources().add(judge(store, store.readAll(), context.boardFor(source, store), notes));
+                scan.sources().add(resultOf(context.read(source, store), notes, survey.apply(source)));
             } catch (SourceException e) {
                 String name = settings.sources().size() > 1 ? source.name() + ": " : "";
                 scan.errors().add(new Trouble(name + e.getMessage(), ExitStatus.of(e.kind())));
@@ -55,13 +88,16 @@ record Scan(List<Result> sources, List<Trouble> errors) {
     /** An error outranks a finding, since the picture is incomplete. */
     int exitStatus() {
         boolean found = sources.stream()
-                .flatMap(Result::all)
-                .anyMatch(entry -> entry.verdict().isZombie());
+                        .flatMap(Result::all)
+                        .anyMatch(entry -> entry.verdict().isZombie())
+                || sources.stream()
+                        .flatMap(source -> source.obstructions().stream())
+                        .anyMatch(Obstruction::isFault);
         return errors.stream().mapToInt(Trouble::exitStatus).min().orElse(found ? ExitStatus.FINDING : ExitStatus.FINE);
     }
 
     /** Redis does not say for how long a lock has been held, but the service's journal may. Returns what to tell of that. */
-    private static List<String> recall(Settings settings, SourceSettings source, Source store) {
+    static List<String> recall(Settings settings, SourceSettings source, Source store) {
         List<String> note = List.of("One look cannot tell how long a Redisson lock has been held. The service can.");
         if (!FileJournal.existsIn(settings.stateDir())) {
             return note;
@@ -80,14 +116,8 @@ record Scan(List<Result> sources, List<Trouble> errors) {
         }
     }
 
-    private static Result judge(Source source, Snapshot snapshot, Board board, List<String> notes)
-            throws SourceException {
-        board.replaceAll(snapshot);
-        for (Assessment blocker : board.readModel().read(Listings::blockers)) {
-            if (blocker.needsTableCheck()) {
-                new LateCalls(board, source, Source.Look.REVIEW).judgeAgain(blocker);
-            }
-        }
+    private static Result resultOf(Board board, List<String> notes, Survey survey) {
+
         List<String> problems = new ArrayList<>(board.health().problems());
         board.health().witnessBlindness().ifPresent(problems::remove);
         problems.addAll(notes);
@@ -96,6 +126,8 @@ record Scan(List<Result> sources, List<Trouble> errors) {
                 Instant.ofEpochMilli(board.clock().now()),
                 board.readModel().read(Listings::allLocks),
                 board.readModel().read(Listings::allTransactions),
-                problems);
+                problems,
+                survey.and(Survey.of(board.readModel().look(Details::longQueues)))
+                        .found());
     }
 }

@@ -3,6 +3,7 @@ package io.lockwatch.cli;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.Obstruction;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Withheld;
@@ -69,7 +70,7 @@ final class ScanTable {
                 entries.stream().filter(entry -> entry.verdict().isZombie()).toList();
         out.println(Printable.of(scan.source()) + ": " + count(scan.locks().size(), "lock") + ", "
                 + count(scan.transactions().size(), "open transaction") + ", " + count(zombies.size(), "zombie"));
-        scan.problems().forEach(out::println);
+        scan.problems().forEach(problem -> out.println(Printable.of(problem)));
         if (!entries.isEmpty()) {
             out.println();
             printAligned(lines);
@@ -78,6 +79,12 @@ final class ScanTable {
         entries.stream()
                 .filter(entry -> entry.verdict().isZombie() || entry.withheld() != null)
                 .forEach(this::explain);
+        scan.obstructions().forEach(this::explain);
+    }
+
+    private void explain(Obstruction found) {
+        out.println(Printable.of(found.cause() + (found.table() == null ? "" : " on " + found.table()) + ": "
+                + found.why() + " " + found.fix() + (found.statement() == null ? "" : " " + found.statement())));
     }
 
     private static List<Nested> underTheirBlockers(List<Lock> locks) {
@@ -153,7 +160,8 @@ final class ScanTable {
                 ? ""
                 : " Not released: " + withheld.explanation() + ".";
         out.println(label(entry) + " is " + paint(entry.verdict().wireName(), entry.action()) + ". "
-                + Printable.of(entry.why()) + held + causeOf(entry));
+                + Printable.of(entry.why()) + held + causeOf(entry)
+                + (entry.rule() == null ? "" : " Rule: " + Printable.of(entry.rule()) + "."));
     }
 
     private static String causeOf(Judged entry) {

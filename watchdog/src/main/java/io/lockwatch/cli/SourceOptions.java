@@ -1,18 +1,24 @@
 package io.lockwatch.cli;
 
+import io.lockwatch.app.Launch;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.ConfigFile;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.OwnVariables;
+import io.lockwatch.config.Redactor;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.ThriftSecurity;
+import io.lockwatch.support.ErrorLog;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -59,25 +65,59 @@ final class SourceOptions {
         return Optional.ofNullable(hiveSite).map(file -> new HiveSite(file, System.getenv()));
     }
 
+    /** Not those of core-site.xml: the commands that {@code each} runs need them to reach the tables' files. */
     OwnVariables ownVariables() {
-        return OwnVariables.of(
-                Stream.of(config, hiveSite).filter(Objects::nonNull).toList());
+        return OwnVariables.of(Stream.concat(
+                        Stream.ofNullable(config),
+                        hiveSite().stream()
+                                .flatMap(site -> site.files().stream())
+                                .filter(file -> !file.endsWith("core-site.xml")))
+                .toList());
     }
 
-    Settings settings() {
+    /** The same flags again, for a command that is printed. A password in the URL is left to its variable. */
+    List<String> flags() {
+        List<String> flags = new ArrayList<>();
+        BiConsumer<String, @Nullable Object> add = (flag, value) ->
+                Optional.ofNullable(value).ifPresent(given -> flags.addAll(List.of(flag, given.toString())));
+        add.accept("--config", config == null ? null : config.toAbsolutePath().normalize());
+        add.accept(
+                "--hive-site",
+                hiveSite == null ? null : hiveSite.toAbsolutePath().normalize());
+        add.accept("--url", url == null ? null : Redactor.withoutPasswords(url.strip()));
+        add.accept("--user", user);
+        add.accept("--thrift", thrift);
+        return flags;
+    }
+
+    Launch launch() {
+        Optional<ConfigFile> file =
+                Optional.ofNullable(config).map(path -> new ConfigFile(path, System.getenv(), (part, error) -> false));
+        return new Launch(settings((part, error) -> false), flags(), file, this::overridden);
+    }
+
+    /** For a command that connects to that source, or to all of them, and so needs no other secret. */
+    Settings settingsFor(@Nullable String source, String... otherParts) {
+        return settings((part, error) -> !List.of(otherParts).contains(part) && !ConfigFile.isOfSource(part, source));
+    }
+
+    /** See {@link ConfigFile} for {@code spares}. */
+    Settings settings(BiPredicate<String, String> spares) {
         if (count() != 1) {
             throw new ConfigException(
                     "Say what to watch with exactly one of --config FILE, --url JDBC, --hive-site FILE and --thrift URI.");
         }
+        Settings settings =
+                config != null ? overridden(new ConfigFile(config, System.getenv(), spares).read()) : fromFlags();
+        ErrorLog.configure(settings, System.getenv());
+        return settings;
+    }
+
+    private Settings fromFlags() {
         Map<String, String> environment = System.getenv();
         Optional<String> name = Optional.ofNullable(user);
         Optional<String> password = Optional.ofNullable(environment.get(PASSWORD_VARIABLE));
-        if (config != null) {
-            Settings file = ConfigFile.read(config, environment);
-            return file.withMetastores(file.metastores().stream()
-                    .map(metastore -> overridden(metastore, password))
-                    .toList());
-        }
+
         if (hiveSite != null) {
             return Settings.of(
                     new HiveSite(hiveSite, environment).metastore(name, password, Optional.ofNullable(thrift)));
@@ -89,6 +129,13 @@ final class SourceOptions {
                 Optional.ofNullable(url).map(given -> DatabaseLogin.of(given.strip(), name, password)),
                 thrift == null ? List.of() : MetastoreSettings.thriftAddresses(thrift),
                 ThriftSecurity.PLAIN));
+    }
+
+    private Settings overridden(Settings file) {
+        Optional<String> password = Optional.ofNullable(System.getenv(PASSWORD_VARIABLE));
+        return file.withMetastores(file.metastores().stream()
+                .map(metastore -> overridden(metastore, password))
+                .toList());
     }
 
     /** The file's password is its own user's, and is never sent for another. */

@@ -1,11 +1,14 @@
 package io.lockwatch.cli;
 
+import io.lockwatch.alerts.Why;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.TableList;
+import io.lockwatch.core.locks.CommitBlockers;
 import io.lockwatch.events.Lock;
 import io.lockwatch.support.SystemTicker;
 import java.io.IOException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +38,18 @@ final class WaitCommand extends OneShot {
     @Mixin
     private OneSource source = new OneSource();
 
+    @Mixin
+    private ServerOption server = new ServerOption();
+
     @Override
     int run() throws IOException, InterruptedException {
         long deadline = SystemTicker.INSTANCE.millis() + timeout.toMillis();
         String table = TableList.name(name);
-        Settings settings = source.settings();
+        Optional<Service> service = server.service(source.isGiven());
         try {
-            LockPoller.View view = lastView(new LockPoller(settings, source.among(settings)), table, deadline);
+            LockPoller.View view =
+                    service.isPresent() ? lastView(service.get(), table, deadline) : lastView(table, deadline);
+
             Optional<Lock> blocker = view.blockers().of(table);
             answer(
                     new Document(table, blocker.isEmpty(), blocker.orElse(null)),
@@ -55,8 +63,23 @@ final class WaitCommand extends OneShot {
         }
     }
 
-    private LockPoller.View lastView(LockPoller lookout, String table, long deadline)
+    private LockPoller.View lastView(Service service, String table, long deadline)
             throws LockPoller.Blind, InterruptedException {
+        String chosen = source.among(service);
+        Why why = service.why(table, chosen);
+        while (!why.chain().isEmpty() && SystemTicker.INSTANCE.millis() < deadline) {
+            TimeUnit.MILLISECONDS.sleep(Math.min(LockPoller.PAUSE, deadline - SystemTicker.INSTANCE.millis()));
+            why = service.why(table, chosen);
+        }
+        if (!why.complete()) {
+            throw new LockPoller.Blind(new Scan.Trouble(why.summary(), ExitStatus.UNREACHABLE));
+        }
+        return new LockPoller.View(new CommitBlockers(why.chain()), Instant.now());
+    }
+
+    private LockPoller.View lastView(String table, long deadline) throws LockPoller.Blind, InterruptedException {
+        Settings settings = source.settings();
+        LockPoller lookout = new LockPoller(settings, source.among(settings));
         LockPoller.View view = lookout.look();
         while (view.blockers().of(table).isPresent()) {
             long left = deadline - SystemTicker.INSTANCE.millis();

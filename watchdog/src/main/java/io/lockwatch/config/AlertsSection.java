@@ -1,5 +1,7 @@
 package io.lockwatch.config;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockwatch.alerts.Route;
 import io.lockwatch.alerts.Severity;
 import io.lockwatch.alerts.send.Alertmanager;
@@ -10,11 +12,11 @@ import io.lockwatch.alerts.send.Slack;
 import io.lockwatch.alerts.send.Webhook;
 import io.lockwatch.events.WireNamed;
 import io.lockwatch.events.text.Glob;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -22,74 +24,88 @@ import javax.crypto.spec.SecretKeySpec;
 final class AlertsSection {
     private static final String[] KINDS = {"slack", "pagerduty", "alertmanager", "webhook"};
 
+    private final List<Secret> secrets = new ArrayList<>();
+
+    /** For each name in the file, its receivers by their own names. */
+    private final Map<String, Map<String, Receiver>> byName = new LinkedHashMap<>();
+
     private AlertsSection() {}
 
     static Settings.Alerts read(Value value) {
         Section alerts = new Section(value, "receivers", "routes");
+        AlertsSection section = new AlertsSection();
+        alerts.require("receivers").entries().forEach(section::add);
         Map<String, Receiver> receivers = new LinkedHashMap<>();
-        alerts.require("receivers").entries().forEach((name, entry) -> receivers.put(name, receiver(entry)));
+        section.byName.values().forEach(receivers::putAll);
         if (receivers.isEmpty()) {
             throw value.error("has no receiver. Add one, or remove the key.");
         }
         return new Settings.Alerts(
-                receivers,
-                alerts.list("routes").stream()
-                        .map(route -> route(route, receivers.keySet()))
-                        .toList(),
-                value.file().toAbsolutePath().normalize(),
-                alerts.require("receivers").entries().values().stream()
-                        .flatMap(AlertsSection::secretsIn)
-                        .toList());
+                receivers, alerts.list("routes").stream().map(section::route).toList(), section.secrets);
     }
 
-    /** Every setting of a receiver is a URL or a key. */
-    private static Stream<Secret> secretsIn(Value value) {
-        return value.isScalar()
-                ? Stream.of(new Secret(value.text().strip()))
-                : value.entries().values().stream().flatMap(AlertsSection::secretsIn);
+    /** Each instance of an Alertmanager cluster has to get every alert, so each is a receiver of its own: NAME, NAME/2, and so on. */
+    private void add(String name, Value value) {
+        Map<String, Receiver> instances = new LinkedHashMap<>();
+        for (Receiver receiver : receivers(value)) {
+            instances.put(instances.isEmpty() ? name : name + "/" + (instances.size() + 1), receiver);
+        }
+        if (instances.isEmpty()) {
+            throw value.error("has no url. Add it.");
+        }
+        byName.put(name, instances);
     }
 
-    private static Receiver receiver(Value value) {
+    private List<Receiver> receivers(Value value) {
         Section kinds = new Section(value, KINDS);
         if (value.entries().size() != 1) {
             throw value.error("must have exactly one of " + String.join(", ", KINDS) + ".");
         }
-        return kinds.mentioned("slack")
-                .<Receiver>map(slack -> new Slack(endpoint(new Section(slack, "webhook").require("webhook"))))
-                .or(() -> kinds.mentioned("pagerduty").map(AlertsSection::pagerDuty))
-                .or(() -> kinds.mentioned("alertmanager")
-                        .map(server -> Alertmanager.at(endpoint(new Section(server, "url").require("url")))))
-                .orElseGet(() -> webhook(kinds.mentioned("webhook").orElseThrow()));
+        return kinds.mentioned("alertmanager")
+                .map(cluster -> new Section(cluster, "url", "url-file")
+                        .require("url").items().stream()
+                                .<Receiver>map(url -> Alertmanager.at(endpoint(url)))
+                                .toList())
+                .orElseGet(() -> List.of(kinds.mentioned("slack")
+                        .<Receiver>map(slack ->
+                                new Slack(endpoint(new Section(slack, "webhook", "webhook-file").require("webhook"))))
+                        .or(() -> kinds.mentioned("pagerduty").map(this::pagerDuty))
+                        .orElseGet(() -> webhook(kinds.mentioned("webhook").orElseThrow()))));
     }
 
-    private static Receiver pagerDuty(Value value) {
-        Section section = new Section(value, "routing-key", "url");
+    private Receiver pagerDuty(Value value) {
+        Section section = new Section(value, "routing-key", "routing-key-file", "url", "url-file");
         return new PagerDuty(
-                section.get("url").map(AlertsSection::endpoint).orElse(PagerDuty.DEFAULT_ENDPOINT),
-                section.require("routing-key")
-                        .word("\\S{32}", "must be the 32 characters of an Events API v2 integration key."));
+                section.get("url").map(this::endpoint).orElse(PagerDuty.DEFAULT_ENDPOINT),
+                secret(section.require("routing-key")
+                        .word("\\S{32}", "must be the 32 characters of an Events API v2 integration key.")));
     }
 
-    private static Receiver webhook(Value value) {
-        Section section = new Section(value, "url", "secret");
+    private Receiver webhook(Value value) {
+        Section section = new Section(value, "url", "url-file", "secret", "secret-file");
         return new Webhook(
-                endpoint(section.require("url")), section.mentioned("secret").map(AlertsSection::signingKey));
+                endpoint(section.require("url")), section.mentioned("secret").map(this::signingKey));
     }
 
-    private static SecretKeySpec signingKey(Value secret) {
+    private String secret(String text) {
+        secrets.add(new Secret(text));
+        return text;
+    }
+
+    private SecretKeySpec signingKey(Value secret) {
         try {
-            return Webhook.keyFrom(secret.word());
+            return Webhook.keyFrom(secret(secret.word()));
         } catch (IllegalArgumentException e) {
             throw secret.error("starts with whsec_, so base64 must follow.");
         }
     }
 
-    private static Endpoint endpoint(Value url) {
-        return Endpoint.parse(url.word())
+    private Endpoint endpoint(Value url) {
+        return Endpoint.parse(secret(url.word()))
                 .orElseThrow(() -> url.error("must be a URL that starts with https:// or http://."));
     }
 
-    private static Route route(Value value, Set<String> receivers) {
+    private Route route(Value value) {
         Section route = new Section(value, "match", "to");
         Map<Route.Field, List<Glob>> match = new EnumMap<>(Route.Field.class);
         route.get("match").ifPresent(rules -> {
@@ -111,11 +127,15 @@ final class AlertsSection {
         });
         List<Value> targets = route.require("to").items();
         for (Value target : targets) {
-            if (!receivers.contains(target.word())) {
+            if (!byName.containsKey(target.word())) {
                 throw target.error(
-                        "names a receiver that does not exist. Use one of " + String.join(", ", receivers) + ".");
+                        "names a receiver that does not exist. Use one of " + String.join(", ", byName.keySet()) + ".");
             }
         }
-        return new Route(match, targets.stream().map(Value::word).toList());
+        return new Route(
+                match,
+                targets.stream()
+                        .flatMap(target -> requireNonNull(byName.get(target.word())).keySet().stream())
+                        .toList());
     }
 }

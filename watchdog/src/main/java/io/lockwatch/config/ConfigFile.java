@@ -1,16 +1,26 @@
 package io.lockwatch.config;
 
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.core.board.TableRule;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.BiPredicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
 import org.yaml.snakeyaml.error.MarkedYAMLException;
@@ -24,13 +34,40 @@ import org.yaml.snakeyaml.resolver.Resolver;
 
 /** Reads the YAML configuration. */
 public final class ConfigFile {
-    private static final Duration POSITIVE = Duration.ofMillis(1);
+    /** The parts that a command can do without, beside the sources. */
+    public static final String ALERTS = "alerts";
 
-    private ConfigFile() {}
+    public static final String TOKENS = "tokens";
+    public static final String REPLICAS = "replicas";
+
+    private static final String SOURCE = "source ";
+
+    private final Path file;
+    private final Map<String, String> environment;
+    private final BiPredicate<String, String> spares;
+    private final Set<Path> secretFiles = ConcurrentHashMap.newKeySet();
+
+    /** {@code spares} is asked, with a part's name and the error, whether a part whose secret is not at hand may be left out. */
+    public ConfigFile(Path file, Map<String, String> environment, BiPredicate<String, String> spares) {
+        this.file = file;
+        this.environment = environment;
+        this.spares = spares;
+    }
 
     public static Settings read(Path file, Map<String, String> environment) {
+        return new ConfigFile(file, environment, (part, error) -> false).read();
+    }
+
+    /** Whether that part is the named source. Without a name, whether it is any source. */
+    public static boolean isOfSource(String part, @Nullable String name) {
+        return name == null ? part.startsWith(SOURCE) : part.equals(SOURCE + name);
+    }
+
+    /** Reads the file as it is now. */
+    public Settings read() {
+        secretFiles.clear();
         Section root = new Section(
-                new Value(file, "", parse(file), environment),
+                new Value(this, "", parse()),
                 "mode",
                 "state-dir",
                 "journal-retention",
@@ -44,25 +81,34 @@ public final class ConfigFile {
                 "policy",
                 "kafka",
                 "redis",
-                "redisson");
-        List<RedissonSettings> redisson =
-                root.get("redisson").map(value -> redisson(value, root)).orElse(List.of());
+                "redisson",
+                "storage");
+        Mode mode = root.get("mode").map(value -> value.oneOf(Mode.values())).orElse(Mode.OBSERVE);
+        Policy policy = root.get("policy")
+                .map(value -> PolicySection.read(value, Policy.DEFAULT))
+                .orElse(Policy.DEFAULT);
+        Map<String, Value> metastores =
+                root.get("metastores").map(Value::entries).orElse(Map.of());
+        Map<String, Value> redisson = root.get("redisson").map(Value::entries).orElse(Map.of());
+        if (metastores.isEmpty() && redisson.isEmpty()) {
+            throw root.require("metastores").error("is empty. Add a metastore with its url and user.");
+        }
+        redisson.keySet().stream().filter(metastores::containsKey).findFirst().ifPresent(name -> {
+            throw requireNonNull(redisson.get(name)).error("has the name of a metastore. Rename one.");
+        });
         return new Settings(
-                root.get("mode").map(value -> value.oneOf(Mode.values())).orElse(Mode.OBSERVE),
+                mode,
                 root.get("state-dir").map(Value::location).orElse(Settings.DEFAULT_STATE_DIR),
                 root.duration("journal-retention", Duration.ofHours(1), Settings.DEFAULT_RETENTION),
-                root.get("http").map(ConfigFile::http).orElse(Settings.Http.DEFAULT),
-                redisson.isEmpty()
-                                || root.get("metastores")
-                                        .filter(value -> !value.entries().isEmpty())
-                                        .isPresent()
-                        ? metastores(root.require("metastores"))
-                        : List.of(),
+                root.get("http").map(HttpSection::read).orElse(Settings.Http.DEFAULT),
+                sources(
+                        metastores,
+                        (name, value) -> MetastoreSection.read(name, value, new TableRule(null, mode, policy))),
                 root.mentioned("kubernetes").map(ConfigFile::kubernetes),
-                root.get("policy").map(ConfigFile::policy).orElse(Policy.DEFAULT),
-                root.mentioned("kafka").map(ConfigFile::kafka),
-                root.mentioned("redis").map(RedisSection::read),
-                root.mentioned("alerts").map(AlertsSection::read),
+                policy,
+                root.mentioned("kafka").flatMap(value -> unlessSpared(REPLICAS, () -> kafka(value))),
+                root.mentioned("redis").flatMap(value -> unlessSpared(REPLICAS, () -> RedisSection.read(value))),
+                root.mentioned("alerts").flatMap(value -> unlessSpared(ALERTS, () -> AlertsSection.read(value))),
                 root.get("log-format")
                         .map(value -> value.oneOf(Settings.LogFormat.values()))
                         .orElse(Settings.LogFormat.TEXT),
@@ -70,13 +116,75 @@ public final class ConfigFile {
                         .map(value -> value.oneOf(Settings.LogLevel.values()))
                         .orElse(Settings.LogLevel.INFO),
                 root.mentioned("sql").map(SqlSettings::read),
-                redisson);
+                sources(redisson, RedissonSettings::read),
+                storageFlags(root.get("storage")));
     }
 
-    private static Node parse(Path file) {
+    public Path path() {
+        return file;
+    }
+
+    /** The text of the file, and of each secret's file that the last read came to. One that cannot be read has its error instead. */
+    public Map<Path, String> contents() {
+        return Stream.concat(Stream.of(file), secretFiles.stream())
+                .distinct()
+                .collect(Collectors.toMap(each -> each, each -> {
+                    try {
+                        return UserFile.read(each);
+                    } catch (ConfigException e) {
+                        return String.valueOf(e.getMessage());
+                    }
+                }));
+    }
+
+    Map<String, String> environment() {
+        return environment;
+    }
+
+    void noteSecretFile(Path secretFile) {
+        secretFiles.add(secretFile);
+    }
+
+    /** Empty if a secret of that part is not at hand, and the caller can do without the part. */
+    <T> Optional<T> unlessSpared(String part, Supplier<T> read) {
+        try {
+            return Optional.of(read.get());
+        } catch (MissingSecretException e) {
+            if (spares.test(part, String.valueOf(e.getMessage()))) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private <T> List<T> sources(Map<String, Value> entries, BiFunction<String, Value, T> read) {
+        return entries.entrySet().stream()
+                .flatMap(entry ->
+                        unlessSpared(SOURCE + entry.getKey(), () -> read.apply(entry.getKey(), entry.getValue()))
+                                .stream())
+                .toList();
+    }
+
+    /** The service reads no table's files. It only hands these to {@code audit}, in a page. */
+    private List<String> storageFlags(Optional<Value> value) {
+        Optional<Section> storage = value.map(keys -> new Section(keys, "s3-endpoint", "webhdfs"));
+        List<String> flags = new ArrayList<>();
+        storage.flatMap(section -> section.get("s3-endpoint"))
+                .map(Value::publicUrl)
+                .or(() -> Stream.of("AWS_ENDPOINT_URL_S3", "AWS_ENDPOINT_URL")
+                        .flatMap(name -> Stream.ofNullable(environment.get(name)))
+                        .filter(url -> !url.isBlank() && !url.contains("@"))
+                        .findFirst())
+                .ifPresent(url -> flags.addAll(List.of("--s3-endpoint", url)));
+        storage.ifPresent(section ->
+                section.list("webhdfs").forEach(url -> flags.addAll(List.of("--webhdfs", url.publicUrl()))));
+        return flags;
+    }
+
+    private Node parse() {
         Node root;
         try {
-            root = composer(file).getSingleNode();
+            root = composer().getSingleNode();
         } catch (YAMLException | IllegalArgumentException e) {
             // The parser's message quotes the line, which may hold a password.
             // It throws IllegalArgumentException for a bad escape or tag.
@@ -92,7 +200,7 @@ public final class ConfigFile {
         return root;
     }
 
-    private static Composer composer(Path file) {
+    private Composer composer() {
         LoaderOptions options = new LoaderOptions();
         options.setMergeOnCompose(true);
         return new Composer(new ParserImpl(new StreamReader(UserFile.read(file)), options), new Resolver(), options) {
@@ -101,59 +209,11 @@ public final class ConfigFile {
                 super.composeMappingChildren(children, node);
                 // SnakeYAML would merge such a mapping into itself for ever.
                 if (node.isTwoStepsConstruction()) {
-                    throw new Value(file, "", node, Map.of())
+                    throw new Value(ConfigFile.this, "", node)
                             .error("has an alias inside its own anchor. Move the alias out.");
                 }
             }
         };
-    }
-
-    private static Settings.Http http(Value value) {
-        Section http = new Section(value, "host", "port", "token", "read-token", "tls", "remote-api");
-        Optional<Secret> token = http.mentioned("token").map(ConfigFile::token);
-        Optional<Secret> readToken = http.mentioned("read-token").map(ConfigFile::token);
-        if (token.isPresent() && token.equals(readToken)) {
-            throw value.error("has the same token and read-token, so readers could write. Change one.");
-        }
-        return new Settings.Http(
-                http.get("host").map(Value::word).orElse(Settings.Http.DEFAULT.host()),
-                http.get("port").map(port -> port.number(0, 65_535)).orElse(Settings.Http.DEFAULT.port()),
-                token,
-                readToken,
-                http.mentioned("tls")
-                        .map(tls -> new Section(tls, "certificate", "key"))
-                        .map(tls -> new Settings.Tls(
-                                tls.require("certificate").location(),
-                                tls.require("key").location())),
-                http.get("remote-api").map(Value::flag).orElse(true));
-    }
-
-    private static Secret token(Value value) {
-        return new Secret(value.word("[ -~]+", "must be printable ASCII, to fit in a header."));
-    }
-
-    private static List<MetastoreSettings> metastores(Value value) {
-        Map<String, Value> entries = value.entries();
-        if (entries.isEmpty()) {
-            throw value.error("is empty. Add a metastore with its url and user.");
-        }
-        return entries.entrySet().stream()
-                .map(entry -> MetastoreSection.read(entry.getKey(), entry.getValue()))
-                .toList();
-    }
-
-    private static List<RedissonSettings> redisson(Value value, Section root) {
-        Set<String> taken = root.get("metastores")
-                .map(metastores -> metastores.entries().keySet())
-                .orElse(Set.of());
-        return value.entries().entrySet().stream()
-                .map(entry -> {
-                    if (taken.contains(entry.getKey())) {
-                        throw entry.getValue().error("has the name of a metastore. Rename one.");
-                    }
-                    return RedissonSettings.read(entry.getKey(), entry.getValue());
-                })
-                .toList();
     }
 
     private static Settings.Kubernetes kubernetes(Value value) {
@@ -167,55 +227,14 @@ public final class ConfigFile {
                         .toList());
     }
 
-    private static Policy policy(Value value) {
-        Section section = new Section(
-                value,
-                "client-heartbeat",
-                "silence",
-                "waiter-silence",
-                "settle",
-                "long-hold",
-                "fenced-hold",
-                "commit-hold",
-                "abandon-after",
-                "unproven-per-minute");
-        Policy defaults = Policy.DEFAULT;
-        Optional<Value> abandonAfter = section.get("abandon-after");
-        Policy policy = new Policy(
-                section.duration("silence", POSITIVE, defaults.silence()),
-                section.duration("waiter-silence", POSITIVE, defaults.waiterSilence()),
-                section.duration("settle", Duration.ZERO, defaults.settle()),
-                section.duration("settle", Duration.ZERO, defaults.unseenSettle()),
-                section.duration("long-hold", POSITIVE, defaults.longHold()),
-                abandonAfter.map(ConfigFile::durationOrNever).orElse(defaults.abandonAfter()),
-                abandonAfter.flatMap(ConfigFile::durationOrNever).isPresent(),
-                section.get("unproven-per-minute")
-                        .map(budget -> budget.number(0, 1_000_000))
-                        .orElse(defaults.unprovenPerMinute()),
-                section.duration("fenced-hold", POSITIVE, defaults.fencedHold()),
-                section.duration("commit-hold", POSITIVE, defaults.commitHold()),
-                section.duration("client-heartbeat", POSITIVE, defaults.clientHeartbeat()));
-        if (policy.silence().multipliedBy(4).compareTo(policy.clientHeartbeat().multipliedBy(5)) < 0) {
-            throw value.error("has a silence below 1.25 x client-heartbeat, so live writers would look silent."
-                    + " Raise silence, or lower client-heartbeat if all clients send theirs more often.");
-        }
-        if (policy.abandonAfter()
-                .filter(after -> after.compareTo(policy.silence()) < 0)
-                .isPresent()) {
-            throw value.error("has an abandon-after below silence. Raise abandon-after, or set it to never.");
-        }
-        return policy;
-    }
-
-    private static Optional<Duration> durationOrNever(Value value) {
-        return value.word().equalsIgnoreCase("never") ? Optional.empty() : Optional.of(value.duration(POSITIVE));
-    }
-
     private static Settings.Kafka kafka(Value value) {
         Section kafka = new Section(value, "bootstrap", "topic-prefix", "properties");
         Map<String, Secret> properties = new HashMap<>();
         kafka.get("properties")
-                .ifPresent(all -> all.entries().forEach((key, entry) -> properties.put(key, new Secret(entry.text()))));
+                .ifPresent(all -> all.entries()
+                        .forEach((key, entry) -> properties.put(
+                                key.replaceFirst("-file$", ""),
+                                new Secret((key.endsWith("-file") ? entry.fromFile() : entry).text()))));
         return new Settings.Kafka(
                 kafka.require("bootstrap").items().stream()
                         .map(server ->

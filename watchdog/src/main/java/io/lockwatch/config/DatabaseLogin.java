@@ -37,7 +37,8 @@ public record DatabaseLogin(
         if (!scheme.matches()) {
             throw new ConfigException(
                     "The database URL is not a MySQL one, nor MariaDB's or PostgreSQL's. Write it like "
-                            + example(DatabaseKind.MYSQL) + ".");
+                            + example(DatabaseKind.MYSQL)
+                            + ". On SQL Server, Oracle or another database, go through the metastore with --thrift, or with thrift and no url.");
         }
         String normal = scheme.group(1).toLowerCase(Locale.ROOT) + scheme.group(2);
         DatabaseKind kind = kindOf(normal);
@@ -66,6 +67,15 @@ public record DatabaseLogin(
                 name,
                 new Secret(password.orElse(parts.password())),
                 parts.options());
+    }
+
+    DatabaseLogin with(Secret otherPassword) {
+        return new DatabaseLogin(url, host, port, database, user, otherPassword, options);
+    }
+
+    /** Whether lockwatch has a driver for that URL. */
+    static boolean isSupported(String url) {
+        return SCHEME.matcher(url).matches();
     }
 
     /** Whose driver the URL is for. */

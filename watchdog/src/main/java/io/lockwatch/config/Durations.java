@@ -3,6 +3,9 @@ package io.lockwatch.config;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
 import java.util.Map;
@@ -25,6 +28,8 @@ public final class Durations {
             "d",
             ChronoUnit.DAYS);
 
+    private static final Instant LATEST = Instant.parse("3000-01-01T00:00:00Z");
+
     private Durations() {}
 
     public static Optional<Duration> parse(String text) {
@@ -32,5 +37,18 @@ public final class Durations {
         return parts.matches()
                 ? Optional.of(Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2)))))
                 : Optional.empty();
+    }
+
+    /** Reads a time in ISO 8601 with its offset, or a duration before now. */
+    public static Optional<Instant> timeOrAgo(String text, Instant now) {
+        try {
+            return Optional.of(parse(text)
+                            .map(now::minus)
+                            .orElseGet(() -> OffsetDateTime.parse(text.strip()).toInstant()))
+                    .filter(time -> time.isBefore(LATEST))
+                    .map(time -> time.isBefore(Instant.EPOCH) ? Instant.EPOCH : time);
+        } catch (DateTimeParseException e) {
+            return Optional.empty();
+        }
     }
 }

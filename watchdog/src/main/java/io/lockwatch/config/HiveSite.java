@@ -1,69 +1,122 @@
 package io.lockwatch.config;
 
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.StringReader;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import javax.xml.XMLConstants;
-import javax.xml.parsers.DocumentBuilder;
-import javax.xml.parsers.DocumentBuilderFactory;
-import javax.xml.parsers.ParserConfigurationException;
-import org.apache.commons.text.StringSubstitutor;
-import org.w3c.dom.Element;
-import org.w3c.dom.Node;
-import org.w3c.dom.NodeList;
-import org.xml.sax.InputSource;
-import org.xml.sax.SAXException;
-import org.xml.sax.SAXParseException;
-import org.xml.sax.helpers.DefaultHandler;
 
-/** Takes the database login from a metastore's own hive-site.xml, or the thrift address from a client's. */
+/** Takes the database login and the thrift address from Hive's site files. */
 public final class HiveSite {
     private static final String URL = "javax.jdo.option.ConnectionURL";
     private static final String USER = "javax.jdo.option.ConnectionUserName";
     private static final String PASSWORD = "javax.jdo.option.ConnectionPassword";
 
-    /** Without a limit, variables that each name several others would expand exponentially. */
-    private static final int VARIABLE_LIMIT = 32;
+    private static final String CLIENT_FACTORY = "client.factory.class";
+
+    /** The ways of speaking thrift that lockwatch lacks: each key, and the values of it that do work. */
+    private static final Map<String, String> THRIFT_MODES = new TreeMap<>(Map.of(
+            "client.thrift.transport.mode",
+            "binary",
+            "server.thrift.transport.mode",
+            "binary",
+            "client.auth.mode",
+            "nosasl|none|kerberos",
+            "authentication",
+            "nosasl|none|kerberos",
+            "thrift.framed.transport.enabled",
+            "false",
+            "thrift.compact.protocol.enabled",
+            "false"));
 
     private final Path file;
-    private final Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    private final Map<String, String> variables = new HashMap<>();
+    private final Map<String, String> environment;
+    private final SiteFiles properties;
 
     public HiveSite(Path file, Map<String, String> environment) {
         this.file = file;
-        NodeList entries = parse(file).getElementsByTagName("property");
-        for (int i = 0; i < entries.getLength(); i++) {
-            Element entry = (Element) entries.item(i);
-            properties.put(textOf(entry, "name"), textOf(entry, "value"));
-        }
-        variables.putAll(properties);
-        environment.forEach((name, value) -> variables.put("env." + name, value));
+        this.environment = environment;
+        properties = new SiteFiles(file, environment);
     }
 
-    /** The database if the file names one, and else its thrift address. What is given wins over the file. */
+    /** The file itself, those beside it that Hive reads too, and those that they include. */
+    public List<Path> files() {
+        return properties.files();
+    }
+
+    /** The database and the thrift address, as far as the files name them. What is given wins over the files. */
     public MetastoreSettings metastore(Optional<String> user, Optional<String> password, Optional<String> thrift) {
-        Optional<String> uris = thrift.or(() -> value("metastore.thrift.uris")
-                .or(() -> hiveValue("uris"))
-                .filter(unused -> value(URL).isEmpty()));
+        if (hiveValue(CLIENT_FACTORY)
+                .filter(factory -> factory.toLowerCase(Locale.ROOT).contains("glue"))
+                .isPresent()) {
+            throw new ConfigException("By hive.metastore." + CLIENT_FACTORY + " in " + file
+                    + ", this site's catalog is AWS Glue. Glue has no such locks, so there is nothing to watch.");
+        }
+        // With --thrift, a database that lockwatch has no driver for is simply not used.
+        boolean hasDatabase = value(URL)
+                .filter(url -> thrift.isEmpty() || DatabaseLogin.isSupported(url))
+                .isPresent();
+        Optional<String> obstacle = thrift.isPresent() ? unsupportedThriftMode() : thriftObstacle();
+        if (obstacle.isPresent() && (thrift.isPresent() || !hasDatabase)) {
+            throw new ConfigException(obstacle.get());
+        }
+        Optional<String> uris = thrift.or(() -> obstacle.isPresent()
+                ? Optional.empty()
+                : value("metastore.thrift.uris").or(() -> hiveValue("uris")));
         return MetastoreSettings.of(
-                value(URL).isEmpty() && uris.isPresent() ? Optional.empty() : Optional.of(login(user, password)),
+                !hasDatabase && uris.isPresent() ? Optional.empty() : Optional.of(login(user, password)),
                 uris.map(MetastoreSettings::thriftAddresses).orElse(List.of()),
                 uris.isPresent() ? security() : ThriftSecurity.PLAIN);
     }
 
-    /** A user or password that is given wins over the file's. */
+    /** Why the files' own thrift address cannot be used, and the way round that. */
+    public Optional<String> thriftObstacle() {
+        return unsupportedThriftMode()
+                .or(
+                        () -> hiveValue("service.discovery.mode")
+                                .map(
+                                        mode ->
+                                                "By metastore.service.discovery.mode, this metastore is found through ZooKeeper, which lockwatch does not support. Give each instance's address with --thrift."));
+    }
+
+    /** A user or password that is given wins over the files'. */
     public DatabaseLogin login(Optional<String> user, Optional<String> password) {
         String url = value(URL)
                 .orElseThrow(() -> new ConfigException(
                         file + " has no " + URL + ". Use the metastore server's file, not a client's, or pass --url."));
-        return DatabaseLogin.of(url, user.or(() -> value(USER)), password.or(() -> value(PASSWORD)));
+        return DatabaseLogin.of(
+                url,
+                user.or(() -> value(USER)),
+                password.or(this::storedPassword).or(() -> value(PASSWORD)));
+    }
+
+    public Optional<String> value(String name) {
+        return properties.value(name);
+    }
+
+    private Optional<String> storedPassword() {
+        return value(CredentialStore.PROVIDERS)
+                .flatMap(stores -> CredentialStore.find(stores, PASSWORD, storePassword()));
+    }
+
+    /** Hadoop looks for the password's file on its classpath, which starts with the configuration's folder. */
+    private String storePassword() {
+        return Optional.ofNullable(environment.get(CredentialStore.PASSWORD_VARIABLE))
+                .or(() -> value("hadoop.security.credstore.java-keystore-provider.password-file")
+                        .map(name -> UserFile.secret(file.resolveSibling(name)).strip()))
+                .orElse("none");
+    }
+
+    private Optional<String> unsupportedThriftMode() {
+        return THRIFT_MODES.entrySet().stream()
+                .filter(mode -> hiveValue(mode.getKey())
+                        .filter(value -> !value.matches("(?i)" + mode.getValue()))
+                        .isPresent())
+                .map(
+                        mode -> "lockwatch does not support the value of metastore." + mode.getKey() + " in " + file
+                                + ": it speaks binary thrift, plain or with TLS or Kerberos. Use the metastore's database, with --url.")
+                .findFirst();
     }
 
     private ThriftSecurity security() {
@@ -80,71 +133,5 @@ public final class HiveSite {
     /** Since Hive 3.0 each key also has a name without "hive.", and that one wins. */
     private Optional<String> hiveValue(String name) {
         return value("metastore." + name).or(() -> value("hive.metastore." + name));
-    }
-
-    /** Like Hadoop, this expands other properties and the environment, and leaves what is neither. */
-    public Optional<String> value(String name) {
-        AtomicInteger lookups = new AtomicInteger();
-        StringSubstitutor substitutor = new StringSubstitutor(variable -> {
-            if (lookups.incrementAndGet() > VARIABLE_LIMIT) {
-                throw new ConfigException("In " + file + ", " + name + " takes more than " + VARIABLE_LIMIT
-                        + " variables. Give it a plain value.");
-            }
-            return variables.get(variable);
-        });
-        try {
-            return Optional.ofNullable(properties.get(name))
-                    .map(substitutor::replace)
-                    .filter(value -> !value.isEmpty());
-        } catch (IllegalStateException e) {
-            throw new ConfigException("In " + file + ", " + name + " refers to itself. Give it a plain value.");
-        }
-    }
-
-    private static String textOf(Element entry, String child) {
-        Node node = entry.getElementsByTagName(child).item(0);
-        return (node == null ? entry.getAttribute(child) : node.getTextContent()).strip();
-    }
-
-    private static Element parse(Path file) {
-        byte[] bytes = UserFile.bytes(file);
-        try {
-            return parse(new InputSource(new ByteArrayInputStream(bytes)));
-        } catch (SAXException | IOException e) {
-            return parseAsText(file, UserFile.text(bytes));
-        }
-    }
-
-    /** For a file that an editor saved in another encoding than it declares, or with blank lines above the declaration. */
-    private static Element parseAsText(Path file, String text) {
-        String document = text.stripLeading();
-        try {
-            return parse(new InputSource(new StringReader(document)));
-        } catch (SAXParseException e) {
-            // The parser's message may quote a part of the password.
-            long skipped = text.substring(0, text.length() - document.length())
-                    .chars()
-                    .filter(c -> c == '\n')
-                    .count();
-            throw new ConfigException(file + " is not valid XML, or uses an external entity, at line "
-                    + (skipped + e.getLineNumber()) + ". Check the tags there, and write & as &amp;.");
-        } catch (SAXException | IOException e) {
-            throw new ConfigException(file + " cannot be read as XML. Check that it is a hive-site.xml.");
-        }
-    }
-
-    private static Element parse(InputSource source) throws SAXException, IOException {
-        try {
-            DocumentBuilderFactory factory = DocumentBuilderFactory.newDefaultInstance();
-            factory.setFeature(XMLConstants.FEATURE_SECURE_PROCESSING, true);
-            factory.setFeature("http://apache.org/xml/features/nonvalidating/load-external-dtd", false);
-            // Reading an element's text takes stack for each level.
-            factory.setAttribute("jdk.xml.maxElementDepth", "100");
-            DocumentBuilder builder = factory.newDocumentBuilder();
-            builder.setErrorHandler(new DefaultHandler());
-            return builder.parse(source).getDocumentElement();
-        } catch (ParserConfigurationException e) {
-            throw new IllegalStateException("The JDK's own parser has these features", e);
-        }
     }
 }

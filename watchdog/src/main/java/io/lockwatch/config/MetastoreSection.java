@@ -1,5 +1,8 @@
 package io.lockwatch.config;
 
+import io.lockwatch.core.board.TableRule;
+import io.lockwatch.core.release.Mode;
+import io.lockwatch.core.verdict.Policy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -9,12 +12,15 @@ import java.util.Optional;
 final class MetastoreSection {
     private MetastoreSection() {}
 
-    static MetastoreSettings read(String name, Value value) {
+    static MetastoreSettings read(String name, Value value, TableRule topLevel) {
         Section section = new Section(
                 value,
                 "url",
+                "url-file",
                 "user",
                 "password",
+                "password-file",
+                "tables",
                 "thrift",
                 "thrift-tls",
                 "kerberos",
@@ -26,11 +32,12 @@ final class MetastoreSection {
                 "multi-primary");
         Optional<String> url = section.get("url").map(Value::word);
         Optional<String> user = section.get("user").map(Value::word);
-        Optional<String> password = section.get("password").map(Value::text);
+        Optional<Secret> password = section.get("password").map(Value::secret);
         List<String> thrift = section.list("thrift").stream().map(Value::word).toList();
         MetastoreSettings settings = new MetastoreSettings(
                 name,
-                url.map(given -> value.locating(() -> DatabaseLogin.of(given, user, password))),
+                url.map(given -> value.locating(() -> DatabaseLogin.of(given, user, Optional.empty())))
+                        .map(login -> password.map(login::with).orElse(login)),
                 thrift.isEmpty()
                         ? List.of()
                         : value.locating(() -> MetastoreSettings.thriftAddresses(String.join(",", thrift))),
@@ -44,7 +51,10 @@ final class MetastoreSection {
                 tablePatterns(section, "protect"),
                 tablePatterns(section, "release-overdue"),
                 section.get("audit").map(Value::flag).orElse(true),
-                section.get("multi-primary").map(Value::flag).orElse(false));
+                section.get("multi-primary").map(Value::flag).orElse(false),
+                section.list("tables").stream()
+                        .map(rule -> rule(rule, topLevel))
+                        .toList());
         if (url.isEmpty() && (thrift.isEmpty() || user.isPresent() || password.isPresent())) {
             throw value.error("has no url. Add it; or, with no access to the database, give thrift alone.");
         }
@@ -57,6 +67,21 @@ final class MetastoreSection {
             throw value.error("has thrift-tls or kerberos, but no thrift. Add the address.");
         }
         return settings;
+    }
+
+    private static TableRule rule(Value value, TableRule topLevel) {
+        Section section = new Section(value, "match", "mode", "policy");
+        Policy policy = section.get("policy")
+                .map(own -> PolicySection.read(own, topLevel.policy()))
+                .orElse(topLevel.policy());
+        if (policy.unprovenPerMinute() != topLevel.policy().unprovenPerMinute()) {
+            throw value.error(
+                    "sets unproven-per-minute, which is one budget for all tables. Move it to the top level's policy.");
+        }
+        return new TableRule(
+                section.require("match").word("[^\\s,]+", "must be one pattern, like \"sales.*\"."),
+                section.get("mode").map(mode -> mode.oneOf(Mode.values())).orElse(topLevel.mode()),
+                policy);
     }
 
     private static Optional<ThriftSecurity.Tls> tls(Value value) {

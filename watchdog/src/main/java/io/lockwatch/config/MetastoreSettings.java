@@ -1,5 +1,6 @@
 package io.lockwatch.config;
 
+import io.lockwatch.core.board.TableRule;
 import io.lockwatch.events.WireNamed;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -20,7 +21,8 @@ public record MetastoreSettings(
         List<String> protect,
         List<String> releaseOverdue,
         boolean audit,
-        boolean multiPrimary)
+        boolean multiPrimary,
+        List<TableRule> tables)
         implements SourceSettings {
     static final Duration DEFAULT_POLL_INTERVAL = Duration.ofSeconds(1);
 
@@ -48,7 +50,8 @@ public record MetastoreSettings(
                 List.of(),
                 List.of(),
                 true,
-                false);
+                false,
+                List.of());
     }
 
     /** A copy with another login and other thrift addresses. */
@@ -63,7 +66,8 @@ public record MetastoreSettings(
                 protect,
                 releaseOverdue,
                 audit,
-                multiPrimary);
+                multiPrimary,
+                tables);
     }
 
     /** The login, for a feature that cannot work through thrift alone. */

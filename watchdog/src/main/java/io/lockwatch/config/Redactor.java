@@ -50,6 +50,14 @@ public final class Redactor {
                 .toList());
     }
 
+    /** A JDBC URL that still works once its password is given in another way. */
+    public static String withoutPasswords(String url) {
+        String bare = url.replaceAll("(?i)(?<=[?&])[\\w.]*(?:password|passwd|pwd|secret|token)\\w*=[^&]*&?", "")
+                .replaceFirst("[?&]$", "")
+                .replaceFirst("(//[^/:@]*):[^/@]*@", "$1@");
+        return bare.contains("(") ? UNCONFIGURED.redact(bare) : bare;
+    }
+
     public String redact(String text) {
         String redacted = text;
         for (Secret secret : longestFirst) {
@@ -66,8 +74,7 @@ public final class Redactor {
                         settings.metastores().stream()
                                 .flatMap(metastore -> metastore.login().stream())
                                 .flatMap(login -> Stream.of(login.url(), login.password())),
-                        settings.http().token().stream(),
-                        settings.http().readToken().stream(),
+                        settings.http().tokens().stream().map(Token::secret),
                         settings.redis().stream().flatMap(Redactor::secretsIn),
                         settings.redisson().stream().flatMap(source -> secretsIn(source.server())),
                         settings.kafka().stream().flatMap(Redactor::secretsIn),

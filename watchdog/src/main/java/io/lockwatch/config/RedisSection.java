@@ -12,7 +12,8 @@ final class RedisSection {
     private RedisSection() {}
 
     static Settings.Redis read(Value value) {
-        Section redis = new Section(value, "url", "lease", "password", "ca-file", "sentinel", "cluster");
+        Section redis = new Section(
+                value, "url", "url-file", "lease", "password", "password-file", "ca-file", "sentinel", "cluster");
         return server(value, redis);
     }
 
@@ -23,8 +24,10 @@ final class RedisSection {
                         url.word("rediss?://([^@/\\s]*@)?[^@/\\s]+(/\\d{0,4})?", "must look like redis://host:6379.")))
                 .toList();
         Optional<Settings.Sentinel> sentinel = redis.mentioned("sentinel")
-                .map(entry -> new Section(entry, "master", "password"))
-                .map(entry -> new Settings.Sentinel(entry.require("master").word(), password(entry)));
+                .map(entry -> new Section(entry, "master", "password", "password-file"))
+                .map(entry -> new Settings.Sentinel(
+                        entry.require("master").word(),
+                        entry.get("password").map(Value::text).map(Secret::new)));
         boolean cluster = redis.get("cluster").map(Value::flag).orElse(false);
         Optional<Path> caFile = redis.get("ca-file").map(Value::location);
         if (cluster && sentinel.isPresent()) {
@@ -40,13 +43,9 @@ final class RedisSection {
                 urls.get(0),
                 redis.duration("lease", Duration.ofMillis(500), DEFAULT_LEASE),
                 urls.subList(1, urls.size()),
-                password(redis),
+                redis.get("password").map(Value::secret),
                 caFile,
                 sentinel,
                 cluster);
-    }
-
-    private static Optional<Secret> password(Section section) {
-        return section.get("password").map(Value::text).map(Secret::new);
     }
 }

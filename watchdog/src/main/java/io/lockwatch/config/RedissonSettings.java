@@ -22,7 +22,9 @@ public record RedissonSettings(
         Section section = new Section(
                 value,
                 "url",
+                "url-file",
                 "password",
+                "password-file",
                 "ca-file",
                 "sentinel",
                 "cluster",

@@ -1,16 +1,16 @@
 package io.lockwatch.config;
 
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
-/** A mapping with a fixed set of keys, in any letter case. */
+/** A mapping with a fixed set of keys, in any letter case. If both KEY and KEY-file are among them, the second gives the first from a file. */
 final class Section {
     private final Value whole;
     private final Map<String, Value> values = new HashMap<>();
@@ -25,10 +25,13 @@ final class Section {
                 Value culprit = written.matches("[\\w.-]+") ? value : whole;
                 String what =
                         written.matches("[\\w.-]+") ? "is not a known key" : "has a key with no space after its colon";
-                throw culprit.error(what + ". Did you mean " + nearest(key, known) + "?");
+                throw culprit.error(what + ". " + hint(key, known));
             }
-            if (values.put(key, value) != null) {
-                throw value.error("is set twice. Keep one.");
+            String secret = key.replaceFirst("-file$", "");
+            boolean isTwin = !secret.equals(key) && known.contains(secret);
+            if (values.put(isTwin ? secret : key, isTwin ? value.fromFile() : value) != null) {
+                throw value.error("is set twice" + (known.contains(secret + "-file") ? ", as a value or as a file" : "")
+                        + ". Keep one.");
             }
         });
     }
@@ -55,10 +58,16 @@ final class Section {
         return get(key).map(value -> value.duration(least)).orElse(fallback);
     }
 
-    private static String nearest(String key, List<String> known) {
-        return Collections.min(
-                known,
-                Comparator.comparing(
-                        candidate -> LevenshteinDistance.getDefaultInstance().apply(key, candidate)));
+    /** A suggestion differs in a third of its letters at most, or starts the same. */
+    private static String hint(String key, List<String> known) {
+        Function<String, Integer> distance =
+                candidate -> LevenshteinDistance.getDefaultInstance().apply(key, candidate);
+        return known.stream()
+                .filter(candidate -> distance.apply(candidate) <= (candidate.length() + 2) / 3
+                        || key.startsWith(candidate)
+                        || (key.length() > 3 && candidate.startsWith(key)))
+                .min(Comparator.comparing(distance))
+                .map(nearest -> "Did you mean " + nearest + "?")
+                .orElse("The keys here are " + String.join(", ", known) + ".");
     }
 }

@@ -1,6 +1,7 @@
 package io.lockwatch.config;
 
 import io.lockwatch.alerts.Route;
+import io.lockwatch.alerts.ShellCommands;
 import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.core.board.Rules;
 import io.lockwatch.core.release.Mode;
@@ -28,7 +29,8 @@ public record Settings(
         LogFormat logFormat,
         LogLevel logLevel,
         Optional<SqlSettings> sql,
-        List<RedissonSettings> redisson) {
+        List<RedissonSettings> redisson,
+        List<String> storageFlags) {
 
     static final Path DEFAULT_STATE_DIR = Path.of("lockwatch-data");
 
@@ -38,15 +40,14 @@ public record Settings(
     public record Http(
             String host,
             int port,
-            Optional<Secret> token,
-            Optional<Secret> readToken,
+            List<Token> tokens,
             Optional<Tls> tls,
-            boolean remoteApi) {
-        static final Http DEFAULT =
-                new Http("127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty(), true);
+            boolean remoteApi,
+            Optional<String> publicUrl) {
+        static final Http DEFAULT = new Http("127.0.0.1", 8080, List.of(), Optional.empty(), true, Optional.empty());
 
         public boolean hasToken() {
-            return token.isPresent() || readToken.isPresent();
+            return !tokens.isEmpty();
         }
     }
 
@@ -70,10 +71,9 @@ public record Settings(
     /**
      * Where pages go.
      *
-     * @param configFile for the commands that a page suggests
      * @param secrets the receivers' URLs and keys, to keep them out of the log
      */
-    public record Alerts(Map<String, Receiver> receivers, List<Route> routes, Path configFile, List<Secret> secrets) {}
+    public record Alerts(Map<String, Receiver> receivers, List<Route> routes, List<Secret> secrets) {}
 
     /** With no namespaces, all are watched. */
     public record Kubernetes(Optional<Path> kubeconfig, List<String> namespaces) {}
@@ -109,6 +109,7 @@ public record Settings(
                 LogFormat.TEXT,
                 LogLevel.INFO,
                 Optional.empty(),
+                List.of(),
                 List.of());
     }
 
@@ -128,7 +129,8 @@ public record Settings(
                 logFormat,
                 logLevel,
                 Optional.empty(),
-                List.of());
+                List.of(),
+                storageFlags);
     }
 
     public Settings withMetastores(List<MetastoreSettings> others) {
@@ -146,7 +148,8 @@ public record Settings(
                 logFormat,
                 logLevel,
                 sql,
-                redisson);
+                redisson,
+                storageFlags);
     }
 
     public List<SourceSettings> sources() {
@@ -154,9 +157,21 @@ public record Settings(
                 .toList();
     }
 
+    /** Reads {@code db.table}. Where Redisson locks are watched, any other text is taken for a key. */
+    public String tableOrKey(String text) {
+        return redisson.isEmpty() || text.isEmpty() ? TableList.name(text) : text;
+    }
+
     public Rules rulesFor(SourceSettings source) {
         return source instanceof MetastoreSettings metastore
-                ? new Rules(source.name(), mode, policy, source.protect(), metastore.releaseOverdue())
-                : new Rules(source.name(), mode, policy, source.protect(), List.of());
+                ? new Rules(
+                        source.name(), mode, policy, source.protect(), metastore.releaseOverdue(), metastore.tables())
+                : new Rules(source.name(), mode, policy, source.protect(), List.of(), List.of());
+    }
+
+    /** The commands to print for people, given the flags with which these settings were named. */
+    public ShellCommands commands(List<String> sourceFlags) {
+        ShellCommands local = ShellCommands.of(sourceFlags, stateDir).withStorage(storageFlags);
+        return http.publicUrl().map(local::through).orElse(local);
     }
 }

@@ -20,6 +20,16 @@ final class UserFile {
         return text(bytes(file));
     }
 
+    /** Without the line breaks that editors and {@code echo} leave around it. */
+    static String secret(Path file) {
+        String text = read(file).replaceAll("^[\r\n]++|(?<![\r\n])[\r\n]++$", "");
+        if (text.isBlank() || text.lines().count() > 1) {
+            throw new ConfigException(file + (text.isBlank() ? " is empty" : " has several lines")
+                    + ". Put the secret into it, and nothing else.");
+        }
+        return text;
+    }
+
     static byte[] bytes(Path file) {
         byte[] bytes;
         try (InputStream in = Files.newInputStream(file)) {

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.commons.text.StringSubstitutor;
 import org.yaml.snakeyaml.nodes.MappingNode;
@@ -18,7 +19,21 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
 import org.yaml.snakeyaml.nodes.Tag;
 
 /** One value of the configuration file. Its errors say where it stands, and never quote it: it may be a secret. */
-record Value(Path file, String path, Node node, Map<String, String> environment) {
+record Value(ConfigFile file, String path, Node node, boolean namesFile) {
+    Value(ConfigFile file, String path, Node node) {
+        this(file, path, node, false);
+    }
+
+    /** The same value, taken as the path of a file that holds the real one. */
+    Value fromFile() {
+        return new Value(file, path, node, true);
+    }
+
+    /** If it comes from a file, it follows that file. */
+    Secret secret() {
+        return new Secret(text(), namesFile ? secretFile() : null);
+    }
+
     ConfigException error(String problem) {
         return new ConfigException(place() + (path.isEmpty() ? "the file" : path) + " " + problem);
     }
@@ -42,6 +57,23 @@ record Value(Path file, String path, Node node, Map<String, String> environment)
 
     /** The text as written, so that {@code 007} and {@code no} stay what they are. */
     String text() {
+        if (!namesFile) {
+            return written();
+        }
+        Path secretFile = secretFile();
+        file.noteSecretFile(secretFile);
+        try {
+            return locating(() -> UserFile.secret(secretFile));
+        } catch (ConfigException e) {
+            throw new MissingSecretException(e);
+        }
+    }
+
+    private Path secretFile() {
+        return new Value(file, path, node).location();
+    }
+
+    private String written() {
         if (!(node instanceof ScalarNode scalar)) {
             throw error("must be a single value. If it starts with [ or {, put it in quotes.");
         }
@@ -103,11 +135,23 @@ record Value(Path file, String path, Node node, Map<String, String> environment)
                 .orElseThrow(() -> error("must be one of " + WireNamed.list(choices) + "."));
     }
 
+    /** Empty for {@code never}. */
+    Optional<Duration> durationOrNever() {
+        return word().equalsIgnoreCase("never") ? Optional.empty() : Optional.of(duration(Duration.ofMillis(1)));
+    }
+
+    /** For an address that is shown to people, and so must hold no login. */
+    String publicUrl() {
+        return word(
+                "(?i)https?://[\\w.:\\[\\]-]+(/[\\w.~%/-]*)?",
+                "must be a URL like https://host:port, with no login and no query.");
+    }
+
     /** A single value counts as a list of one. */
     List<Value> items() {
         return node instanceof SequenceNode list
                 ? list.getValue().stream()
-                        .map(item -> new Value(file, path, item, environment))
+                        .map(item -> new Value(file, path, item))
                         .toList()
                 : List.of(this);
     }
@@ -122,8 +166,8 @@ record Value(Path file, String path, Node node, Map<String, String> environment)
             throw error("must hold keys with values. Check the indentation, and the space after each colon.");
         }
         for (NodeTuple entry : mapping.getValue()) {
-            String key = new Value(file, path, entry.getKeyNode(), environment).word();
-            Value value = new Value(file, path.isEmpty() ? key : path + "." + key, entry.getValueNode(), environment);
+            String key = new Value(file, path, entry.getKeyNode()).word();
+            Value value = new Value(file, path.isEmpty() ? key : path + "." + key, entry.getValueNode());
             if (entries.put(key, value) != null) {
                 throw value.error("is set twice. Keep one.");
             }
@@ -132,17 +176,17 @@ record Value(Path file, String path, Node node, Map<String, String> environment)
     }
 
     private String variable(String name) {
-        String value = environment.get(name);
+        String value = file.environment().get(name);
         if (value == null) {
-            throw error(
-                    name.matches("\\w+")
-                            ? "reads the environment variable " + name + ", which is not set. Export it."
-                            : "has a ${...} that is not a variable's name. Write $${ for a literal ${.");
+            throw name.matches("\\w+")
+                    ? new MissingSecretException(
+                            error("reads the environment variable " + name + ", which is not set. Export it."))
+                    : error("has a ${...} that is not a variable's name. Write $${ for a literal ${.");
         }
         return value;
     }
 
     private String place() {
-        return file + ", line " + (node.getStartMark().getLine() + 1) + ": ";
+        return file.path() + ", line " + (node.getStartMark().getLine() + 1) + ": ";
     }
 }

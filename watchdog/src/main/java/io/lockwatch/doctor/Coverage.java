@@ -22,8 +22,10 @@ public record Coverage(String source, List<Outcome> deaths, String nextStep) {
 
     static Coverage of(Settings settings, Site site, boolean seesPods, boolean seesNodes) {
         Policy policy = settings.policy();
-        boolean enforcing = settings.mode() == Mode.ENFORCE;
-        String released = enforcing ? "released " : "paged, and in enforce mode released ";
+        boolean enforcing = settings.rulesFor(site.metastore()).enforcesAnywhere();
+        boolean everywhere = settings.mode() == Mode.ENFORCE
+                && site.metastore().tables().stream().allMatch(rule -> rule.mode() == Mode.ENFORCE);
+        String released = everywhere ? "released " : "paged, and in enforce mode released ";
         String eligible = site.metastore().releaseOverdue().isEmpty()
                 ? "if the jar has signed it"
                 : "if its table is listed or the jar has signed it";

@@ -1,8 +1,12 @@
 package io.lockwatch.doctor;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.core.locks.HiveVersion;
+import io.lockwatch.core.board.TableRule;
+import io.lockwatch.core.locks.TablePattern;
 import io.lockwatch.core.source.SourceException;
+import io.lockwatch.events.Target;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.Inspection;
@@ -10,18 +14,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** What lockwatch needs of a metastore's database, and what the metastore itself does. */
+/** What lockwatch needs of a metastore's database. */
 record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
-    /** A table that must have one row. The query gives a safe value, if the database still holds one. */
-    private record Counter(String table, String column, Optional<String> start) {}
-
-    private static final Counter LOCK_IDS = new Counter(
-            "NEXT_LOCK_ID",
-            "NL_NEXT",
-            Optional.of("SELECT COALESCE(MAX(\"HL_LOCK_EXT_ID\"), 0) + 1 FROM \"HIVE_LOCKS\""));
-    private static final Counter COMPACTION_IDS = new Counter("NEXT_COMPACTION_QUEUE_ID", "NCQ_NEXT", Optional.empty());
-    private static final Counter TXN_IDS = new Counter("NEXT_TXN_ID", "NTXN_NEXT", Optional.empty());
-    private static final Counter TXN_MUTEX = new Counter("TXN_LOCK_TBL", "TXN_LOCK", Optional.of("VALUES (1)"));
 
     Check capture(ChangeLog log) {
         String name = "capture";
@@ -57,39 +51,29 @@ record DatabaseChecks(MetastoreSettings metastore, Inspection inspection) {
                         + String.join(" ", new GrantCheck(metastore, inspection).forFence()));
     }
 
-    Check counters(HiveVersion line) throws SourceException {
-        String name = "counters";
-        List<String> faults = new ArrayList<>();
-        List<String> fixes = new ArrayList<>();
-        List<String> grants = new ArrayList<>();
-        for (Counter counter : List.of(LOCK_IDS, line == HiveVersion.V4 ? TXN_MUTEX : TXN_IDS, COMPACTION_IDS)) {
-            Optional<List<Long>> values = inspection.numbers(counter.table(), counter.column());
-            if (values.isEmpty()) {
-                grants.add(inspection.grant("SELECT", counter.table()));
-            } else if (values.get().size() != 1) {
-                faults.add(counter.table() + " has " + values.get().size() + " rows");
-                fixes.add(inspection.spell(repair(counter, values.get())));
+    /** A rule that no table falls under is misspelt, or comes after one that takes all its tables. */
+    Check rules() throws SourceException {
+        String name = "rules";
+        Optional<List<Target>> tables = inspection.tables().filter(all -> all.size() < Inspection.TABLE_LIMIT);
+        if (tables.isEmpty()) {
+            return Check.unknown(
+                    name,
+                    "The tables cannot be listed.",
+                    "It takes SELECT on TBLS and DBS, and fewer than " + Inspection.TABLE_LIMIT + " tables.");
+        }
+        List<Target> left = new ArrayList<>(tables.get());
+        List<String> unused = new ArrayList<>();
+        for (TableRule rule : metastore.tables()) {
+            String match = requireNonNull(rule.match());
+            if (!left.removeIf(new TablePattern(match)::covers)) {
+                unused.add(match);
             }
         }
-        if (!faults.isEmpty()) {
-            return Check.fail(
-                    name,
-                    String.join(" and ", faults) + " instead of one, so requests can fail with no lock to show for it.",
-                    "With the metastores stopped: " + String.join(" ", fixes));
-        }
-        return grants.isEmpty()
-                ? Check.pass(name, "Each counter table has one row.")
-                : Check.unknown(name, "The counter tables cannot be read.", String.join(" ", grants));
-    }
-
-    private static String repair(Counter counter, List<Long> highestFirst) {
-        String insert = "INSERT INTO \"" + counter.table() + "\" ";
-        if (!highestFirst.isEmpty()) {
-            return "DELETE FROM \"" + counter.table() + "\"; " + insert + "VALUES (" + highestFirst.get(0) + ");";
-        }
-        return insert
-                + counter.start()
-                        .map(query -> query + ";")
-                        .orElse("VALUES (N); where N is above every id that was ever given.");
+        return unused.isEmpty()
+                ? Check.pass(name, "Each rule under tables applies to a table.")
+                : Check.warn(
+                        name,
+                        "No table falls under the rule for " + Check.some(unused) + ".",
+                        "Check its spelling, and that no earlier rule takes its tables: the first match wins.");
     }
 }

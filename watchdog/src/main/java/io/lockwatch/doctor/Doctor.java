@@ -1,5 +1,6 @@
 package io.lockwatch.doctor;
 
+import io.lockwatch.config.ConfigFile;
 import io.lockwatch.config.HiveSite;
 import io.lockwatch.config.MetastoreSettings;
 import io.lockwatch.config.RedissonSettings;
@@ -13,6 +14,7 @@ import io.lockwatch.support.redis.RedisConnection;
 import io.lockwatch.witness.kubernetes.Cluster;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Checks a whole set-up. */
@@ -22,8 +24,9 @@ public final class Doctor {
 
     private Doctor() {}
 
-    /** Only with {@code probe} does it write anything. */
-    public static Findings examine(Settings settings, Optional<HiveSite> site, boolean probe) {
+    /** Only with {@code probe} does it write anything. {@code unread} has the error of each part of the file whose secret is not at hand. */
+    public static Findings examine(
+            Settings settings, Optional<HiveSite> site, boolean probe, Map<String, String> unread) {
         List<Report> reports = new ArrayList<>();
         List<Coverage.Site> metastores = new ArrayList<>();
         for (MetastoreSettings metastore : settings.metastores()) {
@@ -45,7 +48,7 @@ public final class Doctor {
             });
             reports.add(report);
         }
-        Report shared = shared(settings);
+        Report shared = shared(settings, unread);
         reports.add(shared);
         return new Findings(
                 reports,
@@ -54,7 +57,7 @@ public final class Doctor {
                         .toList());
     }
 
-    private static Report shared(Settings settings) {
+    private static Report shared(Settings settings, Map<String, String> unread) {
         Report report = new Report(null);
         settings.kubernetes()
                 .ifPresentOrElse(
@@ -63,7 +66,9 @@ public final class Doctor {
                                 "kubernetes",
                                 "No pods are watched, so no death can be proven.",
                                 "Add kubernetes to the configuration.")));
-        if (settings.alerts().isEmpty()) {
+        unread.forEach(
+                (part, error) -> report.add(Check.unknown(part, error, "The service does not start without it.")));
+        if (settings.alerts().isEmpty() && !unread.containsKey(ConfigFile.ALERTS)) {
             report.add(Check.warn(
                     "alerts",
                     "No receiver is set, so nobody hears of a lock that is kept.",

@@ -1,7 +1,6 @@
 package io.lockwatch.doctor;
 
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.source.hive.jdbc.Grant;
 import io.lockwatch.source.hive.jdbc.Inspection;
@@ -16,7 +15,7 @@ import java.util.stream.Stream;
 record GrantCheck(MetastoreSettings metastore, Inspection inspection) {
     private static final String NAME = "grants";
 
-    Check run(Mode mode) throws SourceException {
+    Check run(boolean enforces) throws SourceException {
         List<String> needed = unreadable("HIVE_LOCKS", "TXNS");
         List<String> delete = inspection.mayDelete() ? List.of() : List.of(inspection.grant("DELETE", "HIVE_LOCKS"));
         Map<String, List<String>> useful = new LinkedHashMap<>();
@@ -38,8 +37,7 @@ record GrantCheck(MetastoreSettings metastore, Inspection inspection) {
             return Check.fail(NAME, "The user cannot read the locks and transactions.", fix);
         }
         if (!delete.isEmpty()) {
-            return Check.failIf(
-                    mode == Mode.ENFORCE, NAME, "The user may not delete locks, so none can be released.", fix);
+            return Check.failIf(enforces, NAME, "The user may not delete locks, so none can be released.", fix);
         }
         return useful.isEmpty()
                 ? Check.pass(NAME, "The user has all that lockwatch needs.")

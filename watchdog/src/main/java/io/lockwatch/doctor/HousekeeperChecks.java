@@ -102,7 +102,7 @@ record HousekeeperChecks(List<MetastoreInstance> instances, Duration clientHeart
                         + (expired.getCount() == 1 ? " lock or transaction has" : " locks or transactions have")
                         + " outlived " + limit + ", the oldest silent for " + Ages.of(now - expired.getMin())
                         + ". The housekeeper is off, or stuck.",
-                "'lockwatch scan' shows them, and 'lockwatch release' frees them.");
+                "'lockwatch scan' shows them, and why each is kept.");
     }
 
     Check taskList(AcidUse acid) {

@@ -14,6 +14,7 @@ import io.lockwatch.source.hive.HiveSource;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.jdbc.Inspection;
 import io.lockwatch.source.hive.jdbc.JdbcMetastore;
+import io.lockwatch.source.hive.survey.Surveyor;
 import io.lockwatch.source.hive.thrift.ServerVersion;
 import io.lockwatch.support.SystemTicker;
 import java.net.InetSocketAddress;
@@ -52,7 +53,12 @@ final class MetastoreChecks {
     /** The file stands in for instances that cannot be asked. */
     Report run(Optional<HiveSite> site, boolean probe) {
         metastore.login().ifPresent(login -> report.require("database", () -> examineDatabase(login)));
-        examineThrift();
+        examineThrift(site);
+        if (rows.isPresent()) {
+            Surveyor surveyor = new Surveyor(metastore.reachedBy(metastore.login(), answering));
+            SurveyChecks.of(surveyor.ofDatabase(settings.policy().commitHold()).and(surveyor.ofSettings(site)))
+                    .forEach(report::add);
+        }
         if (instances.isEmpty() && site.isPresent()) {
             schemaVersion
                     .map(version -> MetastoreInstance.describedBy(site.get(), version))
@@ -84,7 +90,8 @@ final class MetastoreChecks {
                 JdbcMetastore database = Databases.open(metastore, SystemTicker.INSTANCE)) {
             DatabaseChecks checks = new DatabaseChecks(metastore, inspection);
             String product = inspection.product();
-            report.add(new GrantCheck(metastore, inspection).run(settings.mode()));
+            report.add(new GrantCheck(metastore, inspection)
+                    .run(settings.rulesFor(metastore).enforcesAnywhere()));
             Snapshot read = database.readAll();
             rows = Optional.of(read);
             String schema = inspection
@@ -104,7 +111,9 @@ final class MetastoreChecks {
                                     "database", found + ", but is read-only or a replica.", "Point url at the primary.")
                             : Check.pass("database", found + "."));
             report.add("capture", () -> checks.capture(database.changeLog()));
-            report.add("counters", () -> checks.counters(read.version()));
+            if (!metastore.tables().isEmpty()) {
+                report.add("rules", checks::rules);
+            }
             seesCommitsInFlight = database.seesCommitsInFlight();
             fence = database.fence();
             report.add(checks.fence(fence));
@@ -122,7 +131,7 @@ final class MetastoreChecks {
         }
     }
 
-    private void examineThrift() {
+    private void examineThrift(Optional<HiveSite> site) {
         for (InetSocketAddress address : metastore.thrift()) {
             report.require("thrift", () -> MetastoreInstance.asked(address, metastore.thriftSecurity()))
                     .ifPresent(instance -> {
@@ -137,12 +146,12 @@ final class MetastoreChecks {
             report.add(Check.warn(
                     "thrift",
                     "With no thrift address, no transaction is aborted, and a metastore that is down or hangs goes unseen.",
-                    "Set thrift, or pass --thrift."));
+                    site.flatMap(HiveSite::thriftObstacle).orElse("Set thrift, or pass --thrift.")));
         } else if (metastore.login().isEmpty() && !answering.isEmpty()) {
             try (HiveSource connected = new HiveSource(metastore, SystemTicker.INSTANCE)) {
                 rows = report.require("thrift", connected::readAll);
             }
-            report.add(Check.unknown("counters", NO_DATABASE, GIVE_DATABASE));
+
             report.add(Check.unknown("fence", NO_DATABASE, GIVE_DATABASE));
         }
     }

@@ -1,5 +1,6 @@
 package io.lockwatch.doctor;
 
+import io.lockwatch.alerts.ShellCommands;
 import io.lockwatch.core.source.SourceException;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +35,15 @@ public final class Report {
     /** Whether a check failed because a server did not answer. */
     public boolean hasUnreachable() {
         return unreachable;
+    }
+
+    /** Gives each command that a check names the flags that it needs. */
+    public void completeCommands(ShellCommands commands) {
+        checks.replaceAll(check -> new Check(
+                check.name(),
+                check.status(),
+                commands.completed(check.detail(), source),
+                check.fix() == null ? null : commands.completed(check.fix(), source)));
     }
 
     boolean passed(String name) {

@@ -2,6 +2,7 @@ package io.lockwatch.http;
 
 import static io.lockwatch.http.Parameters.given;
 
+import io.lockwatch.app.Reloader;
 import io.lockwatch.app.SourceStatus;
 import io.lockwatch.app.Watchdog;
 import io.lockwatch.app.WatchedSource;
@@ -10,6 +11,7 @@ import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.board.LockDetail;
 import io.lockwatch.core.board.LockFilter;
 import io.lockwatch.core.board.Slice;
+import io.lockwatch.core.board.TransactionDetail;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.events.Event;
@@ -19,13 +21,14 @@ import io.lockwatch.events.WireNamed;
 import io.lockwatch.journal.consumers.JournalConsumer;
 import io.lockwatch.journal.consumers.ReceiverStatus;
 import io.lockwatch.support.Version;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
 import jakarta.ws.rs.core.MediaType;
 import jakarta.ws.rs.core.Response;
 import jakarta.ws.rs.core.StreamingOutput;
-import java.io.IOException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.BiFunction;
@@ -33,7 +36,7 @@ import org.jboss.resteasy.reactive.RestPath;
 import org.jboss.resteasy.reactive.RestQuery;
 import org.jspecify.annotations.Nullable;
 
-/** The routes that read. */
+/** The routes that read the state of now. */
 @Path("/api/v1")
 @Produces(MediaType.APPLICATION_JSON)
 public final class Api {
@@ -41,7 +44,14 @@ public final class Api {
     private static final int CHAINS = 50;
 
     public record Status(
-            Mode mode, boolean paused, String version, List<SourceStatus> sources, List<ReceiverStatus> receivers) {}
+            Mode mode,
+            boolean paused,
+            String version,
+            List<SourceStatus> sources,
+            List<ReceiverStatus> receivers,
+            @Nullable Instant pausedAt,
+            Reloader.Status config,
+            Caller caller) {}
 
     public record Chains(List<Chain> chains) {}
 
@@ -60,13 +70,16 @@ public final class Api {
 
     @GET
     @Path("status")
-    public Status status() {
+    public Status status(RoutingContext call) {
         return new Status(
-                watchdog.settings().mode(),
+                watchdog.current().mode(),
                 watchdog.pause().isPaused(),
                 version,
                 watchdog.sources().stream().map(WatchedSource::status).toList(),
-                watchdog.consumers().stream().map(JournalConsumer::status).toList());
+                watchdog.consumers().stream().map(JournalConsumer::status).toList(),
+                watchdog.pause().pausedAt().orElse(null),
+                watchdog.reloadStatus(),
+                Caller.of(call));
     }
 
     @GET
@@ -75,10 +88,13 @@ public final class Api {
             @RestQuery @Nullable String source,
             @RestQuery @Nullable String table,
             @RestQuery @Nullable String verdict,
+            @RestQuery @Nullable String search,
             @RestQuery @Nullable String limit,
             @RestQuery @Nullable String cursor) {
         LockFilter filter = new LockFilter(
-                given(table).orElse(null), given(verdict).map(Api::verdict).orElse(null));
+                given(table).orElse(null),
+                given(verdict).map(Api::verdict).orElse(null),
+                given(search).orElse(null));
         return page("locks", source, limit, cursor, (listings, slice) -> listings.locks(slice, filter));
     }
 
@@ -87,8 +103,17 @@ public final class Api {
     public LockDetail lock(@RestPath String source, @RestPath String id) {
         return Parameters.source(watchdog, source, Response.Status.NOT_FOUND)
                 .readModel()
-                .read(listings -> listings.lock(Subject.idOf(id)))
+                .look(details -> details.lock(Subject.idOf(id)))
                 .orElseThrow(Parameters::noSuchLock);
+    }
+
+    @GET
+    @Path("sources/{source}/transactions/{id}")
+    public TransactionDetail transaction(@RestPath String source, @RestPath String id) {
+        return Parameters.source(watchdog, source, Response.Status.NOT_FOUND)
+                .readModel()
+                .look(details -> details.transaction(Subject.idOf(id)))
+                .orElseThrow(Parameters::noSuchTransaction);
     }
 
     @GET
@@ -102,32 +127,13 @@ public final class Api {
     @Path("chains")
     public StreamingOutput chains(@RestQuery @Nullable String source, @RestQuery @Nullable String limit) {
         int count = Parameters.count("limit", limit, CHAINS);
-        List<WatchedSource> sources = sources(source);
+        List<WatchedSource> sources = Parameters.sources(watchdog, source);
         return replies.whole(() -> new Chains(sources.stream()
                 .flatMap(each -> each.readModel().read(listings -> listings.chains(count)).stream())
                 .sorted(Comparator.comparing((Chain chain) -> chain.lock().waiters() == 0)
                         .thenComparing(chain -> !chain.lock().verdict().isZombie()))
                 .limit(count)
                 .toList()));
-    }
-
-    @GET
-    @Path("events")
-    public StreamingOutput events(
-            @RestQuery @Nullable String after, @RestQuery @Nullable String limit, @RestQuery @Nullable String last) {
-        if (given(last).isPresent()) {
-            int count = Parameters.count("last", last, PAGE_SIZE);
-            return replies.paged(
-                    "events",
-                    count,
-                    (next, size) -> eventsAfter(
-                            next.isPresent() ? next.get() : watchdog.history().idBeforeLast(count), size));
-        }
-        String first = Parameters.eventId(after);
-        return replies.paged(
-                "events",
-                Parameters.count("limit", limit, PAGE_SIZE),
-                (next, size) -> eventsAfter(next.orElse(first), size));
     }
 
     @GET
@@ -145,7 +151,7 @@ public final class Api {
             @Nullable String cursor,
             BiFunction<Listings, Slice, List<T>> list) {
         Cursor first = given(cursor).map(Cursor::decode).orElse(Cursor.START);
-        List<WatchedSource> sources = sources(source);
+        List<WatchedSource> sources = Parameters.sources(watchdog, source);
         return replies.paged(
                 field,
                 Parameters.count("limit", limit, PAGE_SIZE),
@@ -155,20 +161,6 @@ public final class Api {
                                 sources,
                                 size,
                                 (readModel, slice) -> readModel.read(listings -> list.apply(listings, slice))));
-    }
-
-    private LongReplies.Part<Event> eventsAfter(String id, int size) throws IOException {
-        List<Event> events = watchdog.history().after(id, size + 1);
-        return events.size() > size
-                ? new LongReplies.Part<>(
-                        events.subList(0, size), events.get(size - 1).id())
-                : new LongReplies.Part<>(events, null);
-    }
-
-    private List<WatchedSource> sources(@Nullable String name) {
-        return given(name)
-                .map(one -> List.of(Parameters.source(watchdog, one, Response.Status.BAD_REQUEST)))
-                .orElse(watchdog.sources());
     }
 
     private static Verdict verdict(String name) {

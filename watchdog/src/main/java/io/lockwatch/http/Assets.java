@@ -21,7 +21,9 @@ import org.yaml.snakeyaml.Yaml;
 /** The dashboard and the OpenAPI document. They are the same for every installation, so they need no token. */
 @Path("/")
 public final class Assets {
-    private static final Pattern PUBLIC = Pattern.compile("/|/q/openapi|/dashboard/[a-z]+\\.(js|css|svg)");
+    private static final String OWN = "(?:views/)?[a-z]+\\.(?:js|css|svg)";
+    private static final String LIBRARY = "(?:directives/)?[a-z-]+\\.js";
+    private static final Pattern PUBLIC = Pattern.compile("/|/q/openapi|/dashboard/(" + OWN + "|lib/" + LIBRARY + ")");
     private static final Map<String, String> TYPES =
             Map.of("html", "text/html", "js", "text/javascript", "css", "text/css", "svg", "image/svg+xml");
 
@@ -45,11 +47,21 @@ public final class Assets {
     }
 
     @GET
-    @Path("dashboard/{name:[a-z]+\\.(?:js|css|svg)}")
+    @Path("dashboard/{name:" + OWN + "}")
     public Response file(@RestPath String name) throws IOException {
-        return Response.ok(
-                        resource("/dashboard/" + name),
-                        TYPES.get(name.substring(name.indexOf('.') + 1)) + "; charset=utf-8")
+        return serve("/dashboard/" + name);
+    }
+
+    /** lit-html, from its own jar. */
+    @GET
+    @Path("dashboard/lib/{name:" + LIBRARY + "}")
+    public Response library(@RestPath String name) throws IOException {
+        return serve("/META-INF/resources/_static/lit-html/"
+                + new String(resource("/lit-html-version.txt"), UTF_8).strip() + "/" + name);
+    }
+
+    private static Response serve(String path) throws IOException {
+        return Response.ok(resource(path), TYPES.get(path.substring(path.lastIndexOf('.') + 1)) + "; charset=utf-8")
                 .header("Content-Security-Policy", POLICY)
                 .header("X-Content-Type-Options", "nosniff")
                 .header("Cache-Control", "no-cache")

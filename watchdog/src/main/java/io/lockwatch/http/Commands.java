@@ -1,9 +1,10 @@
 package io.lockwatch.http;
 
-import static java.util.Objects.requireNonNullElse;
+import static io.lockwatch.http.JsonBody.fields;
+import static io.lockwatch.http.JsonBody.reason;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockwatch.app.Watchdog;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.source.SourceException;
@@ -11,8 +12,9 @@ import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.Transaction;
 import io.lockwatch.journal.consumers.LostCommits;
-import io.vertx.core.http.HttpServerRequest;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.POST;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -23,35 +25,55 @@ import java.io.InputStream;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import org.jboss.resteasy.reactive.RestPath;
+import org.jspecify.annotations.Nullable;
 
-/** The routes that change something. Their bodies are read as JSON whatever type they claim, as curl's default is a form. */
+/** The routes that release, acknowledge and pause. */
 @Path("/api/v1")
 @Produces(MediaType.APPLICATION_JSON)
 public final class Commands {
     private static final long RELEASE_SECONDS = 30;
 
-    public record Released(boolean released, Lock lock) {}
+    public record Released(
+            boolean released,
+            @Nullable Lock lock,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            Transaction transaction) {}
 
     public record Paused(boolean paused) {}
 
     public record Acknowledged(List<String> acknowledged) {}
 
     private final Watchdog watchdog;
-    private final ObjectMapper json;
 
-    Commands(Watchdog watchdog, ObjectMapper json) {
+    Commands(Watchdog watchdog) {
         this.watchdog = watchdog;
-        this.json = json;
     }
 
     @POST
     @Path("sources/{source}/locks/{id}/release")
-    public Released release(@RestPath String source, @RestPath String id, HttpServerRequest http, InputStream body) {
-        JsonNode fields = fields(body, Set.of("reason", "force", "holder"));
+    public Released release(@RestPath String source, @RestPath String id, RoutingContext call, InputStream body) {
+        return carryOut(
+                source,
+                Subject.lock(Subject.idOf(id)),
+                Caller.of(call),
+                fields(body, Set.of("reason", "force", "holder")));
+    }
+
+    @POST
+    @Path("sources/{source}/transactions/{id}/release")
+    public Released abort(@RestPath String source, @RestPath String id, RoutingContext call, InputStream body) {
+        return carryOut(
+                source,
+                Subject.transaction(Subject.idOf(id)),
+                Caller.of(call),
+                fields(body, Set.of("reason", "force")));
+    }
+
+    private Released carryOut(String source, Subject subject, Caller caller, JsonNode fields) {
         if (fields.hasNonNull("force") && !fields.get("force").isBoolean()) {
             throw Problem.badRequest("force must be true or false.");
         }
@@ -59,10 +81,10 @@ public final class Commands {
             throw Problem.badRequest("holder must be a text: the lock's holder.agent.");
         }
         ReleaseRequest request = new ReleaseRequest(
-                Subject.idOf(id),
+                subject,
                 reason(fields),
                 fields.path("force").asBoolean(),
-                caller(http),
+                caller.name(),
                 Optional.ofNullable(fields.path("holder").textValue()));
         ReleaseResult result = Parameters.source(watchdog, source, Response.Status.NOT_FOUND)
                 .release(request)
@@ -74,19 +96,20 @@ public final class Commands {
                         TimeUnit.SECONDS)
                 .join();
         if (result instanceof ReleaseResult.Released released) {
-            return new Released(true, released.lock());
+            return new Released(true, released.lock(), released.transaction());
         }
         if (result instanceof ReleaseResult.Refused refused) {
             throw Problem.of(Response.Status.CONFLICT, refused.reason());
         }
-        throw result instanceof ReleaseResult.Unavailable unavailable
-                ? Problem.of(Response.Status.SERVICE_UNAVAILABLE, unavailable.reason())
-                : Parameters.noSuchLock();
+        if (result instanceof ReleaseResult.Unavailable unavailable) {
+            throw Problem.of(Response.Status.SERVICE_UNAVAILABLE, unavailable.reason());
+        }
+        throw subject.isTransaction() ? Parameters.noSuchTransaction() : Parameters.noSuchLock();
     }
 
     @POST
     @Path("acknowledgements")
-    public Acknowledged acknowledge(HttpServerRequest http, InputStream body) {
+    public Acknowledged acknowledge(RoutingContext call, InputStream body) {
         JsonNode fields = fields(body, Set.of("reason", "incident", "source", "table"));
         String reason = reason(fields);
         Predicate<Event> which = LostCommits.chosenBy(
@@ -96,68 +119,39 @@ public final class Commands {
                 .filter(chosen -> fields.valueStream().allMatch(field -> field.isTextual() || field.isNull()))
                 .orElseThrow(() -> Problem.badRequest("Give either incident, or both source and table, as texts."));
         try {
-            List<String> keys = watchdog.lostCommits().acknowledge(which, reason, caller(http), watchdog.journal());
+            List<String> keys = watchdog.lostCommits()
+                    .acknowledge(which, reason, Caller.of(call).name(), watchdog.journal());
             if (keys.isEmpty()) {
                 throw Problem.of(Response.Status.NOT_FOUND, LostCommits.NONE_OPEN);
             }
             return new Acknowledged(keys);
         } catch (IOException e) {
-            throw Problem.of(
-                    Response.Status.SERVICE_UNAVAILABLE,
-                    "The journal cannot be written. Check state-dir, and try again.");
+            throw JsonBody.journalFailed();
         }
     }
 
     @POST
     @Path("pause")
-    public Paused pause(HttpServerRequest http, InputStream body) {
-        return setPaused(true, http, body);
+    public Paused pause(RoutingContext call, InputStream body) {
+        return setPaused(true, call, body);
     }
 
     @POST
     @Path("resume")
-    public Paused resume(HttpServerRequest http, InputStream body) {
-        return setPaused(false, http, body);
+    public Paused resume(RoutingContext call, InputStream body) {
+        return setPaused(false, call, body);
     }
 
-    private Paused setPaused(boolean paused, HttpServerRequest http, InputStream body) {
+    private Paused setPaused(boolean paused, RoutingContext call, InputStream body) {
         JsonNode fields = fields(body, Set.of("reason"));
         Optional<String> trouble = watchdog.pause()
-                .set(paused, fields.has("reason") ? reason(fields) : "No reason was given.", caller(http));
+                .set(
+                        paused,
+                        fields.has("reason") ? reason(fields) : "No reason was given.",
+                        Caller.of(call).name());
         if (trouble.isPresent()) {
             throw Problem.of(Response.Status.SERVICE_UNAVAILABLE, trouble.get());
         }
         return new Paused(paused);
-    }
-
-    private JsonNode fields(InputStream body, Set<String> known) {
-        String expectation = "The body must be a JSON object with no fields but " + new TreeSet<>(known) + ".";
-        try {
-            // A body that comes in chunks does not announce its length.
-            byte[] bytes = body.readNBytes(SizeLimits.BODY_BYTES + 1);
-            if (bytes.length > SizeLimits.BODY_BYTES) {
-                throw Problem.of(Response.Status.REQUEST_ENTITY_TOO_LARGE, SizeLimits.BODY_TOO_LONG);
-            }
-            JsonNode fields = bytes.length == 0 ? json.createObjectNode() : json.readTree(bytes);
-            if (!fields.isObject() || !fields.propertyStream().allMatch(field -> known.contains(field.getKey()))) {
-                throw Problem.badRequest(expectation);
-            }
-            return fields;
-        } catch (IOException e) {
-            throw Problem.badRequest(expectation);
-        }
-    }
-
-    private static String reason(JsonNode fields) {
-        String reason = requireNonNullElse(fields.path("reason").textValue(), "");
-        if (!ReleaseRequest.isGoodReason(reason)) {
-            throw Problem.badRequest("reason must be a text of 1 to " + ReleaseRequest.REASON_LIMIT
-                    + " characters. It goes into the journal.");
-        }
-        return reason;
-    }
-
-    private static String caller(HttpServerRequest http) {
-        return "api from " + http.remoteAddress().hostAddress();
     }
 }

@@ -5,6 +5,7 @@ import io.lockwatch.app.Watchdog;
 import io.lockwatch.journal.History;
 import io.smallrye.mutiny.Multi;
 import io.smallrye.mutiny.infrastructure.Infrastructure;
+import io.vertx.ext.web.RoutingContext;
 import jakarta.ws.rs.GET;
 import jakarta.ws.rs.Path;
 import jakarta.ws.rs.Produces;
@@ -31,9 +32,11 @@ public final class EventStream {
 
     private final Watchdog watchdog;
     private final ObjectMapper json;
+    private final Guards guards;
     private final AtomicInteger clients = new AtomicInteger();
 
-    EventStream(Watchdog watchdog, ObjectMapper json) {
+    EventStream(Watchdog watchdog, ObjectMapper json, Guards guards) {
+        this.guards = guards;
         this.watchdog = watchdog;
         this.json = json;
     }
@@ -41,7 +44,10 @@ public final class EventStream {
     @GET
     @Produces(MediaType.SERVER_SENT_EVENTS)
     public Multi<OutboundSseEvent> stream(
-            @RestQuery @Nullable String after, @RestHeader("Last-Event-ID") @Nullable String resumeAfter, Sse sse) {
+            @RestQuery @Nullable String after,
+            @RestHeader("Last-Event-ID") @Nullable String resumeAfter,
+            Sse sse,
+            RoutingContext call) {
         History.Tail tail = watchdog.history()
                 .tail(Parameters.eventId(Parameters.given(resumeAfter).orElse(after)));
         if (clients.get() >= CLIENT_LIMIT) {
@@ -55,6 +61,9 @@ public final class EventStream {
                 .every(TICK)
                 .onOverflow()
                 .drop()
+                // A token that is withdrawn ends its streams.
+                .select()
+                .first(tick -> guards.callerOf(call).isPresent())
                 .onItem()
                 .transformToMultiAndConcatenate(tick -> Multi.createFrom()
                         .items(() -> news(tail, tick, sse))

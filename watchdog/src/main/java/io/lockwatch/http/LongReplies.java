@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Writes the replies that can be long. Only a few are written at once, each in parts, so readers cannot exhaust the heap. */
@@ -35,6 +34,11 @@ public final class LongReplies {
     interface Listing<T> {
         /** The cursor is empty for the first part. */
         Part<T> read(Optional<String> cursor, int size) throws IOException;
+    }
+
+    @FunctionalInterface
+    interface Whole {
+        Object read() throws IOException;
     }
 
     private final ObjectMapper json;
@@ -70,8 +74,8 @@ public final class LongReplies {
     }
 
     /** For a reply that cannot be read in parts. */
-    StreamingOutput whole(Supplier<Object> reply) {
-        return inTurn(body -> json.writeValue(body, reply.get()));
+    StreamingOutput whole(Whole reply) {
+        return inTurn(body -> json.writeValue(body, reply.read()));
     }
 
     private StreamingOutput inTurn(StreamingOutput reply) {

@@ -61,7 +61,26 @@ public final class Metrics implements MeterBinder {
                             .filter(loss -> loss.data().source().equals(source.name()))
                             .count());
         });
-        watchdog.consumers().forEach(consumer -> bindConsumer(registry, consumer));
+        bindConsumers(registry);
+        watchdog.onReload(() -> bindConsumers(registry));
+        gauge(
+                registry,
+                "config.refused",
+                "1 while the latest edit of the configuration has changed nothing",
+                Tags.empty(),
+                () -> flag(watchdog.reloadStatus().problem() != null));
+        gauge(
+                registry,
+                "config.needs.restart",
+                "Keys whose new values wait for a restart",
+                Tags.empty(),
+                () -> watchdog.reloadStatus().needsRestart().size());
+        gauge(
+                registry,
+                "silences",
+                "Active silences",
+                Tags.empty(),
+                () -> watchdog.silences().active().size());
         gauge(
                 registry,
                 "paused",
@@ -113,6 +132,12 @@ public final class Metrics implements MeterBinder {
                 "Age of the oldest lock with a waiter",
                 tags,
                 () -> counts.get().oldestBlocker().toMillis() / 1000.0);
+        gauge(
+                registry,
+                "aborted.transactions",
+                "Aborted transactions that the metastore keeps",
+                tags,
+                () -> source.survey().aborted().orElse(0));
         deathToRelease(registry, source.name());
     }
 
@@ -161,6 +186,14 @@ public final class Metrics implements MeterBinder {
                 .tags(tags)
                 .register(registry);
         lostCommits(registry, source.name());
+    }
+
+    /** A reload can add, replace and remove receivers. */
+    private void bindConsumers(MeterRegistry registry) {
+        registry.getMeters().stream()
+                .filter(meter -> meter.getId().getName().startsWith("lockwatch.delivery."))
+                .forEach(registry::remove);
+        watchdog.consumers().forEach(consumer -> bindConsumer(registry, consumer));
     }
 
     private static void bindConsumer(MeterRegistry registry, JournalConsumer consumer) {

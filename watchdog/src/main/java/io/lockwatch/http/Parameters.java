@@ -2,9 +2,12 @@ package io.lockwatch.http;
 
 import io.lockwatch.app.Watchdog;
 import io.lockwatch.app.WatchedSource;
+import io.lockwatch.config.Durations;
 import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.journal.EventIds;
 import jakarta.ws.rs.core.Response;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -30,13 +33,32 @@ final class Parameters {
 
     static String eventId(@Nullable String text) {
         if (given(text).filter(id -> !EventIds.isValid(id)).isPresent()) {
-            throw Problem.badRequest("after and Last-Event-ID must be the id of an event.");
+            throw Problem.badRequest("after, before and Last-Event-ID must be the id of an event.");
         }
         return given(text).orElse("");
     }
 
     static RuntimeException noSuchLock() {
         return Problem.of(Response.Status.NOT_FOUND, ReleaseResult.Gone.REASON);
+    }
+
+    static RuntimeException noSuchTransaction() {
+        return Problem.of(Response.Status.NOT_FOUND, ReleaseResult.Gone.OF_TRANSACTION);
+    }
+
+    /** Takes a time, or a duration before now. */
+    static Optional<Instant> time(String name, @Nullable String text) {
+        return given(text)
+                .map(time -> Durations.timeOrAgo(time, Instant.now())
+                        .orElseThrow(() -> Problem.badRequest(name
+                                + " must be a time like 2026-12-08T03:00:00Z, or a duration before now like 7d.")));
+    }
+
+    /** That one, or all. */
+    static List<WatchedSource> sources(Watchdog watchdog, @Nullable String name) {
+        return given(name)
+                .map(one -> List.of(source(watchdog, one, Response.Status.BAD_REQUEST)))
+                .orElse(watchdog.sources());
     }
 
     static WatchedSource source(Watchdog watchdog, String name, Response.Status ifUnknown) {

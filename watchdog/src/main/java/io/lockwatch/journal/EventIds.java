@@ -27,7 +27,7 @@ public final class EventIds {
     }
 
     /** An id that sorts before every real one of that time. */
-    static String before(Instant time) {
+    public static String before(Instant time) {
         return HexFormat.of().toHexDigits(time.toEpochMilli() << COUNTER_BITS) + "-00000000";
     }
 

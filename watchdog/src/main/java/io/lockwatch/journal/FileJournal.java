@@ -73,13 +73,6 @@ public final class FileJournal implements Journal {
     }
 
     @Override
-    public synchronized Event append(EventType type, EventData data) throws IOException {
-        Event event = appendUnsynced(type, data);
-        sync();
-        return event;
-    }
-
-    @Override
     public synchronized void sync() throws IOException {
         for (Path segment : List.copyOf(unsynced)) {
             // Not a FileChannel, which fails in a thread that has been told to stop.

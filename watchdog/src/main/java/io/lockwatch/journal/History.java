@@ -39,8 +39,10 @@ public final class History {
     private final Duration retention;
     private final ObjectMapper json = EventJson.mapper();
 
-    /** A read holds a whole file in memory, so readers take turns. */
-    private final ReentrantLock readers = new ReentrantLock(true);
+    /** A read holds a whole file in memory, so readers take turns. A search may read every file, and must not hold up the tails. */
+    private final ReentrantLock searches = new ReentrantLock(true);
+
+    private final ReentrantLock tails = new ReentrantLock(true);
 
     @FunctionalInterface
     private interface Read<T> {
@@ -55,24 +57,32 @@ public final class History {
         others = new JournalReader(copies);
     }
 
-    /** Up to that many events, oldest first. An empty id reads from the beginning. */
-    public List<Event> after(String id, int limit) throws IOException {
-        return inTurn(() -> merged(own.after(id, limit), others.after(id, limit))
-                .limit(limit)
-                .toList());
+    /** The first events that the filter admits, oldest first. */
+    public List<Event> first(int count, EventFilter filter) throws IOException {
+        return inTurn(
+                searches,
+                () -> merged(own.first(count, filter), others.first(count, filter))
+                        .limit(count)
+                        .toList());
     }
 
     /** The newest events, oldest first. */
     public List<Event> last(int count) throws IOException {
-        List<Event> events =
-                inTurn(() -> merged(own.last(count), others.last(count)).toList());
+        List<Event> events = inTurn(
+                searches, () -> merged(own.last(count), others.last(count)).toList());
         return events.subList(Math.max(0, events.size() - count), events.size());
     }
 
-    /** The id after which that many events follow. Empty if there are no more than that. */
-    public String idBeforeLast(int count) throws IOException {
-        List<Event> events = last(count + 1);
-        return events.size() > count ? events.get(0).id() : "";
+    /** The id after which the filter admits that many events. Empty if it admits no more than that. */
+    public String idBeforeLast(int count, EventFilter filter) throws IOException {
+        List<String> ids = inTurn(
+                searches,
+                () -> Stream.concat(
+                                own.last(count + 1, filter, Event::id).stream(),
+                                others.last(count + 1, filter, Event::id).stream())
+                        .sorted()
+                        .toList());
+        return ids.size() > count ? ids.get(ids.size() - count - 1) : "";
     }
 
     public Tail tail(String afterId) {
@@ -130,7 +140,7 @@ public final class History {
         }
     }
 
-    private <T> T inTurn(Read<T> read) throws IOException {
+    private static <T> T inTurn(ReentrantLock readers, Read<T> read) throws IOException {
         readers.lock();
         try {
             return read.run();
@@ -169,7 +179,7 @@ public final class History {
         private Stream<Deque<Event>> refilled(int limit) throws IOException {
             for (Map.Entry<JournalReader.Tail, Deque<Event>> side : unread.entrySet()) {
                 if (side.getValue().isEmpty()) {
-                    side.getValue().addAll(inTurn(() -> side.getKey().next(limit)));
+                    side.getValue().addAll(inTurn(tails, () -> side.getKey().next(limit)));
                 }
             }
             return unread.values().stream().filter(events -> !events.isEmpty());

@@ -1,7 +1,6 @@
 package io.lockwatch.journal;
 
 import io.lockwatch.events.Event;
-import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +9,9 @@ import java.util.List;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the journal from any thread, while it is being written. */
 public final class JournalReader {
@@ -24,26 +26,36 @@ public final class JournalReader {
 
     /** Up to that many events, oldest first. An empty id reads from the beginning. */
     public List<Event> after(String id, int limit) throws IOException {
-        List<Path> files = segments.list();
+        return first(limit, EventFilter.ALL.following(id));
+    }
+
+    /** The newest events, oldest first. */
+    public List<Event> last(int count) throws IOException {
+        return last(count, EventFilter.ALL, event -> event);
+    }
+
+    List<Event> first(int count, EventFilter filter) throws IOException {
         List<Event> events = new ArrayList<>();
-        for (int i = 0; i < files.size() && events.size() < limit; i++) {
-            if (i + 1 == files.size() || Segments.firstIdOf(files.get(i + 1)).compareTo(id) > 0) {
-                segments.read(files.get(i), id)
-                        .limit((long) limit - events.size())
+        for (Path file : filesFor(filter)) {
+            if (events.size() < count) {
+                segments.read(file, 0, filter)
+                        .events()
+                        .limit((long) count - events.size())
                         .forEach(events::add);
             }
         }
         return events;
     }
 
-    /** The newest events, oldest first. */
-    public List<Event> last(int count) throws IOException {
-        List<Path> files = segments.list();
-        List<Event> events = new ArrayList<>();
-        for (int i = files.size() - 1; i >= 0 && events.size() < count; i--) {
-            events.addAll(0, segments.read(files.get(i), "").toList());
+    /** Keeps only a part of each event, so that a caller who needs no more holds little memory. */
+    <T> List<T> last(int count, EventFilter filter, Function<Event, T> part) throws IOException {
+        List<Path> files = filesFor(filter);
+        List<T> parts = new ArrayList<>();
+        for (int i = files.size() - 1; i >= 0 && parts.size() < count; i--) {
+            parts.addAll(
+                    0, segments.read(files.get(i), 0, filter).events().map(part).toList());
         }
-        return events.subList(Math.max(0, events.size() - count), events.size());
+        return parts.subList(Math.max(0, parts.size() - count), parts.size());
     }
 
     /** Replays the events of the newest files to the listener, oldest first. */
@@ -74,24 +86,41 @@ public final class JournalReader {
         return new Tail(afterId);
     }
 
-    /** Follows the journal for one thread. While nothing is written, it opens no file. */
+    /** The files that can hold an id in the filter's range. */
+    private List<Path> filesFor(EventFilter filter) throws IOException {
+        List<Path> files = segments.list();
+        return IntStream.range(0, files.size())
+                .filter(i -> i + 1 == files.size()
+                        || Segments.firstIdOf(files.get(i + 1)).compareTo(filter.after()) > 0)
+                .mapToObj(files::get)
+                .filter(file -> filter.before()
+                        .map(id -> Segments.firstIdOf(file).compareTo(id) < 0)
+                        .orElse(true))
+                .toList();
+    }
+
+    /** Follows the journal for one thread. Once it has caught up, it reads only what has been appended. */
     public final class Tail {
         private String position;
-        private String seenEnd = "";
+        private @Nullable Path file;
+        private long readUpTo;
 
         private Tail(String position) {
             this.position = position;
         }
 
         public List<Event> next(int limit) throws IOException {
-            List<Path> files = segments.list();
-            File newest = files.isEmpty() ? null : files.get(files.size() - 1).toFile();
-            String end = newest == null ? "" : newest.getName() + newest.length() + "@" + newest.lastModified();
-            if (end.equals(seenEnd)) {
-                return List.of();
+            EventFilter unread = EventFilter.ALL.following(position);
+            List<Event> events = new ArrayList<>();
+            for (Path segment : filesFor(unread)) {
+                long from = segment.equals(file) ? readUpTo : 0;
+                if (events.size() < limit && from != segment.toFile().length()) {
+                    Segments.Part part = segments.read(segment, from, unread);
+                    part.events().limit((long) limit - events.size()).forEach(events::add);
+                    file = segment;
+                    readUpTo = events.size() < limit ? part.end() : from;
+                }
             }
-            List<Event> events = after(position, limit);
-            seenEnd = events.size() < limit ? end : "";
             if (!events.isEmpty()) {
                 position = events.get(events.size() - 1).id();
             }

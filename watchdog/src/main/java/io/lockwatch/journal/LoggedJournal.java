@@ -31,6 +31,7 @@ public final class LoggedJournal implements Journal {
             EventType.RELEASE_FAILED,
             EventType.SOURCE_BLIND,
             EventType.COMMIT_LOST,
+            EventType.OBSTRUCTION_FOUND,
             EventType.AUDIT_GAP);
 
     private static final int UNWRITTEN_LIMIT = 10_000;
@@ -82,13 +83,6 @@ public final class LoggedJournal implements Journal {
      */
     public List<Event> unwritten() {
         return List.copyOf(unwritten.values());
-    }
-
-    @Override
-    public Event append(EventType type, EventData data) throws IOException {
-        Event event = appendUnsynced(type, data);
-        sync();
-        return event;
     }
 
     @Override

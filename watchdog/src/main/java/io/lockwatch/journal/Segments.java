@@ -5,9 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.lockwatch.events.Event;
+import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
@@ -59,22 +60,43 @@ final class Segments {
         return length;
     }
 
+    /** Some events of a file, and the byte at which its whole lines end. */
+    record Part(Stream<Event> events, long end) {}
+
     /** The file's events after an id, each once and in order. A damaged line is skipped. */
     Stream<Event> read(Path segment, String afterId) throws IOException {
+        return read(segment, 0, EventFilter.ALL.following(afterId)).events();
+    }
+
+    /** The same from one byte on, for the events that the filter admits. */
+    Part read(Path segment, long from, EventFilter filter) throws IOException {
         byte[] content;
-        try {
-            content = Files.readAllBytes(segment);
-        } catch (NoSuchFileException expired) {
-            return Stream.empty();
+        long start;
+        try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "r")) {
+            long length = file.length();
+            start = from <= length ? from : 0;
+            content = new byte[Math.toIntExact(length - start)];
+            file.seek(start);
+            file.readFully(content);
+        } catch (FileNotFoundException e) {
+            if (Files.exists(segment)) {
+                throw e;
+            }
+            return new Part(Stream.empty(), 0);
         }
-        String beginning = BEFORE_ID + afterId;
-        return new String(content, 0, wholeLength(content), UTF_8)
-                .lines()
-                .filter(line -> !line.isBlank() && !(line.startsWith(BEFORE_ID) && line.compareTo(beginning) < 0))
-                .sorted()
-                .distinct()
-                .flatMap(line -> parse(line, segment))
-                .filter(event -> event.id().compareTo(afterId) > 0);
+        int whole = wholeLength(content);
+        String beginning = BEFORE_ID + filter.after();
+        return new Part(
+                new String(content, 0, whole, UTF_8)
+                        .lines()
+                        .filter(line -> !line.isBlank()
+                                && !(line.startsWith(BEFORE_ID) && line.compareTo(beginning) < 0)
+                                && filter.mayAdmit(line))
+                        .sorted()
+                        .distinct()
+                        .flatMap(line -> parse(line, segment))
+                        .filter(filter::admits),
+                start + whole);
     }
 
     private Stream<Event> parse(String line, Path segment) {

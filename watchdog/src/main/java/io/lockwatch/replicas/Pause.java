@@ -9,6 +9,7 @@ import io.lockwatch.support.StateFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -44,6 +45,10 @@ public final class Pause implements RepeatingTask {
 
     public boolean isPaused() {
         return state.paused();
+    }
+
+    public Optional<Instant> pausedAt() {
+        return Optional.of(state).filter(State::paused).map(paused -> Instant.ofEpochMilli(paused.version()));
     }
 
     /** False while another replica may have paused without this one knowing. */

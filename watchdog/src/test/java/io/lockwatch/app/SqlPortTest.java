@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.lockwatch.config.Secret;
 import io.lockwatch.config.Settings;
 import io.lockwatch.config.SqlSettings;
+import io.lockwatch.config.Token;
 import io.lockwatch.sql.Access;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
@@ -16,16 +18,18 @@ class SqlPortTest {
     private static final Settings.Http HTTP = new Settings.Http(
             "127.0.0.1",
             8080,
-            Optional.of(new Secret("writes")),
-            Optional.of(new Secret("reads")),
+            List.of(
+                    new Token(Optional.empty(), new Secret("writes"), Token.Role.WRITE),
+                    new Token(Optional.of("ann"), new Secret("reads"), Token.Role.READ)),
             Optional.of(new Settings.Tls(Path.of("missing.pem"), Path.of("missing.key"))),
-            true);
+            true,
+            Optional.empty());
 
     @Test
     void takesBothTokensAndShowsNeither() {
         Access access = access(10_000, true);
 
-        assertThat(access.passwords()).containsExactly("writes", "reads");
+        assertThat(access.passwords().get()).containsExactly("writes", "reads");
         assertThat(access).hasToString("127.0.0.1:10000");
     }
 
@@ -41,6 +45,7 @@ class SqlPortTest {
     }
 
     private static Access access(int port, boolean plaintext) {
-        return SqlPort.access(new SqlSettings(Optional.empty(), port, plaintext, Duration.ofSeconds(1), 64), HTTP);
+        return SqlPort.access(
+                new SqlSettings(Optional.empty(), port, plaintext, Duration.ofSeconds(1), 64), HTTP, HTTP::tokens);
     }
 }

@@ -17,6 +17,7 @@ import io.lockwatch.events.EventType;
 import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.Verdict;
+import io.lockwatch.journal.EventFilter;
 import io.lockwatch.journal.FileJournal;
 import io.lockwatch.journal.History;
 import io.lockwatch.journal.JournalReader;
@@ -58,7 +59,7 @@ class StoredStateTest {
     void opensTheReleasesJournalAndHistoryWhole() throws IOException {
         Release01.copyStateTo(folder);
 
-        List<Event> events = new History(journal(), folder, Duration.ofDays(1)).after("", 100);
+        List<Event> events = new History(journal(), folder, Duration.ofDays(1)).first(100, EventFilter.ALL);
 
         assertThat(events)
                 .hasSize(24)
@@ -218,9 +219,13 @@ class StoredStateTest {
         JournalReader journal = journal();
         return new AlertDispatcher(
                 "hook",
-                settings,
-                journal,
-                new LoggedJournal(new FileJournal(folder, Duration.ofDays(1), Instant::now)),
-                new LostCommits(folder, journal));
+                settings.alerts().orElseThrow(),
+                settings.commands(List.of()),
+                new AlertDispatcher.Shared(
+                        settings,
+                        journal,
+                        new LoggedJournal(new FileJournal(folder, Duration.ofDays(1), Instant::now)),
+                        new LostCommits(folder, journal),
+                        List::of));
     }
 }

@@ -2,8 +2,10 @@ package io.lockwatch.config;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.tuple;
 
 import io.lockwatch.core.board.Rules;
+import io.lockwatch.core.board.TableRule;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
 import java.io.IOException;
@@ -33,8 +35,7 @@ class ConfigFileTest {
 
         assertThat(settings.mode()).isEqualTo(Mode.OBSERVE);
         assertThat(settings.http())
-                .isEqualTo(new Settings.Http(
-                        "127.0.0.1", 8080, Optional.empty(), Optional.empty(), Optional.empty(), true));
+                .isEqualTo(new Settings.Http("127.0.0.1", 8080, List.of(), Optional.empty(), true, Optional.empty()));
         assertThat(settings.policy()).isEqualTo(Policy.DEFAULT);
         assertThat(settings.logLevel()).isEqualTo(Settings.LogLevel.INFO);
         assertThat(settings.kubernetes()).isEmpty();
@@ -87,12 +88,58 @@ class ConfigFileTest {
                                 0,
                                 Duration.ofSeconds(15),
                                 Duration.ofSeconds(30),
-                                Duration.ofSeconds(8)),
+                                Duration.ofSeconds(8),
+                                Optional.of(Duration.ofDays(1))),
                         List.of("finance.*"),
+                        List.of(),
                         List.of()));
         assertThat(prod.access()).isEqualTo(Access.BOTH);
         assertThat(settings.redis().orElseThrow().lease()).isEqualTo(Duration.ofSeconds(9));
         assertThat(settings.toString()).contains("kafka:9092", "/kube", "9000").doesNotContain("hunter2");
+    }
+
+    @Test
+    void tableRuleTakesWhatItLeavesOutFromTheTopLevel() throws IOException {
+        List<TableRule> rules = read(MINIMAL + """
+                    tables:
+                      - {match: "sales.*", mode: enforce, policy: {settle: 5s}}
+                      - {match: "paimon.*", policy: {abandon-after: never}}
+                policy: {abandon-after: 1h}
+                """).metastores().get(0).tables();
+
+        assertThat(rules)
+                .extracting(
+                        TableRule::mode,
+                        rule -> rule.policy().settle().toSeconds(),
+                        rule -> rule.policy().releasesAbandoned())
+                .containsExactly(tuple(Mode.ENFORCE, 5L, true), tuple(Mode.OBSERVE, 2L, false));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"second", "second\n", "\uFEFFsecond\r\n\r\n"})
+    void passwordFollowsItsFileAndOutlastsAnEmptyOne(String saved) throws IOException {
+        Path file = Files.writeString(folder.resolve("password"), "first\n");
+        Secret password = read(MINIMAL + "    password-file: " + file)
+                .metastores()
+                .get(0)
+                .database()
+                .password();
+
+        Files.writeString(file, "");
+        assertThat(password.reveal()).isEqualTo("first");
+        Files.writeString(file, saved);
+        assertThat(password.reveal()).isEqualTo("second");
+    }
+
+    @Test
+    void eachInstanceOfAnAlertmanagerClusterIsAReceiverOnTheSameRoutes() throws IOException {
+        Settings.Alerts alerts = read(MINIMAL
+                        + "alerts: {receivers: {am: {alertmanager: {url: ['http://a', 'http://b']}}}, routes: [{to: am}]}")
+                .alerts()
+                .orElseThrow();
+
+        assertThat(alerts.receivers()).containsOnlyKeys("am", "am/2");
+        assertThat(alerts.routes().get(0).to()).containsExactly("am", "am/2");
     }
 
     @Test
@@ -159,6 +206,15 @@ class ConfigFileTest {
             `    password: "\\UFFFFFFFF"`        | not one valid YAML document
             `    password: !%20 hunter2`        | not one valid YAML document
             `  b: &b {<<: *b}`                  | line 5: the file has an alias inside its own anchor
+            banana: 1                           | banana is not a known key. The keys here are mode, state-dir
+            http: {foo: 1}                      | The keys here are host, port
+            `    tables: [{mode: enforce}]`     | tables has no match
+            `    tables: [{match: a, policy: {unproven-per-minute: 1}}]` | one budget for all tables
+            `    password-file: /no/such/file`  | password-file: /no/such/file does not exist
+            http: {token: hunter2, token-file: f} | is set twice, as a value or as a file
+            http: {tokens: {ann: {token: hunter2}}} | has no role
+            http: {token: hunter2, tokens: {ann: {token: hunter2, role: read}}} | same token as another
+            http: {public-url: "https://u:hunter2@h"} | with no login
             mode: yes                           | mode must be one of observe, enforce.
             http: {port: 70000}                 | from 0 to 65535
             http: {token: ""}                   | http.token is empty

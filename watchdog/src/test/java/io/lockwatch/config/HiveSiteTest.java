@@ -1,18 +1,29 @@
 package io.lockwatch.config;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HiveSiteTest {
+    private static final String URL = "javax.jdo.option.ConnectionURL";
+    private static final String PASSWORD = "javax.jdo.option.ConnectionPassword";
+    private static final String MYSQL = "jdbc:mysql://db/hive?user=hive";
     private static final String SITE = """
             <?xml version="1.0" encoding="UTF-8"?>
             <configuration>
@@ -87,6 +98,109 @@ class HiveSiteTest {
         assertThatThrownBy(() -> site(xml + "</configuration>").value("p0"))
                 .isInstanceOf(ConfigException.class)
                 .hasMessageContaining("more than 32 variables");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "${env:SECRET}, hunter2",
+        "${env.UNSET:-other}, other",
+        "${env.SECRET-other}, hunter2",
+        "${hiveconf:db.host}, db",
+        "${plain}, ${plain}"
+    })
+    void expandsVariablesAsHiveDoes(String written, String meant) throws IOException {
+        assertThat(password(site(SITE.replace("${env.SECRET}", written)))).isEqualTo(meant);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "${env.UNSET}, variable UNSET",
+        "${env:UNSET}, variable UNSET",
+        "${system:db.password}, metastore's own JVM"
+    })
+    void namesAVariableThatItCannotExpand(String written, String message) {
+        assertThatThrownBy(() -> password(site(SITE.replace("${env.SECRET}", written))))
+                .hasMessageContaining(message);
+    }
+
+    @Test
+    void laterFilesBesideItWinUnlessAPropertyIsFinalAndTheirVariablesAreKeptFromChildren() throws IOException {
+        Files.writeString(
+                folder.resolve("hivemetastore-site.xml"), xml(Map.of(PASSWORD, "second", "db.host", "other")));
+        Files.writeString(
+                folder.resolve("metastore-site.xml"),
+                "<configuration xmlns:xi='x'><xi:include href='login.xml'/></configuration>");
+        Files.writeString(folder.resolve("login.xml"), xml(Map.of(PASSWORD, "${env:THIRD:-third}")));
+        HiveSite site = site(SITE.replace("<value>db</value>", "<value>db</value><final>true</final>"));
+
+        assertThat(password(site)).isEqualTo("third");
+        assertThat(site.value("db.host")).contains("db");
+        assertThat(OwnVariables.of(site.files()).namedInFiles()).containsExactlyInAnyOrder("SECRET", "THIRD");
+    }
+
+    @Test
+    void usesTheThriftAddressBesideTheDatabase() throws IOException {
+        assertThat(metastore(Map.of(URL, MYSQL, "metastore.thrift.uris", "thrift://hms:9083"), null)
+                        .access())
+                .isEqualTo(Access.BOTH);
+    }
+
+    @Test
+    void readsThePasswordFromALocalCredentialStore() throws IOException, GeneralSecurityException {
+        KeyStore keys = KeyStore.getInstance("JCEKS");
+        keys.load(null, null);
+        keys.setKeyEntry(PASSWORD, new SecretKeySpec("stored".getBytes(UTF_8), "AES"), "none".toCharArray(), null);
+        try (OutputStream out = Files.newOutputStream(folder.resolve("hive.jceks"))) {
+            keys.store(out, "none".toCharArray());
+        }
+
+        assertThat(password(site(xml(
+                        Map.of(URL, MYSQL, CredentialStore.PROVIDERS, "jceks://file" + folder.resolve("hive.jceks"))))))
+                .isEqualTo("stored");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "hive.metastore.service.discovery.mode, zookeeper, metastore.service.discovery.mode",
+        "metastore.client.thrift.transport.mode, http, metastore.client.thrift.transport.mode",
+        "hive.metastore.client.auth.mode, PLAIN, metastore.client.auth.mode",
+        "hive.metastore.client.factory.class, com.amazonaws.glue.catalog.metastore.AWSGlueDataCatalogHiveClientFactory, AWS Glue",
+        URL + ", jdbc:sqlserver://db;password=hunter2, --thrift",
+        URL + ", jdbc:oracle:thin:@db:1521/hive, --thrift"
+    })
+    void namesWhatItDoesNotSupport(String key, String value, String message) {
+        assertThatThrownBy(() -> metastore(Map.of("hive.metastore.uris", "thrift://hms:9083", key, value), null))
+                .hasMessageContaining(message)
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void namesAStoreThatIsNotLocalAndTheWayRoundIt() {
+        assertThatThrownBy(() ->
+                        metastore(Map.of(URL, MYSQL, CredentialStore.PROVIDERS, "jceks://hdfs@nn/hive.jceks"), null))
+                .hasMessageContainingAll("jceks://hdfs@nn/hive.jceks", "LOCKWATCH_DB_PASSWORD");
+    }
+
+    @Test
+    void databaseWithoutADriverIsLeftOutOnceAThriftAddressIsGiven() throws IOException {
+        assertThat(metastore(Map.of(URL, "jdbc:oracle:thin:@db"), "thrift://hms:9083")
+                        .access())
+                .isEqualTo(Access.THRIFT);
+    }
+
+    private MetastoreSettings metastore(Map<String, String> properties, String thrift) throws IOException {
+        return site(xml(properties)).metastore(Optional.empty(), Optional.empty(), Optional.ofNullable(thrift));
+    }
+
+    private static String password(HiveSite site) {
+        return site.login(Optional.empty(), Optional.empty()).password().reveal();
+    }
+
+    private static String xml(Map<String, String> properties) {
+        return properties.entrySet().stream()
+                .map(property -> "<property><name>%s</name><value>%s</value></property>"
+                        .formatted(property.getKey(), property.getValue()))
+                .collect(Collectors.joining("", "<configuration>", "</configuration>"));
     }
 
     private HiveSite site(String xml) throws IOException {

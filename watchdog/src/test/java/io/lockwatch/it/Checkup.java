@@ -20,7 +20,7 @@ record Checkup(List<Check> checks) {
 
     static Checkup of(String yaml, boolean probe) {
         Settings settings = ConfigFile.read(Path.of(Stack.file(yaml)), Map.of());
-        return new Checkup(Doctor.examine(settings, Optional.empty(), probe).reports().stream()
+        return new Checkup(Doctor.examine(settings, Optional.empty(), probe, Map.of()).reports().stream()
                 .flatMap(report -> report.checks().stream())
                 .toList());
     }

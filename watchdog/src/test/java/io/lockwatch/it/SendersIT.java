@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import io.lockwatch.alerts.Incidents;
 import io.lockwatch.alerts.PageText;
+import io.lockwatch.alerts.ShellCommands;
 import io.lockwatch.alerts.send.Alertmanager;
 import io.lockwatch.alerts.send.Endpoint;
 import io.lockwatch.alerts.send.Outbox;
@@ -54,7 +55,9 @@ class SendersIT {
 
     private final String source = Stack.unique("source");
     private final Incidents incidents = new Incidents(
-            Incidents.Memory.EMPTY, new PageText(Path.of("/lockwatch.yaml"), Path.of("/state")), page -> true);
+            Incidents.Memory.EMPTY,
+            new PageText(ShellCommands.of(List.of("--config", "/lockwatch.yaml"), Path.of("/state"))),
+            page -> true);
     private Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
     @Test

@@ -63,7 +63,8 @@ final class Streaming implements AutoCloseable {
                 List.of(),
                 List.of(),
                 true,
-                false);
+                false,
+                List.of());
         source = new CountingReads(settings);
         SourceHealth health = new SourceHealth(
                 Witness.absent("no pods are watched"),

@@ -39,13 +39,13 @@ class HistoryTest {
         assertThat(tail.next(10)).containsExactly(first, second, third, last);
         history.copy(List.of(late, second), NOW);
 
-        assertThat(history.after(first.id(), 3)).containsExactly(second, third, late);
+        assertThat(history.first(3, EventFilter.ALL.following(first.id()))).containsExactly(second, third, late);
         assertThat(history.last(2)).containsExactly(late, last);
-        assertThat(history.idBeforeLast(1)).isEqualTo(late.id());
-        assertThat(history.idBeforeLast(99)).isEmpty();
+        assertThat(history.idBeforeLast(1, EventFilter.ALL)).isEqualTo(late.id());
+        assertThat(history.idBeforeLast(99, EventFilter.ALL)).isEmpty();
         assertThat(tail.next(10)).containsExactly(late);
         history.expire(NOW.plus(Duration.ofDays(30)));
-        assertThat(history.after("", 10)).doesNotContain(first).contains(second);
+        assertThat(history.first(10, EventFilter.ALL)).doesNotContain(first).contains(second);
     }
 
     private FileJournal journal(String name) throws IOException {

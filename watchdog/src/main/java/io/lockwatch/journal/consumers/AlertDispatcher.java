@@ -8,6 +8,9 @@ import io.lockwatch.alerts.Losses;
 import io.lockwatch.alerts.Page;
 import io.lockwatch.alerts.PageText;
 import io.lockwatch.alerts.Route;
+import io.lockwatch.alerts.ShellCommands;
+import io.lockwatch.alerts.Silence;
+import io.lockwatch.alerts.Silencer;
 import io.lockwatch.alerts.send.Outbox;
 import io.lockwatch.alerts.send.Receiver;
 import io.lockwatch.config.Settings;
@@ -25,6 +28,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -47,10 +51,23 @@ public final class AlertDispatcher implements JournalConsumer {
      *
      * @param after the id of the last event that has been handled
      * @param unheard the keys of the open incidents whose last page was given up
-     * @param bursts null in what release 0.1 stored
+     * @param bursts null in what release 0.1 stored, and so is {@code silenced}
      */
     record Position(
-            int format, String after, Set<String> unheard, Incidents.Memory memory, Bursts.@Nullable Memory bursts) {}
+            int format,
+            String after,
+            Set<String> unheard,
+            Incidents.Memory memory,
+            Bursts.@Nullable Memory bursts,
+            Silencer.@Nullable Memory silenced) {}
+
+    /** What all receivers share, and no reload changes. The settings are those of the start. */
+    public record Shared(
+            Settings settings,
+            JournalReader journal,
+            LoggedJournal writer,
+            LostCommits lostCommits,
+            Supplier<List<Silence>> silences) {}
 
     private final String name;
     private final ConsumerOffset<Position> offset;
@@ -61,6 +78,8 @@ public final class AlertDispatcher implements JournalConsumer {
     private final JournalReader.Tail tail;
     private final LoggedJournal writer;
     private final Bursts bursts;
+    private final Silencer silencer;
+    private final Supplier<List<Silence>> silences;
     private Set<String> unwrittenSeen = Set.of();
     private long sendAt = Long.MIN_VALUE;
     private volatile int backlog;
@@ -75,19 +94,22 @@ public final class AlertDispatcher implements JournalConsumer {
     private boolean unsaved = true;
     private Instant saveAt = Instant.MIN;
 
-    public AlertDispatcher(
-            String name, Settings settings, JournalReader journal, LoggedJournal writer, LostCommits lostCommits)
+    public AlertDispatcher(String name, Settings.Alerts alerts, ShellCommands commands, Shared shared)
             throws IOException {
-        Settings.Alerts alerts = settings.alerts().orElseThrow();
+        Settings settings = shared.settings();
+        JournalReader journal = shared.journal();
         this.name = name;
-        this.writer = writer;
-        this.lostCommits = lostCommits;
+        writer = shared.writer();
+        lostCommits = shared.lostCommits();
+        silences = shared.silences();
+
         receiver = requireNonNull(alerts.receivers().get(name));
         offset = new ConsumerOffset<>(settings.stateDir(), "receiver-" + name, Position.class);
         outbox = new Outbox(name, receiver, InstantSource.system());
         Optional<Position> saved = offset.read();
         after = saved.map(Position::after).orElse("");
-        PageText pageText = new PageText(alerts.configFile(), settings.stateDir());
+        PageText pageText = new PageText(commands);
+        silencer = new Silencer(saved.map(Position::silenced).orElse(Silencer.Memory.EMPTY));
         incidents = new Incidents(
                 saved.map(Position::memory).orElse(Incidents.Memory.EMPTY),
                 pageText,
@@ -95,8 +117,9 @@ public final class AlertDispatcher implements JournalConsumer {
         bursts = new Bursts(
                 audienceOf(receiver, settings),
                 saved.map(Position::bursts).orElse(Bursts.Memory.EMPTY),
-                incidents.firing(),
+                silencer.known(incidents.firing()),
                 pageText);
+        followSilences();
         if (saved.isEmpty()) {
             // A new receiver is told of the incidents that are open now, and not of those that are over.
             journal.recall(event -> {
@@ -135,18 +158,19 @@ public final class AlertDispatcher implements JournalConsumer {
             deliveredUpTo = after;
             saveIfDue();
         }
+        followSilences();
         // Taken before the journal is read. If the journal then has nothing new, this dispatcher has seen every
         // event behind these losses.
         LostCommits.Position shared = lostCommits.position();
         boolean atEnd = outbox.size() < BACKLOG_LIMIT && readJournal();
         if (atEnd && shared.after().compareTo(lastLossEventId) >= 0 && outbox.isEmpty()) {
             adopt(shared.losses());
-            outbox.resendUnheard(() -> bursts.firing(incidents.firing()));
+            outbox.resendUnheard(() -> bursts.firing(silencer.known(incidents.firing())));
         }
         outbox.add(bursts.due(Instant.now()));
         backlog = outbox.size() + bursts.heldBack();
         if (outbox.isEmpty()) {
-            outbox.remind(() -> incidents.reminders(Instant.now()));
+            outbox.remind(() -> silencer.known(incidents.reminders(Instant.now())));
             return IDLE_PAUSE;
         }
         return sendIfAllowed();
@@ -190,7 +214,11 @@ public final class AlertDispatcher implements JournalConsumer {
     }
 
     private void queue(List<Page> pages) {
-        outbox.add(bursts.take(pages, Instant.now()));
+        outbox.add(bursts.take(silencer.take(pages), Instant.now()));
+    }
+
+    private void followSilences() {
+        outbox.add(bursts.take(silencer.follow(silences.get(), incidents::firing), Instant.now()));
     }
 
     private void adopt(Losses losses) {
@@ -278,7 +306,7 @@ public final class AlertDispatcher implements JournalConsumer {
     }
 
     private void save() {
-        offset.save(new Position(1, after, outbox.unheard(), incidents.memory(), bursts.memory()));
+        offset.save(new Position(1, after, outbox.unheard(), incidents.memory(), bursts.memory(), silencer.memory()));
         unsaved = false;
         saveAt = Instant.now().plus(SAVE_INTERVAL);
     }

@@ -45,7 +45,7 @@ public final class Checkpoint implements RepeatingTask {
     /** Without a stored checkpoint, it reads the journal's newest files. It keeps only the events of those sources. */
     public Checkpoint(Path stateDir, JournalReader journal, Set<String> sources) throws IOException {
         this.sources = sources;
-        offset = new ConsumerOffset<>(stateDir, "checkpoint", Position.class);
+        offset = offsetIn(stateDir);
         Optional<Position> stored = offset.read();
         savedAfter = stored.map(Position::after).orElse("");
         after = savedAfter;
@@ -56,6 +56,11 @@ public final class Checkpoint implements RepeatingTask {
         }
         tail = journal.tail(after);
         catchUp();
+    }
+
+    /** The events that the service has last stored, without reading the journal. */
+    public static List<Event> storedIn(Path stateDir) throws IOException {
+        return offsetIn(stateDir).read().map(Position::events).orElse(List.of());
     }
 
     /** Those of one incident are in order. */
@@ -77,6 +82,10 @@ public final class Checkpoint implements RepeatingTask {
         return INTERVAL;
     }
 
+    private static ConsumerOffset<Position> offsetIn(Path stateDir) {
+        return new ConsumerOffset<>(stateDir, "checkpoint", Position.class);
+    }
+
     private void catchUp() throws IOException {
         for (List<Event> events = tail.next(JournalConsumer.BATCH_SIZE);
                 !events.isEmpty();
@@ -92,8 +101,10 @@ public final class Checkpoint implements RepeatingTask {
 
     private void keep(Event event) {
         boolean isZombies = event.data().judged().isPresent();
-        boolean isState =
-                event.showsFenceState() || event.is(EventType.SOURCE_BLIND) || event.is(EventType.SOURCE_RECOVERED);
+        boolean isState = event.showsFenceState()
+                || event.data().obstruction() != null
+                || event.is(EventType.SOURCE_BLIND)
+                || event.is(EventType.SOURCE_RECOVERED);
         if (!sources.contains(event.data().source()) || !(isZombies || isState)) {
             return;
         }
@@ -102,7 +113,7 @@ public final class Checkpoint implements RepeatingTask {
         events.removeIf(earlier -> earlier.type().equals(event.type()));
         events.add(event);
         endedHolds.remove(key);
-        if (isZombies && hasEnded(events)) {
+        if (event.is(EventType.OBSTRUCTION_CLEARED) || (isZombies && hasEnded(events))) {
             forget(key, event);
         }
     }

@@ -1,5 +1,6 @@
 package io.lockwatch.replicas.kafka;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.lockwatch.config.ConfigException;
@@ -18,12 +19,17 @@ import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.InvalidRequestException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.slf4j.LoggerFactory;
 
 /** The settings of the Kafka clients, the topics' names, and the checks that Kafka can be used. */
 public final class KafkaClients {
+    private static final String RETENTION = "retention.ms";
+
     private KafkaClients() {}
 
     static String changesTopic(Settings.Kafka kafka) {
@@ -59,7 +65,16 @@ public final class KafkaClients {
             if (cause instanceof RetriableException) {
                 throw e;
             }
-            if (!(cause instanceof TopicExistsException)) {
+            boolean refusesASetting = cause instanceof InvalidConfigurationException
+                    || cause instanceof PolicyViolationException
+                    || cause instanceof InvalidRequestException;
+            if (refusesASetting && !config.isEmpty()) {
+                // A managed broker, such as MSK Serverless, takes only some settings. The retention is given up last.
+                createTopic(
+                        kafka,
+                        name,
+                        config.size() > 1 ? Map.of(RETENTION, requireNonNull(config.get(RETENTION))) : Map.of());
+            } else if (!(cause instanceof TopicExistsException)) {
                 LoggerFactory.getLogger(KafkaClients.class)
                         .warn(
                                 "Topic {} could not be created ({}), so it has to exist.",

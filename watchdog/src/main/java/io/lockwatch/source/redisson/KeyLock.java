@@ -80,7 +80,7 @@ record KeyLock(
                         .anyMatch(old -> old.client().equals(hold.client())
                                 && old.thread().equals(hold.thread())))
                 .toList();
-        if (staying.isEmpty()) {
+        if (staying.isEmpty() || latest.isBlockedByItsHead() != next.isBlockedByItsHead()) {
             return true;
         }
         // Entering again, and another reader, move the expiry and the token too.

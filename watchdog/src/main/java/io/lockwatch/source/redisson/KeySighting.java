@@ -12,6 +12,7 @@ import java.util.Optional;
  * @param token a fenced lock's; else empty
  * @param expiresAt {@link Ticker#NEVER} if it has no expiry
  * @param waiters clients, or for a fair lock threads
+ * @param queue the first of those threads. Other kinds of lock do not say who waits.
  */
 record KeySighting(
         String key,
@@ -20,7 +21,22 @@ record KeySighting(
         List<RedissonLock.Hold> holders,
         String token,
         long expiresAt,
-        int waiters) {
+        int waiters,
+        List<String> queue) {
+    /** A fair lock that nobody holds, but whose queue's head still has a long time to take it. Its one "holder" is that head. */
+    boolean isBlockedByItsHead() {
+        return holders.size() == 1 && holders.get(0).count() == 0;
+    }
+
+    /** As the queues name them. */
+    List<String> holdingThreads() {
+        return isBlockedByItsHead()
+                ? List.of()
+                : holders.stream()
+                        .map(hold -> hold.client() + ":" + hold.thread())
+                        .toList();
+    }
+
     /** The client that holds it, if there is just one. */
     Optional<String> client() {
         List<String> clients =

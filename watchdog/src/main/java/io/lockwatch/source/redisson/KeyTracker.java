@@ -7,6 +7,7 @@ import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
 import io.lockwatch.events.RedissonLock;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,7 +59,14 @@ final class KeyTracker {
         long expiresAt =
                 was.expiresAt() == null ? Ticker.NEVER : was.expiresAt().toEpochMilli();
         KeySighting sighting = new KeySighting(
-                reported.id(), at.toEpochMilli(), was.kind(), was.holders(), "", expiresAt, reported.waiters());
+                reported.id(),
+                at.toEpochMilli(),
+                was.kind(),
+                was.holders(),
+                "",
+                expiresAt,
+                reported.waiters(),
+                List.of());
         add(reported.id());
         locks.put(
                 reported.id(),
@@ -91,6 +99,28 @@ final class KeyTracker {
         KeyLock lock = (known == null ? KeyLock.first(sighting) : known.then(sighting, queued)).announced(announcement);
         locks.put(key, lock);
         return Optional.of(lock);
+    }
+
+    /** The keys of a cycle through this lock in which each one's holder queues for the next, starting with it. Else none. */
+    List<String> cycleThrough(KeyLock start) {
+        List<String> cycle = new ArrayList<>();
+        for (Optional<KeyLock> at = Optional.of(start); at.isPresent(); at = awaitedByHolderOf(at.get())) {
+            if (cycle.contains(at.get().key())) {
+                return at.get().key().equals(start.key()) ? cycle : List.of();
+            }
+            cycle.add(at.get().key());
+        }
+        return List.of();
+    }
+
+    private Optional<KeyLock> awaitedByHolderOf(KeyLock lock) {
+        // In a cycle each lock has a queue.
+        List<String> threads =
+                lock.latest().queue().isEmpty() ? List.of() : lock.latest().holdingThreads();
+        return threads.stream()
+                .flatMap(thread -> locks.values().stream()
+                        .filter(other -> other.latest().queue().contains(thread)))
+                .findFirst();
     }
 
     /** Whoever holds it next starts afresh. */

@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
@@ -21,12 +22,14 @@ import org.redisson.Redisson;
 import org.redisson.api.RScript;
 import org.redisson.client.codec.StringCodec;
 import org.redisson.client.protocol.RedisCommands;
+import org.redisson.client.protocol.decoder.ListScanResult;
 import org.redisson.connection.MasterSlaveEntry;
 
 /** The scripts that find, read and release applications' locks. */
 final class LockScripts {
     static final String ANNOUNCEMENTS = "lockwatch:client:";
 
+    private static final String QUEUE = "redisson_lock_queue";
     private static final String FIND = script("find");
     private static final String LOOK = script("look");
     private static final String RELEASE = script("release");
@@ -38,7 +41,7 @@ final class LockScripts {
     /** So many calls are on their way at once. */
     private static final int WINDOW = 100;
 
-    record Step(String cursor, List<String> locks) {}
+    record Step(String cursor, List<String> keys) {}
 
     record State(long nowMillis, boolean isReplica) {}
 
@@ -54,15 +57,37 @@ final class LockScripts {
                 redisson().getCommandExecutor().getConnectionManager().getEntrySet());
     }
 
-    /** Redisson's own scan cannot filter on the server, nor be stopped and taken up again. */
+    /** One step of a scan for locks. Redisson's own scan cannot be stopped and taken up again. */
     Step find(MasterSlaveEntry master, String cursor, String pattern, int count) {
-        List<String> reply = redisson()
+        Step step = scan(master, cursor, pattern, count);
+        // A script names its keys, and on a cluster they must be in one slot. A single server has only one.
+        Map<Integer, List<Object>> bySlot = step.keys().stream()
+                .collect(Collectors.groupingBy(this::slotOf, Collectors.toCollection(ArrayList::new)));
+        List<List<String>> locks = inWindows(
+                List.copyOf(bySlot.values()),
+                keys -> scripts()
+                        .evalAsync((String) keys.get(0), RScript.Mode.READ_WRITE, FIND, RScript.ReturnType.LIST, keys));
+        return new Step(step.cursor(), locks.stream().flatMap(List::stream).toList());
+    }
+
+    /** One step of a scan for the queues of fair locks, which outlive their lock's key. Returns the locks' names. */
+    Step findQueued(MasterSlaveEntry master, String cursor, int count) {
+        Step step = scan(master, cursor, QUEUE + ":*", count);
+        return new Step(
+                step.cursor(),
+                step.keys().stream()
+                        .map(key -> key.substring(QUEUE.length() + 1).replaceFirst("(?s)^\\{(.*)}$", "$1"))
+                        .toList());
+    }
+
+    private Step scan(MasterSlaveEntry master, String cursor, String pattern, int count) {
+        ListScanResult<String> reply = redisson()
                 .getCommandExecutor()
-                .<List<Object>, List<String>>writeAsync(
-                        master, StringCodec.INSTANCE, RedisCommands.EVAL_LIST, FIND, 0, cursor, pattern, count)
+                .<ListScanResult<String>, ListScanResult<String>>writeAsync(
+                        master, StringCodec.INSTANCE, RedisCommands.SCAN, cursor, "MATCH", pattern, "COUNT", count)
                 .toCompletableFuture()
                 .join();
-        return new Step(reply.get(0), reply.subList(1, reply.size()));
+        return new Step(reply.getPos(), List.copyOf(reply.getValues()));
     }
 
     State state() {
@@ -71,11 +96,11 @@ final class LockScripts {
     }
 
     List<KeySighting> look(List<String> keys) {
-        RScript scripts = connection.client().getScript(StringCodec.INSTANCE);
         return inWindows(
                 keys,
-                key -> scripts.<List<Object>>evalAsync(
-                                key, RScript.Mode.READ_WRITE, LOOK, RScript.ReturnType.LIST, List.of(key))
+                key -> scripts()
+                        .<List<Object>>evalAsync(
+                                key, RScript.Mode.READ_WRITE, LOOK, RScript.ReturnType.LIST, keysOf(key))
                         .thenApply(reply -> sighting(key, reply)));
     }
 
@@ -83,9 +108,7 @@ final class LockScripts {
     List<Optional<Announcement>> announcements(List<String> clients) {
         return inWindows(
                 clients,
-                client -> connection
-                        .client()
-                        .getScript(StringCodec.INSTANCE)
+                client -> scripts()
                         .<String>evalAsync(
                                 ANNOUNCEMENTS + client,
                                 RScript.Mode.READ_WRITE,
@@ -99,14 +122,42 @@ final class LockScripts {
         String holders = judged.holders().stream()
                 .map(hold -> hold.client() + ":" + hold.thread() + "=" + hold.count())
                 .collect(Collectors.joining(" "));
-        return connection.number(RELEASE, judged.key(), holders, judged.token()) == 1;
+        Long released = scripts()
+                .eval(
+                        judged.key(),
+                        RScript.Mode.READ_WRITE,
+                        RELEASE,
+                        RScript.ReturnType.LONG,
+                        keysOf(judged.key()),
+                        holders,
+                        judged.token());
+        return released == 1;
+    }
+
+    /**
+     * The lock, its token, its queue and the queue's timeouts. On a cluster, the keys beside an oddly named lock are in another
+     * slot. The lock's own then stands in, and reads as empty.
+     */
+    private List<Object> keysOf(String lock) {
+        Stream<String> beside = Stream.of("redisson_lock_token", QUEUE, "redisson_lock_timeout")
+                .map(prefix -> prefix + ":" + (lock.contains("{") ? lock : "{" + lock + "}"))
+                .map(key -> slotOf(key) == slotOf(lock) ? key : lock);
+        return Stream.<Object>concat(Stream.of(lock), beside).toList();
+    }
+
+    private int slotOf(String key) {
+        return redisson().getCommandExecutor().getConnectionManager().calcSlot(key);
+    }
+
+    private RScript scripts() {
+        return connection.client().getScript(StringCodec.INSTANCE);
     }
 
     private Redisson redisson() {
         return (Redisson) connection.client();
     }
 
-    private static <T> List<T> inWindows(List<String> keys, Function<String, CompletionStage<T>> call) {
+    private static <K, T> List<T> inWindows(List<K> keys, Function<K, CompletionStage<T>> call) {
         List<T> replies = new ArrayList<>();
         for (int from = 0; from < keys.size(); from += WINDOW) {
             keys.subList(from, Math.min(keys.size(), from + WINDOW)).stream()
@@ -122,6 +173,7 @@ final class LockScripts {
         long life = (Long) reply.get(3);
         String token = (String) reply.get(4);
         int queued = ((Long) reply.get(5)).intValue();
+        boolean headBlocks = ((String) reply.get(2)).endsWith("=0");
         RedissonLock.Kind kind = WireNamed.find(RedissonLock.Kind.values(), (String) reply.get(1))
                 .orElse(
                         queued > 0
@@ -141,7 +193,10 @@ final class LockScripts {
                 holders,
                 token,
                 life < 0 ? Ticker.NEVER : now + life,
-                queued + ((Long) reply.get(6)).intValue());
+                queued - (headBlocks ? 1 : 0) + ((Long) reply.get(6)).intValue(),
+                Stream.of(((String) reply.get(7)).split(" ", -1))
+                        .filter(thread -> !thread.isEmpty())
+                        .toList());
     }
 
     private static String script(String name) {

@@ -11,11 +11,12 @@ import io.lockwatch.events.LockType;
 import io.lockwatch.events.RedissonLock;
 import io.lockwatch.events.Target;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.OptionalLong;
 
-/** A Redisson lock as the core sees it. Its key is its id. */
-record RedissonClaim(KeyLock lock) implements StandaloneLock {
+/** A Redisson lock as the core sees it. Its key is its id. The cycle is that of a deadlock which it is part of, if any. */
+record RedissonClaim(KeyLock lock, List<String> cycle) implements StandaloneLock {
     private static final int HOLDERS_SHOWN = 100;
 
     /** The core gives a source, and its judge, only claims that the same source has read. */
@@ -64,6 +65,12 @@ record RedissonClaim(KeyLock lock) implements StandaloneLock {
         return true;
     }
 
+    /** The first key of a deadlock stands for all, so that it makes one incident. */
+    @Override
+    public boolean waitsForAnother() {
+        return !cycle.isEmpty() && !Collections.min(cycle).equals(lock.key());
+    }
+
     @Override
     public int waiters() {
         return lock.latest().waiters();
@@ -75,13 +82,13 @@ record RedissonClaim(KeyLock lock) implements StandaloneLock {
         return new Lock(
                 source,
                 lock.key(),
-                LockState.ACQUIRED,
+                latest.isBlockedByItsHead() ? LockState.WAITING : LockState.ACQUIRED,
                 null,
                 targets(),
                 holder,
                 Instant.ofEpochMilli(lock.heldSince()),
                 Instant.ofEpochMilli(lock.changedAt()),
-                null,
+                waitsForAnother() && ruling.verdict().isZombie() ? Collections.min(cycle) : null,
                 List.of(),
                 waiters(),
                 ruling.verdict(),
@@ -94,6 +101,7 @@ record RedissonClaim(KeyLock lock) implements StandaloneLock {
                         lock.isRenewed(),
                         latest.expiresAt() == Ticker.NEVER ? null : Instant.ofEpochMilli(latest.expiresAt())),
                 ruling.cause(),
-                ruling.certainty());
+                ruling.certainty(),
+                null);
     }
 }

@@ -142,10 +142,13 @@ public final class RedissonSource implements Source {
         Iterator<Optional<Announcement>> told = scripts.announcements(clients).iterator();
         Map<String, Announcement> announced = new HashMap<>();
         clients.forEach(client -> told.next().ifPresent(announcement -> announced.put(client, announcement)));
-        List<RedissonClaim> locks = sightings.stream()
+        List<KeyLock> seen = sightings.stream()
                 .flatMap(sighting -> tracker.see(sighting, sighting.client().map(announced::get)).stream())
-                .map(RedissonClaim::new)
                 .toList();
+        List<RedissonClaim> locks = seen.stream()
+                .map(lock -> new RedissonClaim(lock, tracker.cycleThrough(lock)))
+                .toList();
+
         long askedAt = ticker.millis();
         LockScripts.State state = scripts.state();
         return Snapshot.ofStandalone(

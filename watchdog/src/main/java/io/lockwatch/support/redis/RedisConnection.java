@@ -81,6 +81,10 @@ public final class RedisConnection implements AutoCloseable {
         return this.<Long>run(script, RScript.ReturnType.LONG, key, arguments);
     }
 
+    public List<String> texts(String script, String key, Object... arguments) {
+        return run(script, RScript.ReturnType.LIST, key, arguments);
+    }
+
     public List<Long> numbers(String script, String key, Object... arguments) {
         return run(script, RScript.ReturnType.LIST, key, arguments);
     }

@@ -7,12 +7,14 @@ import io.lockwatch.config.TrustedCertificates;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.redisson.client.codec.StringCodec;
 import org.redisson.config.BaseConfig;
 import org.redisson.config.BaseMasterSlaveServersConfig;
 import org.redisson.config.Config;
+import org.redisson.config.Credentials;
 import org.redisson.config.ReadMode;
 import org.redisson.config.SentinelServersConfig;
 
@@ -50,7 +52,11 @@ final class RedissonConfig {
             config.setUsername(login.length == 2 && !login[0].isEmpty() ? login[0] : null);
             config.setPassword(login[login.length - 1]);
         }
-        redis.password().ifPresent(password -> config.setPassword(password.reveal()));
+        // Asked for each new connection, so that a password in a file can be rotated.
+        redis.password()
+                .ifPresent(password -> config.setPassword(password.reveal())
+                        .setCredentialsResolver(address -> CompletableFuture.completedFuture(
+                                new Credentials(config.getUsername(), password.reveal()))));
         redis.caFile()
                 .ifPresent(file -> config.setSslTrustManagerFactory(TrustedCertificates.in(file, "Redis's ca-file")));
         servers(config)

@@ -32,7 +32,10 @@ final class RedisWorld extends World {
         KeySighting look = key.get();
         keys.add(look.key());
         return Snapshot.ofStandalone(
-                keys.see(look, Announcement.parse(announcement)).map(RedissonClaim::new).stream()
+                keys
+                        .see(look, Announcement.parse(announcement))
+                        .map(lock -> new RedissonClaim(lock, List.of()))
+                        .stream()
                         .toList(),
                 new ClockSample(now(), millis(), millis()),
                 false);
@@ -66,7 +69,8 @@ final class RedisWorld extends World {
         boolean unchanged =
                 now.holders().equals(judged.holders()) && now.token().equals(judged.token());
         if (unchanged) {
-            key = () -> new KeySighting(judged.key(), now(), RedissonLock.Kind.PLAIN, List.of(), "", Ticker.NEVER, 0);
+            key = () -> new KeySighting(
+                    judged.key(), now(), RedissonLock.Kind.PLAIN, List.of(), "", Ticker.NEVER, 0, List.of());
             keys.released(judged.key());
             onDelete.accept(0);
         }

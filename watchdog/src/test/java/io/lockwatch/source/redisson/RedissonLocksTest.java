@@ -11,6 +11,7 @@ import io.lockwatch.core.board.LockCounts;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.events.Lock;
 import io.lockwatch.events.RedissonLock;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.witness.kubernetes.proof.PodReplica;
@@ -55,12 +56,42 @@ class RedissonLocksTest {
         assertThat(replica.lock(ID).acquiredAt().toEpochMilli()).isEqualTo(start);
     }
 
-    @Test
-    void leavesALockThatWillExpireByItself() {
-        world.key = () -> look("a", 1, start + HOUR, 5);
-        replica.runFor(59 * MINUTE);
+    @ParameterizedTest
+    @CsvSource({"60, 5, true", "60, 0, false", "10, 5, false"})
+    void pagesALeaseThatOthersWaitForOnlyIfItLastsBeyondLongHold(long minutes, int waiters, boolean paged) {
+        world.key = () -> look("a", 1, start + minutes * MINUTE + 20 * SECOND, waiters);
 
+        replica.runFor(minutes * MINUTE + 19 * SECOND);
+
+        assertThat(replica.story()).isEqualTo(paged ? List.of("zombie.detected") : List.of());
+        assertThat(replica.lock(ID).why().contains("its lease ends, at 2026-12-08T04:00:20Z"))
+                .isEqualTo(paged);
+    }
+
+    @Test
+    void pagesALockThatIsRenewedForADayThoughNobodyQueues() {
+        world.key = () -> look("a", 1, renewed(), 0);
+        replica.runFor(24 * HOUR - MINUTE);
         assertThat(replica.journal).isEmpty();
+
+        replica.runFor(2 * MINUTE);
+
+        assertThat(replica.lock(ID))
+                .extracting(Lock::verdict, Lock::cause)
+                .containsExactly(Verdict.LONG_HOLD, "leaked");
+    }
+
+    @Test
+    void neverRemovesTheHeadOfAQueueByItselfEvenIfItsDeathIsProven() {
+        world.announcement = "writer " + (start - MINUTE);
+        world.key = () -> look("a", 0, start + HOUR, 1);
+        replica.runFor(SECOND);
+        replica.seeWriterDie();
+
+        replica.runFor(MINUTE);
+
+        assertThat(replica.story()).doesNotContain("release.intended");
+        assertThat(replica.lock(ID).verdict()).isEqualTo(Verdict.STALLED);
     }
 
     @Test
@@ -183,10 +214,12 @@ class RedissonLocksTest {
                 List.of(new RedissonLock.Hold(client, "1", count)),
                 "",
                 expiresAt,
-                waiters);
+                waiters,
+                List.of());
     }
 
     private KeySighting free(int waiters) {
-        return new KeySighting(KEY, world.now(), RedissonLock.Kind.PLAIN, List.of(), "", Ticker.NEVER, waiters);
+        return new KeySighting(
+                KEY, world.now(), RedissonLock.Kind.PLAIN, List.of(), "", Ticker.NEVER, waiters, List.of());
     }
 }

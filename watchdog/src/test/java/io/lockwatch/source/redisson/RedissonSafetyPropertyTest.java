@@ -122,6 +122,13 @@ class RedissonSafetyPropertyTest {
         List<RedissonLock.Hold> holds =
                 isHeld() ? List.of(new RedissonLock.Hold("client" + clients.indexOf(holder), "1", 1)) : List.of();
         return new KeySighting(
-                "license:1", world.now(), RedissonLock.Kind.PLAIN, holds, "", isHeld() ? expiresAt : Ticker.NEVER, 1);
+                "license:1",
+                world.now(),
+                RedissonLock.Kind.PLAIN,
+                holds,
+                "",
+                isHeld() ? expiresAt : Ticker.NEVER,
+                1,
+                List.of());
     }
 }

@@ -32,10 +32,13 @@ public record FenceState(
         return new FenceState(state, 0, null, List.of(), null, detail);
     }
 
+    /** Whether the commits of that table are checked, if it is Iceberg's. */
+    public boolean covers(String table) {
+        return state == Kind.PROVEN && exempt.stream().noneMatch(table::equalsIgnoreCase);
+    }
+
     /** Whether a stale swap of that table, which is at that metadata file, would be refused. */
     public boolean guards(String table, String location) {
-        return state == Kind.PROVEN
-                && exempt.stream().noneMatch(table::equalsIgnoreCase)
-                && MetadataName.of(location).isNumbered();
+        return covers(table) && MetadataName.of(location).isNumbered();
     }
 }

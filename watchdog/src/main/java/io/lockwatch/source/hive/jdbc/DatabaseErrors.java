@@ -21,6 +21,11 @@ public record DatabaseErrors(SQLException error, DatabaseLogin login, boolean fr
                         + " has no grant on it. Check the name in the URL, and GRANT SELECT on its HIVE_LOCKS and TXNS.");
     }
 
+    public SourceException tooOld(String oldest) {
+        return misconfigured(at() + " is too old: " + firstLine() + ". lockwatch needs " + oldest
+                + ", or later. Upgrade it, or use --thrift alone.");
+    }
+
     public SourceException of(Dialect.Refusal refusal) {
         return switch (refusal) {
             case NOT_GRANTED ->

@@ -4,6 +4,7 @@ import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.source.SourceException;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 
@@ -70,6 +71,8 @@ public interface Dialect {
 
     /** The statement that lets the user stream changes, if it may not. */
     Optional<String> missingStreamGrant(OpenConnection link, DatabaseLogin login) throws SQLException;
+
+    IdleSessions idleSessions(OpenConnection link, DatabaseLogin login, Duration atLeast) throws SQLException;
 
     FenceDialect fence();
 }

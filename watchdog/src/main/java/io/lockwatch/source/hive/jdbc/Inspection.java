@@ -1,15 +1,26 @@
 package io.lockwatch.source.hive.jdbc;
 
 import io.lockwatch.config.DatabaseLogin;
+import io.lockwatch.core.locks.HiveVersion;
 import io.lockwatch.core.source.SourceException;
+import io.lockwatch.events.LockType;
+import io.lockwatch.events.Target;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
-/** What the doctor reads beyond the service's needs. An answer is empty if the user lacks the grant for it. */
+/** What the doctor and the survey read, beyond the locks. An answer is empty if the user lacks the grant for it. */
 public final class Inspection implements AutoCloseable {
+    public static final String REBUILD_LOCKS = "MATERIALIZATION_REBUILD_LOCKS";
+    public static final int TABLE_LIMIT = 200_000;
+
     private static final int LIST_LIMIT = 10_000;
+
+    /** The lock that a rebuild holds on a materialized view. */
+    public record RebuildLock(long txn, String view) {}
 
     /** A table whose writers are told to take no lock. */
     public record LockFreeTable(String name, String metadataLocation) {}
@@ -76,6 +87,56 @@ public final class Inspection implements AutoCloseable {
         return ifGranted(link -> link.query(
                 "SELECT \"%s\" FROM \"%s\" ORDER BY 1 DESC LIMIT %d".formatted(column, table, LIST_LIMIT),
                 row -> row.number(column)));
+    }
+
+    /** MySQL tells that only to a user who has a grant on the table, or on its database. */
+    public boolean isMissing(String table) throws SourceException {
+        return session.run(link -> {
+            try {
+                link.widthsOf(table);
+                return false;
+            } catch (SQLException e) {
+                return dialect.classify(e) == Dialect.Refusal.NO_SUCH_TABLE;
+            }
+        });
+    }
+
+    public HiveVersion line() throws SourceException {
+        return session.run(JdbcMetastore::versionOf);
+    }
+
+    /** Those whose transaction is not open. Before Hive 3.1 there is no such table, and so there are none. */
+    public Optional<List<RebuildLock>> orphanedRebuildLocks() throws SourceException {
+        if (line() == HiveVersion.V2_3) {
+            return Optional.of(List.of());
+        }
+        return ifGranted(link -> link.query(
+                "SELECT * FROM \"" + REBUILD_LOCKS
+                        + "\" WHERE \"MRL_TXN_ID\" NOT IN (SELECT \"TXN_ID\" FROM \"TXNS\" WHERE \"TXN_STATE\" = 'o') ORDER BY 1 LIMIT 100",
+                row -> new RebuildLock(
+                        row.number("MRL_TXN_ID"),
+                        (row.text("MRL_DB_NAME") + "." + row.text("MRL_TBL_NAME")).toLowerCase(Locale.ROOT))));
+    }
+
+    public long abortedTransactions() throws SourceException {
+        return session.run(link -> link.one(
+                "SELECT COUNT(*) AS found FROM \"TXNS\" WHERE \"TXN_STATE\" = 'a'", row -> row.number("FOUND")));
+    }
+
+    public IdleSessions idleSessions(Duration atLeast) throws SourceException {
+        return session.run(link -> dialect.idleSessions(link, login, atLeast));
+    }
+
+    /** It may also tell so by failing as busy. */
+    public Optional<Boolean> isBeingWritten(String db, String table) throws SourceException {
+        return ifGranted(link -> dialect.isBeingWritten(link, db, table));
+    }
+
+    /** Every table, up to {@link #TABLE_LIMIT}. */
+    public Optional<List<Target>> tables() throws SourceException {
+        return ifGranted(link -> link.query(
+                "SELECT d.\"NAME\", t.\"TBL_NAME\"" + TableRows.TABLES + " LIMIT " + TABLE_LIMIT,
+                row -> new Target(row.text("NAME"), row.text("TBL_NAME"), null, LockType.UNKNOWN)));
     }
 
     /** The mutexes that have a row already. */

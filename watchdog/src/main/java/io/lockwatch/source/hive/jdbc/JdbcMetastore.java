@@ -235,7 +235,7 @@ public class JdbcMetastore implements AutoCloseable {
                 version);
     }
 
-    private static HiveVersion versionOf(OpenConnection connection) throws SQLException {
+    static HiveVersion versionOf(OpenConnection connection) throws SQLException {
         if (connection.widthsOf("HIVE_LOCKS").getOrDefault("HL_TABLE", 0) >= TABLE_NAME_WIDTH_SINCE_4) {
             return HiveVersion.V4;
         }

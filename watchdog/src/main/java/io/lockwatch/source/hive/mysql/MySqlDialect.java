@@ -11,12 +11,14 @@ import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Dialect;
 import io.lockwatch.source.hive.jdbc.FenceDialect;
+import io.lockwatch.source.hive.jdbc.IdleSessions;
 import io.lockwatch.source.hive.jdbc.JudgedRows;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
 import io.lockwatch.source.hive.jdbc.TableRows;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Properties;
@@ -109,6 +111,8 @@ public enum MySqlDialect implements Dialect {
                     MysqlErrorNumbers.ER_PLUGIN_IS_NOT_LOADED -> errors.accessDenied();
             case MysqlErrorNumbers.ER_BAD_DB_ERROR, MysqlErrorNumbers.ER_DBACCESS_DENIED_ERROR ->
                 errors.noSuchDatabase();
+            // The limit on a statement's time is set as a connection opens, and older servers lack it.
+            case MysqlErrorNumbers.ER_UNKNOWN_SYSTEM_VARIABLE -> errors.tooOld("MySQL 5.7.8 or MariaDB 10.1.1");
             default -> errors.of(classify(error));
         };
     }
@@ -200,6 +204,11 @@ public enum MySqlDialect implements Dialect {
     @Override
     public Optional<String> missingStreamGrant(OpenConnection link, DatabaseLogin login) throws SQLException {
         return BinlogCheck.missingGrant(link, login.user());
+    }
+
+    @Override
+    public IdleSessions idleSessions(OpenConnection link, DatabaseLogin login, Duration atLeast) throws SQLException {
+        return MySqlSessions.idle(link, login, atLeast);
     }
 
     @Override

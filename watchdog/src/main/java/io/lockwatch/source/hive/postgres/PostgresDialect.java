@@ -10,12 +10,15 @@ import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Dialect;
 import io.lockwatch.source.hive.jdbc.FenceDialect;
+import io.lockwatch.source.hive.jdbc.IdleSessions;
 import io.lockwatch.source.hive.jdbc.JudgedRows;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
 import io.lockwatch.source.hive.jdbc.TableRows;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,7 +36,8 @@ public enum PostgresDialect implements Dialect {
 
     /** Before Hive 4.0, the names of the lock and transaction tables and their columns are in lower case. */
     private static final Pattern TRANSACTION_NAME =
-            Pattern.compile("\"(HIVE_LOCKS|TXNS|HL_\\w+|TXN_\\w+|NEXT_\\w+|(NL|NTXN|NCQ)_NEXT|AUX_TABLE|MT_KEY1)\"");
+            Pattern.compile("\"(HIVE_LOCKS|TXNS|HL_\\w+|TXN_\\w+|NEXT_\\w+|(NL|NTXN|NCQ)_NEXT|AUX_TABLE|MT_KEY1"
+                    + "|MATERIALIZATION_REBUILD_LOCKS|MRL_\\w+)\"");
 
     private static final String FACTS = """
             SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint AS now_millis,
@@ -55,6 +59,15 @@ public enum PostgresDialect implements Dialect {
     private static final String WRITERS = "SELECT 1" + TableRows.TABLES + TableRows.PARAMETERS + TableRows.NAMED + """
              AND EXISTS (SELECT FROM pg_locks WHERE locktype = 'transactionid' AND granted
                          AND (transactionid = t.xmax OR transactionid = p.xmax)) LIMIT 1""";
+
+    private static final String IDLE_SESSIONS = """
+            SELECT pid, usename || '@' || COALESCE(host(client_addr), 'local') AS client, extract(epoch FROM now() - state_change)::bigint AS idle
+            FROM pg_stat_activity a
+            WHERE datname = current_database() AND state = 'idle in transaction' AND backend_xid IS NOT NULL
+              AND extract(epoch FROM now() - state_change) >= ?
+              AND EXISTS (SELECT FROM pg_locks l JOIN pg_class c ON c.oid = l.relation
+                          WHERE l.pid = a.pid AND l.mode <> 'AccessShareLock' AND UPPER(c.relname) IN (%s))
+            ORDER BY state_change LIMIT 100""".formatted(IdleSessions.TABLES);
 
     @Override
     public OpenConnection open(DatabaseLogin login) throws SQLException {
@@ -165,6 +178,23 @@ public enum PostgresDialect implements Dialect {
     @Override
     public Optional<String> missingStreamGrant(OpenConnection link, DatabaseLogin login) throws SQLException {
         return WalCheck.missingGrant(link, login);
+    }
+
+    @Override
+    public IdleSessions idleSessions(OpenConnection link, DatabaseLogin login, Duration atLeast) throws SQLException {
+        if (!link.one("SELECT pg_has_role('pg_read_all_stats', 'USAGE') AS sees", row -> row.flag("SEES"))) {
+            return new IdleSessions(List.of(), Optional.of("GRANT pg_read_all_stats TO " + quoted(login.user()) + ";"));
+        }
+        return new IdleSessions(
+                link.query(
+                        IDLE_SESSIONS,
+                        row -> new IdleSessions.Idle(
+                                row.number("PID"),
+                                row.text("CLIENT"),
+                                Duration.ofSeconds(row.number("IDLE")),
+                                "SELECT pg_terminate_backend(" + row.number("PID") + ");"),
+                        atLeast.toSeconds()),
+                Optional.empty());
     }
 
     @Override

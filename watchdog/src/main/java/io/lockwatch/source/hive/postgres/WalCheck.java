@@ -23,7 +23,8 @@ public final class WalCheck {
             SELECT current_setting('wal_level') AS wal_level,
               (SELECT rolsuper OR rolreplication FROM pg_roles WHERE rolname = current_user)
                 OR EXISTS (SELECT FROM pg_roles WHERE rolname = 'rds_replication' AND pg_has_role(oid, 'MEMBER')) AS may_replicate,
-              (SELECT count(*) FROM pg_replication_slots WHERE slot_name NOT LIKE 'lockwatch%')
+              EXISTS (SELECT FROM pg_roles WHERE rolname = 'rds_replication') AS on_rds,
+                   (SELECT count(*) FROM pg_replication_slots WHERE slot_name NOT LIKE 'lockwatch%')
                 < current_setting('max_replication_slots')::int AS slot_free,
               EXISTS (SELECT FROM pg_publication WHERE pubname = ?) AS has_publication,
               (SELECT count(*) = 2 FROM published WHERE id IN ('"HIVE_LOCKS"'::regclass, '"TXNS"'::regclass)) AS has_locks,
@@ -50,23 +51,30 @@ public final class WalCheck {
     }
 
     static Optional<String> missingGrant(OpenConnection link, DatabaseLogin login) throws SQLException {
-        return link.one(STATE, row -> row.flag("MAY_REPLICATE"), PUBLICATION, PUBLICATION)
+        return link.one(
+                STATE, row -> missingGrant(row, PostgresDialect.quoted(login.user())), PUBLICATION, PUBLICATION);
+    }
+
+    private static Optional<String> missingGrant(Columns<SQLException> row, String user) throws SQLException {
+        return row.flag("MAY_REPLICATE")
                 ? Optional.empty()
-                : Optional.of("ALTER ROLE " + PostgresDialect.quoted(login.user()) + " REPLICATION;");
+                : Optional.of(
+                        row.flag("ON_RDS")
+                                ? "GRANT rds_replication TO " + user + ";"
+                                : "ALTER ROLE " + user + " REPLICATION;");
     }
 
     private static Optional<String> obstacle(Columns<SQLException> row, String user, String tables)
             throws SQLException {
         List<String> fixes = new ArrayList<>();
         if (!row.text("WAL_LEVEL").equals("logical")) {
-            fixes.add("Set wal_level = logical, and restart the server.");
+            fixes.add("Set " + (row.flag("ON_RDS") ? "rds.logical_replication = 1" : "wal_level = logical")
+                    + ", and restart the server.");
         }
         if (!row.flag("SLOT_FREE")) {
             fixes.add("Raise max_replication_slots, and restart the server.");
         }
-        if (!row.flag("MAY_REPLICATE")) {
-            fixes.add("ALTER ROLE " + user + " REPLICATION;");
-        }
+        missingGrant(row, user).ifPresent(fixes::add);
         if (!row.flag("HAS_PUBLICATION")) {
             fixes.add("CREATE PUBLICATION " + PUBLICATION + " FOR TABLE " + tables + ";");
         } else if (!row.flag("HAS_LOCKS")) {

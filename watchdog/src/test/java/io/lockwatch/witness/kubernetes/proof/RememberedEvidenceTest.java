@@ -12,6 +12,7 @@ import io.lockwatch.core.Replica;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.World;
 import io.lockwatch.core.board.Rules;
+import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ManualReleases;
@@ -177,7 +178,7 @@ class RememberedEvidenceTest {
 
         ReleaseResult outcome = command.manualReleases()
                 .release(
-                        new ReleaseRequest(1, "dead", false, "a test", Optional.empty()),
+                        new ReleaseRequest(Subject.lock(1), "dead", false, "a test", Optional.empty()),
                         new ManualReleases.Reported(lastReport, lastReport));
 
         assertThat(outcome.getClass().getSimpleName()).isEqualTo(result);

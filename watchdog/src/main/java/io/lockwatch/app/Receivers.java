@@ -1,0 +1,95 @@
+package io.lockwatch.app;
+
+import io.lockwatch.alerts.Route;
+import io.lockwatch.alerts.ShellCommands;
+import io.lockwatch.alerts.send.Receiver;
+import io.lockwatch.config.Settings;
+import io.lockwatch.journal.consumers.AlertDispatcher;
+import io.lockwatch.support.Worker;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.LoggerFactory;
+
+/** Runs a dispatcher for each receiver, and replaces those whose settings a reload has changed. */
+final class Receivers {
+    /** All that a dispatcher has taken from the reloadable settings. */
+    private record Setup(
+            Receiver receiver, List<Route> routes, Optional<String> publicUrl, List<String> storageFlags) {}
+
+    private record Running(Setup setup, AlertDispatcher dispatcher, Worker worker) {}
+
+    private final AlertDispatcher.Shared shared;
+    private final List<Worker> prerequisites;
+    private volatile Map<String, Running> running = Map.of();
+    private boolean started;
+
+    Receivers(AlertDispatcher.Shared shared, List<Worker> prerequisites) {
+        this.shared = shared;
+        this.prerequisites = prerequisites;
+    }
+
+    List<AlertDispatcher> dispatchers() {
+        return running.values().stream().map(Running::dispatcher).toList();
+    }
+
+    List<Worker> workers() {
+        return running.values().stream().map(Running::worker).toList();
+    }
+
+    synchronized void start() {
+        started = true;
+        workers().forEach(Worker::start);
+    }
+
+    /** A new dispatcher goes on from where the old one has stopped, as after a restart. So a rotated key causes no page. */
+    synchronized void follow(Settings settings, ShellCommands commands) throws IOException {
+        Map<String, Setup> wanted = new LinkedHashMap<>();
+        settings.alerts()
+                .ifPresent(alerts -> alerts.receivers()
+                        .forEach((name, receiver) -> wanted.put(
+                                name,
+                                new Setup(
+                                        receiver,
+                                        alerts.routes(),
+                                        settings.http().publicUrl(),
+                                        settings.storageFlags()))));
+        Map<String, Running> next = new LinkedHashMap<>(running);
+        next.entrySet().removeIf(entry -> !entry.getValue().setup().equals(wanted.get(entry.getKey())));
+        Worker.stopAll(running.values().stream()
+                .filter(old -> !next.containsValue(old))
+                .map(Running::worker)
+                .toList());
+        try {
+            for (Map.Entry<String, Setup> receiver : wanted.entrySet()) {
+                if (!next.containsKey(receiver.getKey())) {
+                    AlertDispatcher dispatcher = new AlertDispatcher(
+                            receiver.getKey(), settings.alerts().orElseThrow(), commands, shared);
+                    next.put(receiver.getKey(), launch(receiver.getValue(), dispatcher));
+                }
+            }
+        } finally {
+            running = next;
+        }
+        settings.alerts().map(Settings.Alerts::routes).ifPresent(Receivers::warnOfGaps);
+    }
+
+    private Running launch(Setup setup, AlertDispatcher dispatcher) {
+        Worker worker = new Worker("deliver-" + dispatcher.status().name(), dispatcher, prerequisites);
+        if (started) {
+            worker.start();
+        }
+        return new Running(setup, dispatcher, worker);
+    }
+
+    private static void warnOfGaps(List<Route> routes) {
+        if (!routes.isEmpty()
+                && routes.stream().noneMatch(route -> route.match().isEmpty())) {
+            LoggerFactory.getLogger(Receivers.class)
+                    .warn(
+                            "Every route has a match, so some pages may reach nobody. End alerts.routes with one that has none.");
+        }
+    }
+}

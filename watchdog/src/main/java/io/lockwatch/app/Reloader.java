@@ -1,0 +1,140 @@
+package io.lockwatch.app;
+
+import static java.util.Objects.requireNonNull;
+
+import io.lockwatch.config.ConfigException;
+import io.lockwatch.config.ConfigFile;
+import io.lockwatch.config.Settings;
+import io.lockwatch.config.SettingsDiff;
+import io.lockwatch.events.text.Printable;
+import io.lockwatch.support.RepeatingTask;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Takes over edits of the configuration and of the secrets' files. It compares their text, so it also sees Kubernetes swap a mounted
+ * folder, which changes no file's time.
+ */
+public final class Reloader implements RepeatingTask {
+    private static final Logger LOG = LoggerFactory.getLogger(Reloader.class);
+
+    /** An edit counts once two looks this far apart have found the same text. */
+    private static final Duration INTERVAL = Duration.ofSeconds(1);
+
+    /**
+     * {@code config} in the status.
+     *
+     * @param loadedAt when the settings in force were read
+     * @param problem why the latest edit has changed nothing; null if it was taken
+     * @param needsRestart the keys whose new values are not in force
+     */
+    public record Status(Instant loadedAt, @Nullable String problem, List<String> needsRestart) {}
+
+    /** Puts new settings in force. It is told which keys have changed. */
+    @FunctionalInterface
+    interface Target {
+        void apply(Settings settings, List<String> keys) throws IOException;
+    }
+
+    private final Launch launch;
+    private final Target target;
+    private Settings inForce;
+    private String textInForce;
+    private Map<Path, String> lastSeen = Map.of();
+    private Map<Path, String> handled = Map.of();
+    private volatile Status status = new Status(Instant.now(), null, List.of());
+
+    Reloader(Launch launch, Target target) {
+        this.launch = launch;
+        this.target = target;
+        inForce = launch.settings();
+        textInForce = file().map(file -> file.contents().get(file.path())).orElse("");
+    }
+
+    public Status status() {
+        return status;
+    }
+
+    @Override
+    public Duration round() {
+        file().ifPresent(file -> {
+            Map<Path, String> seen = file.contents();
+            if (seen.equals(lastSeen) && !seen.equals(handled)) {
+                handled = seen;
+                reload(file, requireNonNull(seen.get(file.path())));
+            }
+            lastSeen = seen;
+        });
+        return INTERVAL;
+    }
+
+    /** A pipe cannot be read again. A file that is away for now can. */
+    private Optional<ConfigFile> file() {
+        return launch.file().filter(file -> Files.isRegularFile(file.path()) || !lastSeen.isEmpty());
+    }
+
+    private void reload(ConfigFile file, String text) {
+        try {
+            Settings edited = launch.overrides().apply(file.read());
+            if (!text.equals(file.contents().get(file.path()))) {
+                // It was written again while it was being read.
+                handled = Map.of();
+                return;
+            }
+            List<String> needRestart = new SettingsDiff(launch.settings(), edited).needRestart();
+            SettingsDiff diff = new SettingsDiff(inForce, edited);
+            refuseIfCutShort(file, text, diff);
+            refuseIfLeftOpen(edited);
+            take(edited, text, diff.reloadable(), needRestart);
+        } catch (ConfigException | IOException e) {
+            String problem = e instanceof IOException failure
+                    ? ConfigException.unusable(launch.settings().stateDir(), failure)
+                            .getMessage()
+                    : e.getMessage();
+            if (!Objects.equals(problem, status.problem())) {
+                LOG.error("The edit of the configuration changes nothing. {}", Printable.of(String.valueOf(problem)));
+            }
+            status = new Status(status.loadedAt(), problem, status.needsRestart());
+        }
+    }
+
+    private void take(Settings edited, String text, List<String> keys, List<String> needRestart) throws IOException {
+        target.apply(edited, keys);
+        inForce = edited;
+        textInForce = text;
+        if (!needRestart.isEmpty() && !needRestart.equals(status.needsRestart())) {
+            LOG.warn(
+                    "These keys have changed, and take effect only at a restart: {}",
+                    Printable.of(String.join(", ", needRestart)));
+        }
+        status = new Status(keys.isEmpty() ? status.loadedAt() : Instant.now(), null, needRestart);
+    }
+
+    /** The first half of a file is often valid YAML. If the rest held a guard, taking it would release what the whole would keep. */
+    private void refuseIfCutShort(ConfigFile file, String text, SettingsDiff diff) {
+        boolean looksCut = !text.equals(textInForce)
+                && (textInForce.startsWith(text) || (textInForce.endsWith("\n") && !text.endsWith("\n")));
+        if (looksCut && (diff.losesAGuard() || !diff.needRestart().isEmpty())) {
+            throw new ConfigException(
+                    file.path() + " looks half-written. If it is whole, end it with a line such as '# end'.");
+        }
+    }
+
+    /** The ports stay as they were opened, whatever the file says of them now. */
+    private void refuseIfLeftOpen(Settings edited) {
+        if (launch.settings().http().hasToken() && !edited.http().hasToken()) {
+            throw new ConfigException(
+                    "It has no token left, which would open the API to every reader. Add one under http.tokens, or restart.");
+        }
+    }
+}

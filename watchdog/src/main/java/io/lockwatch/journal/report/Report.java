@@ -1,0 +1,115 @@
+package io.lockwatch.journal.report;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.lockwatch.events.Event;
+import io.lockwatch.events.EventType;
+import io.lockwatch.journal.EventFilter;
+import io.lockwatch.journal.EventIds;
+import io.lockwatch.journal.History;
+import io.lockwatch.journal.consumers.Checkpoint;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What happened in a stretch of time, and what {@code enforce} would have done. Each list has its worst entries first, and is cut
+ * at {@link #LIMIT}, but for the rules.
+ *
+ * @param blockedSeconds summed over the tables. Time in which a table had several zombies counts once.
+ * @param repeatOffenders the jobs that left several zombies
+ * @param wouldRelease how many releases were withheld only because the mode is observe
+ * @param showedLife those of them whose holders showed life afterwards
+ */
+public record Report(
+        Instant since,
+        Instant until,
+        int zombies,
+        long blockedSeconds,
+        List<Share> byTable,
+        List<Share> byJob,
+        List<Share> byCause,
+        List<Share> repeatOffenders,
+        int released,
+        int releasedByHand,
+        int lostCommits,
+        int wouldRelease,
+        List<Episode> withheld,
+        List<Episode> showedLife,
+        List<SuggestedRule> rules) {
+
+    public static final int LIMIT = 100;
+
+    private static final int REPEATS = 3;
+    private static final int BATCH_SIZE = 2_000;
+
+    /** The part that one table, job or cause has in the zombies. {@code waitedFor} counts those that somebody waited for. */
+    public record Share(String source, String name, int zombies, int waitedFor, long blockedSeconds) {}
+
+    /** Reads the history since then, and takes the zombies that were already open from the state directory. */
+    public static Report read(History history, Path stateDir, Instant since, Instant now) throws IOException {
+        Episodes episodes = new Episodes();
+        Checkpoint.storedIn(stateDir).stream()
+                .filter(event -> event.time().isBefore(since))
+                .forEach(episodes::take);
+        int lostCommits = 0;
+        List<Event> events = history.first(BATCH_SIZE, EventFilter.ALL.following(EventIds.before(since)));
+        while (!events.isEmpty()) {
+            events.forEach(episodes::take);
+            lostCommits += events.stream()
+                    .filter(event -> event.is(EventType.COMMIT_LOST))
+                    .mapToInt(loss -> requireNonNullElse(loss.data().lost(), 1))
+                    .sum();
+            events = history.first(
+                    BATCH_SIZE,
+                    EventFilter.ALL.following(events.get(events.size() - 1).id()));
+        }
+        return of(
+                episodes.all().stream()
+                        .filter(episode -> episode.to() == null || !episode.to().isBefore(since))
+                        .toList(),
+                lostCommits,
+                new BlockedTime(since, now));
+    }
+
+    private static Report of(List<Episode> all, int lostCommits, BlockedTime time) {
+        List<Episode> withheld = all.stream()
+                .filter(episode -> episode.wouldRelease() != null)
+                .sorted(Comparator.comparing(Episode::from).reversed())
+                .toList();
+        List<Share> byJob = time.shares(all, (episode, table) -> episode.job());
+        List<Share> byTable = time.shares(all, (episode, table) -> table);
+        return new Report(
+                time.since(),
+                time.until(),
+                all.size(),
+                byTable.stream().mapToLong(Share::blockedSeconds).sum(),
+                cut(byTable.stream()),
+                cut(byJob.stream()),
+                cut(time.shares(all, (episode, table) -> episode.cause()).stream()),
+                cut(byJob.stream()
+                        .filter(job -> job.zombies() >= REPEATS)
+                        .sorted(Comparator.comparing(Share::zombies).reversed())),
+                count(all, Episode.Outcome.RELEASED),
+                count(all, Episode.Outcome.RELEASED_BY_HAND),
+                lostCommits,
+                withheld.size(),
+                cut(withheld.stream()),
+                cut(withheld.stream()
+                        .filter(Episode::showedLife)
+                        .sorted(Comparator.comparing(episode -> !episode.wouldHaveHarmed()))),
+                SuggestedRule.supportedBy(withheld));
+    }
+
+    private static int count(List<Episode> all, Episode.Outcome outcome) {
+        return (int)
+                all.stream().filter(episode -> episode.outcome() == outcome).count();
+    }
+
+    private static <T> List<T> cut(Stream<T> entries) {
+        return entries.limit(LIMIT).toList();
+    }
+}
