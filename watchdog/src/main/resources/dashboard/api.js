@@ -1,9 +1,12 @@
 // Calls to lockwatch. The token travels in a header only, which is why the event stream is read with fetch.
 
+import {queryOf} from './address.js';
+
 const TOKEN = 'lockwatch-token';
+const KEPT_MILLIS = 30_000;
 
 export class ApiError extends Error {
-  /** @param {number} status @param {string} detail */
+  /** @param {number} status 0 if no answer came @param {string} detail */
   constructor(status, detail) {
     super(detail);
     this.status = status;
@@ -15,41 +18,72 @@ export const hasToken = () => sessionStorage.getItem(TOKEN) !== null;
 /** @param {string} token */
 export const useToken = (token) => sessionStorage.setItem(TOKEN, token.replace(/[^ -~]/g, ''));
 
+/** The reload drops all that the token has shown. */
+export function signOut() {
+  sessionStorage.removeItem(TOKEN);
+  location.reload();
+}
+
+const unanswered = () => Promise.reject(new ApiError(0, 'lockwatch does not answer.'));
+
 /** @param {string} path @param {RequestInit} options @returns {Promise<Response>} */
 async function request(path, options) {
   const headers = hasToken() ? {Authorization: `Bearer ${sessionStorage.getItem(TOKEN)}`} : {};
-  const response = await fetch(`api/v1/${path}`, {...options, headers, cache: 'no-store'});
+  const response = await fetch(`api/v1/${path}`, {...options, headers, cache: 'no-store'}).catch(unanswered);
   if (!response.ok) {
     const problem = await response.json().catch(() => ({}));
-    throw new ApiError(response.status, problem.detail ?? `lockwatch answered ${response.status}.`);
+    throw new ApiError(response.status, problem.detail ?? `lockwatch, or a proxy before it, answered ${response.status}.`);
   }
   return response;
 }
 
-/** @param {string} path @param {Record<string, string | number>} query */
-export async function get(path, query = {}) {
-  return (await request(`${path}?${new URLSearchParams(query)}`, {signal: AbortSignal.timeout(10_000)})).json();
+/** @param {string} path @param {Record<string, unknown>} query */
+export async function get(path, query = {}, patienceMillis = 8000) {
+  return (await request(path + queryOf(query), {signal: AbortSignal.timeout(patienceMillis)})).json().catch(unanswered);
 }
 
-/** @param {string} path @param {object} body */
-export async function post(path, body) {
-  return (await request(path, {method: 'POST', body: JSON.stringify(body), signal: AbortSignal.timeout(40_000)})).json();
+/** Gives null for what is not there. @param {string} path */
+export const find = (path) => get(path).catch((error) => (error.status === 404 ? null : Promise.reject(error)));
+
+/** @param {'POST' | 'DELETE'} method @param {string} path @param {object} [body] */
+export async function send(method, path, body) {
+  const options = {method, body: JSON.stringify(body), signal: AbortSignal.timeout(40_000)};
+  return (await request(path, options)).json().catch(unanswered);
 }
 
-/** @param {{source: string, id: string}} lock */
-export const pathOf = (lock) => `sources/${encodeURIComponent(lock.source)}/locks/${encodeURIComponent(lock.id)}`;
+/** Keeps answers for a while, since a read of the journal costs far more than one of the locks. */
+class Shelf {
+  #answers = new Map();
 
-/**
- * Hands over each new batch of events, until the stream ends.
- * @param {string} after @param {(events: object[]) => void} listener
- */
-export async function follow(after, listener) {
-  const response = await request(`events/stream?${new URLSearchParams({after})}`, {});
+  /** @param {string} path @param {Record<string, unknown>} query */
+  get(path, query = {}) {
+    const key = path + queryOf(query);
+    if (!this.#answers.has(key)) {
+      const answer = get(path, query, 60_000);
+      const drop = () => this.#answers.get(key) === answer && this.#answers.delete(key);
+      this.#answers.set(key, answer);
+      answer.then(() => setTimeout(drop, KEPT_MILLIS), drop);
+    }
+    return this.#answers.get(key);
+  }
+
+  clear() {
+    this.#answers.clear();
+  }
+}
+
+/** For what each new event outdates. */
+export const journal = new Shelf();
+
+/** For sums, which may lag. A burst of events must not have every open page read the week again and again. */
+export const sums = new Shelf();
+
+/** Calls back when events arrive, until the stream ends. @param {() => void} listener */
+export async function follow(listener) {
+  const {events} = await get('events', {last: 1});
+  const response = await request(`events/stream${queryOf({after: events[0]?.id})}`, {});
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let rest = '';
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (rest + chunk.value).split('\n');
-    rest = lines.pop();
-    listener(lines.filter((line) => line.startsWith('data:')).map((line) => JSON.parse(line.slice(5))));
+    if (chunk.value.includes('data:')) listener();
   }
 }

@@ -1,89 +1,131 @@
-// Keeps the page current: at once on each event, and every few seconds for what makes none, such as a new waiter.
+// Keeps the page current: at once on each event, and every few seconds for what makes none, such as a new lock.
 
-import {follow, get, hasToken, post, useToken} from './api.js';
-import {refreshDetail, wireDetail} from './detail.js';
-import {byId, fill} from './dom.js';
-import {showGlance, showUnreachable} from './glance.js';
-import {showHistory} from './history.js';
-import {showChains, showLocks} from './locks.js';
+import {ACTED} from './actions.js';
+import {currentAddress} from './address.js';
+import {follow, journal} from './api.js';
+import {frame} from './frame.js';
+import {html, keyed, printable, render} from './html.js';
+import {Site} from './site.js';
+import * as coverage from './views/coverage.js';
+import * as history from './views/history.js';
+import * as incident from './views/incident.js';
+import * as lock from './views/lock.js';
+import * as locks from './views/locks.js';
+import * as now from './views/now.js';
+import * as pause from './views/pause.js';
+import {signIn} from './views/signin.js';
+import * as silences from './views/silences.js';
+import * as table from './views/table.js';
+import * as transaction from './views/transaction.js';
+import * as transactions from './views/transactions.js';
+import * as week from './views/week.js';
 
-const CHAINS = 50;
-const PAGE = 25;
-const EVENTS = 2000;
-const PAUSE_MILLIS = 3000;
+/** By name, and by how many parts follow it in the address. Each has `title`, `load` and `show`. */
+const VIEWS = {
+  '/0': now, 'locks/0': locks, 'locks/2': lock, 'transactions/0': transactions, 'transactions/2': transaction, 'tables/2': table,
+  'history/0': history, 'incidents/1': incident, 'week/0': week, 'coverage/0': coverage, 'silences/0': silences, 'pause/0': pause,
+};
+const NO_VIEW = {title: () => 'No such page', load: async () => ({}), show: () => html`<h2>No such page</h2><a href="#/">Go to the start</a>`};
+const POLL_MILLIS = 3000;
+const LEAST_MILLIS_BETWEEN_EVENTS = 500;
 
-const list = {table: '', cursors: [''], next: null};
-let events = null;
+const site = new Site();
+let address = currentAddress();
+/** The view's last load: its data, when it began, and the error of a later one. */
+let loaded = {};
 let following = false;
-let busy = false;
-let again = false;
 
-function showLogin(needed) {
-  const appears = needed && byId('login').hidden;
-  byId('login').hidden = !needed;
-  [document.querySelector('main'), byId('mode'), byId('pause')].forEach((part) => { part.hidden = needed; });
-  fill('login-error', needed && hasToken() && 'That token is not accepted.');
-  if (appears) byId('token').focus();
+const viewAt = ({view, parts}) => VIEWS[`${view}/${parts.length}`] ?? NO_VIEW;
+
+function content() {
+  const {data, error, readAt} = loaded;
+  return html`
+    ${error && !(site.outage && data) && html`<p id="trouble" class="card banner bad" role="alert">
+      ${data ? 'This view is out of date.' : 'This view cannot be shown.'} ${error.message}</p>`}
+    ${data && site.status ? viewAt(address).show(data, {site, address, readAt}) : !error && html`<p class="quiet">Loading…</p>`}`;
+}
+
+function draw() {
+  if (site.outage?.status === 401) {
+    render(signIn(refresh), document.body);
+    document.getElementById('token').focus();
+  } else {
+    document.title = printable(`${viewAt(address).title(address, loaded.data)} · lockwatch`);
+    // What was typed for one lock must not be there for the next.
+    render(frame(site, address.view, keyed(address.path, content())), document.body);
+  }
+}
+
+/** Runs a task one at a time. A call during a run leads to one more. @param {() => Promise<void>} task */
+function oneAtATime(task) {
+  let running = false;
+  let wanted = false;
+  return async () => {
+    wanted = true;
+    if (running) return;
+    running = true;
+    try {
+      while (wanted) {
+        wanted = false;
+        await task();
+      }
+    } finally {
+      running = false;
+    }
+  };
+}
+
+const loadSite = oneAtATime(async () => {
+  await site.read();
+  draw();
+  if (!site.outage) keepFollowing();
+});
+
+/** Each address has a loader of its own, so that a slow view does not hold up the next. */
+const loaderOf = (asked) => oneAtATime(async () => {
+  const readAt = performance.now();
+  const result = await viewAt(asked).load(asked).then((data) => ({data, readAt}), (error) => ({...loaded, error}));
+  if (asked === address) {
+    loaded = result.error?.status === 401 ? {} : result;
+    draw();
+  }
+});
+let loadView = loaderOf(address);
+
+function refresh() {
+  loadSite();
+  loadView();
 }
 
 async function keepFollowing() {
+  if (following) return;
   following = true;
-  await follow(events.at(-1)?.id ?? '', (news) => {
-    fill('live', 'live');
-    events = [...events, ...news].slice(-EVENTS);
-    if (news.length) refresh();
-  }).catch(() => { /* The next refresh shows what is wrong, and connects again. */ });
-  fill('live', 'reconnecting');
+  const onEvents = oneAtATime(async () => {
+    journal.clear();
+    if (!document.hidden) refresh();
+    await new Promise((resume) => setTimeout(resume, LEAST_MILLIS_BETWEEN_EVENTS));
+  });
+  await follow(onEvents).catch(() => { /* The next poll shows what is wrong, and connects again. */ });
+  journal.clear();
   following = false;
 }
 
-async function load() {
-  const [status, {chains}, page] = await Promise.all([
-    get('status'),
-    get('chains', {limit: CHAINS}),
-    get('locks', {limit: PAGE, table: list.table, cursor: list.cursors.at(-1)})]);
-  events ??= (await get('events', {last: EVENTS})).events;
-  if (!following) keepFollowing();
-  showLogin(false);
-  showGlance(status, chains);
-  showChains(chains, CHAINS);
-  showHistory(events, events.length === EVENTS);
-  showLocks(page.locks);
-  list.next = page.next;
-  byId('previous').disabled = list.cursors.length === 1;
-  byId('next').disabled = page.next === null;
-  await refreshDetail(events);
-}
-
-/** One load at a time, however many events arrive. */
-async function refresh() {
-  again = busy;
-  if (busy) return;
-  busy = true;
-  await load().catch((error) => {
-    showLogin(error.status === 401);
-    showUnreachable();
-  });
-  busy = false;
-  if (again) setTimeout(refresh, 200);
-}
-
-function on(id, type, action) {
-  byId(id).addEventListener(type, async (event) => {
-    event.preventDefault();
-    fill('notice');
-    await Promise.resolve(action(event)).catch((error) => fill('notice', error.message));
-    refresh();
-  });
-}
-
-on('login', 'submit', () => useToken(byId('token').value.trim()));
-on('pause', 'click', ({detail: clicks}) =>
-  // The second half of a double click would undo the first.
-  clicks < 2 && post(byId('pause').dataset.route, {reason: 'From the dashboard.'}));
-on('search', 'submit', () => Object.assign(list, {table: byId('table').value.trim(), cursors: [''], next: null}));
-on('next', 'click', () => list.next !== null && list.next !== list.cursors.at(-1) && list.cursors.push(list.next));
-on('previous', 'click', () => list.cursors.length > 1 && list.cursors.pop());
-wireDetail(refresh);
-setInterval(() => !document.hidden && byId('login').hidden && refresh(), PAUSE_MILLIS);
+addEventListener('hashchange', () => {
+  const before = address;
+  address = currentAddress();
+  loadView = loaderOf(address);
+  if (address.path !== before.path) {
+    loaded = {};
+    scrollTo(0, 0);
+    document.querySelector('main')?.focus({preventScroll: true});
+  }
+  draw();
+  loadView();
+});
+addEventListener(ACTED, () => {
+  draw();
+  refresh();
+});
+document.addEventListener('visibilitychange', () => !document.hidden && refresh());
+setInterval(() => !document.hidden && site.outage?.status !== 401 && refresh(), POLL_MILLIS);
 refresh();

@@ -1,0 +1,49 @@
+// The whole journal, newest first, with filters.
+
+import {href} from '../address.js';
+import {journal} from '../api.js';
+import {html, keyed} from '../html.js';
+import {eventRows, pager} from '../parts.js';
+import {EVENTS} from '../words.js';
+
+const PAGE = 50;
+
+export const title = () => 'History';
+
+export async function load({query: {search, type, table, since, until, before}}) {
+  const {events} = await journal.get('events', {search, type, table, since, until, before, last: PAGE + 1});
+  return {events: events.slice(-PAGE), older: events.length > PAGE && events[1].id};
+}
+
+/** The address holds instants, so that it means the same to a colleague in another zone. The fields show local time. */
+function localTime(instant) {
+  const time = new Date(instant);
+  return Number.isNaN(time.getTime()) ? '' : new Date(time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
+}
+
+function filter(event) {
+  event.preventDefault();
+  const {search, type, table, since, until} = Object.fromEntries(new FormData(event.target));
+  const instant = (local) => local && new Date(local).toISOString();
+  location.hash = href(['history'], {search: search.trim(), type, table: table.trim(), since: instant(since), until: instant(until)});
+}
+
+const filters = ({search, type, table, since, until}) => keyed([search, type, table, since, until].join(), html`
+  <form id="filters" class="fields" @submit=${filter}>
+    <label>Host, pod, job, person or id <input name="search" type="search" value=${search}></label>
+    <label>Table or database <input name="table" value=${table} spellcheck="false"></label>
+    <label>Event <select name="type">
+      <option value="">Any</option>
+      ${Object.entries(EVENTS).map(([name, [word]]) => html`<option value=${name} ?selected=${name === type}>${word}</option>`)}
+    </select></label>
+    <label>From <input name="since" type="datetime-local" value=${localTime(since)}></label>
+    <label>Until <input name="until" type="datetime-local" value=${localTime(until)}></label>
+    <button>Filter</button>
+  </form>
+  <p class="quiet">Times are in ${Intl.DateTimeFormat().resolvedOptions().timeZone}.</p>`);
+
+export const show = ({events, older}, {address}) => html`
+  <h2>History</h2>
+  ${filters(address.query)}
+  ${eventRows(events, Object.keys(address.query).length ? 'Nothing matches.' : 'Nothing has happened yet.')}
+  ${pager(address, 'before', older, 'Older')}`;
