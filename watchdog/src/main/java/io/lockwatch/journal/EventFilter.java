@@ -58,7 +58,7 @@ public record EventFilter(
         return event.id().compareTo(after) > 0
                 && before.map(id -> event.id().compareTo(id) < 0).orElse(true)
                 && (types.isEmpty() || types.stream().anyMatch(event::is))
-                && source.map(data.source()::equals).orElse(true)
+                && source.map(name -> name.equals(data.source())).orElse(true)
                 && table.map(name -> tablesOf(data)
                                 .anyMatch(own ->
                                         own.equalsIgnoreCase(name) || own.split("\\.", 2)[0].equalsIgnoreCase(name)))

@@ -72,7 +72,7 @@ class ScanIT {
     void exitsWith0AndOneJsonDocumentWhenAllIsWell() {
         Stack.Result scan = scan("--json");
 
-        assertThat(scan).isEqualTo(new Stack.Result(0, "{\"locks\":[],\"transactions\":[]}\n", ""));
+        assertThat(scan).isEqualTo(new Stack.Result(0, "{\"locks\":[],\"transactions\":[],\"obstructions\":[]}\n", ""));
     }
 
     @Test
