@@ -72,6 +72,8 @@
     <spark.version>3.5.7</spark.version>
     <spark.old.version>3.4.4</spark.old.version>
     <scala.version>2.12.18</scala.version>
+    <hudi.version>0.15.0</hudi.version>
+    <paimon.version>1.0.1</paimon.version>
     <flink.version>1.20.1</flink.version>
     <flink.old.version>1.17.2</flink.old.version>
     <flink.new.version>2.1.1</flink.new.version>

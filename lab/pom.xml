@@ -61,6 +61,7 @@
       <!-- These are large, and only some of the long runs need them. -->
       <id>engines</id>
       <modules>
+        <module>paimon</module>
         <module>spark</module>
         <module>spark-old</module>
         <module>flink-old</module>

@@ -8,15 +8,15 @@ image:
 # More than one needs config.kafka and config.redis.
 replicas: 1
 
-# lockwatch's own configuration. The chart sets state-dir, kubernetes.namespaces, sql.host, and http's host, port, token
-# and remote-api.
+# lockwatch's own configuration. The chart sets state-dir, kubernetes.namespaces, sql.host, and http's host, port and
+# remote-api. An edit restarts the pods only if lockwatch cannot take it over while it runs.
 # Write a secret as ${NAME}, and put NAME into the Secret.
 config:
   mode: observe
   log-format: json
   metastores: {}
 
-# An existing Secret. Each key becomes an environment variable; LOCKWATCH_TOKEN is required.
+# An existing Secret. Unless config.http.tokens names tokens, it must have LOCKWATCH_TOKEN.
 secretName: lockwatch
 
 # The namespaces whose pods are watched. None means all.

@@ -69,6 +69,17 @@
               </artifactItems>
             </configuration>
           </execution>
+          <execution>
+            <id>hudi</id>
+            <phase>prepare-package</phase>
+            <goals><goal>copy</goal></goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/hudi</outputDirectory>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.hudi</groupId><artifactId>hudi-spark3.5-bundle_2.12</artifactId><version>${hudi.version}</version></artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -42,6 +42,11 @@ groups:
         for: 10m
         labels: {severity: warning}
         annotations: {summary: "Lost commits on {{ $labels.source }} would go unseen.", runbook: "docs/runbook.md#audit-gap"}
+      - alert: LockwatchConfigRefused
+        expr: max(lockwatch_config_refused) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations: {summary: The latest edit of the configuration is not in force., runbook: "docs/runbook.md#refused-edit"}
       - alert: LockwatchPaused
         expr: max(lockwatch_paused) == 1
         for: 4h

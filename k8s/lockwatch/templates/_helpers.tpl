@@ -54,17 +54,36 @@ labels: {{- include "lockwatch.labels" . | nindent 2 }}
 {{- if and (dig "http" "remote-api" false .Values.config) (not (include "lockwatch.apiOpen" .)) }}
 {{- fail "config.http.remote-api would let every pod send the token in plain HTTP. Remove it, and name the peers in networkPolicy.from or set config.http.tls." }}
 {{- end }}
-{{- if and (eq (toString .Values.config.mode) "enforce") (not .Values.journal.persistent) }}
+{{- $modes := list .Values.config.mode }}
+{{- range .Values.config.metastores }}{{ range .tables }}{{ $modes = append $modes .mode }}{{ end }}{{ end }}
+{{- if and (has "enforce" $modes) (not .Values.journal.persistent) }}
 {{- fail "Enforce mode needs a journal that outlives the pod: a new pod would forget the pause and the record of its releases. Set journal.persistent to true. If the chart is installed, delete its StatefulSet first, since Kubernetes cannot add a claim to one." }}
 {{- end }}
 {{- end }}
 
 {{- define "lockwatch.config" -}}
 {{- include "lockwatch.refuseUnsafeValues" . }}
-{{- $http := dict "host" "0.0.0.0" "port" 8080 "token" "${LOCKWATCH_TOKEN}" "remote-api" (not (empty (include "lockwatch.apiOpen" .))) }}
+{{- $http := dict "host" "0.0.0.0" "port" 8080 "remote-api" (not (empty (include "lockwatch.apiOpen" .))) }}
+{{- if not (dig "http" "tokens" false .Values.config) }}
+{{- $_ := set $http "token" "${LOCKWATCH_TOKEN}" }}
+{{- end }}
 {{- $fixed := dict "state-dir" "/var/lib/lockwatch" "http" $http "kubernetes" (dict "namespaces" .Values.namespaces) }}
 {{- if .Values.config.sql }}
 {{- $_ := set $fixed "sql" (dict "host" (empty (include "lockwatch.sqlOpen" .) | ternary "127.0.0.1" "0.0.0.0")) }}
 {{- end }}
-{{- mergeOverwrite (deepCopy .Values.config) $fixed | toYaml }}
+{{- /* A variable is fixed when the pod starts, but a mounted Secret follows its edits. So "password: ${NAME}" becomes "password-file". */}}
+{{- $secret := `(?m)^( *)(password|token|read-token|webhook|routing-key|secret|url): \$\{(\w+)\}$` }}
+{{- regexReplaceAll $secret (mergeOverwrite (deepCopy .Values.config) $fixed | toYaml) "${1}${2}-file: /etc/lockwatch-secrets/${3}" }}
+{{- end }}
+
+{{- /* What a running lockwatch cannot take over: the keys that it reads only as it starts, and new variables. */}}
+{{- define "lockwatch.needsRestart" -}}
+{{- $text := include "lockwatch.config" . }}
+{{- $config := omit (fromYaml $text) "mode" "policy" "log-level" "alerts" "storage" }}
+{{- $_ := set $config "http" (omit $config.http "token-file" "read-token-file" "tokens" "public-url") }}
+{{- range $source := concat (values ($config.metastores | default dict)) (values ($config.redisson | default dict)) }}
+{{- range list "protect" "release-overdue" "tables" }}{{ $_ := unset $source . }}{{ end }}
+{{- end }}
+{{- toYaml $config }}
+{{ regexFindAll `\$\{\w+\}` $text -1 | sortAlpha | uniq }}
 {{- end }}

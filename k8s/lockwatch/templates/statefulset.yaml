@@ -11,7 +11,7 @@ spec:
     metadata:
       labels: {{- include "lockwatch.labels" . | nindent 8 }}
       annotations:
-        checksum/config: {{ include "lockwatch.config" . | sha256sum }}
+        checksum/config: {{ include "lockwatch.needsRestart" . | sha256sum }}
         {{- with .Values.podAnnotations }}{{ toYaml . | nindent 8 }}{{ end }}
     spec:
       serviceAccountName: {{ include "lockwatch.account" . }}
@@ -71,11 +71,13 @@ spec:
             capabilities: {drop: [ALL]}
           volumeMounts:
             - {name: config, mountPath: /etc/lockwatch, readOnly: true}
+            - {name: secrets, mountPath: /etc/lockwatch-secrets, readOnly: true}
             - {name: journal, mountPath: /var/lib/lockwatch}
             - {name: tmp, mountPath: /tmp}
             {{- with .Values.extraVolumeMounts }}{{ toYaml . | nindent 12 }}{{ end }}
       volumes:
         - {name: config, configMap: {name: {{ include "lockwatch.name" . }}}}
+        - {name: secrets, secret: {secretName: {{ .Values.secretName | quote }}, defaultMode: 0440}}
         - {name: tmp, emptyDir: {sizeLimit: 64Mi}}
         {{- if not .Values.journal.persistent }}
         - {name: journal, emptyDir: {sizeLimit: {{ .Values.journal.size }}}}

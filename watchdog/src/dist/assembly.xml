@@ -27,12 +27,17 @@
       </includes>
     </fileSet>
     <fileSet>
+      <directory>${project.basedir}/../events/target</directory>
+      <outputDirectory>events</outputDirectory>
+      <includes>
+        <include>lockwatch-events-${project.version}.jar</include>
+      </includes>
+    </fileSet>
+    <fileSet>
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>LICENSE</include>
-        <include>README.md</include>
-        <include>CONTRIBUTING.md</include>
         <include>CHANGELOG.md</include>
         <include>docs/*</include>
         <include>k8s/lockwatch/**</include>
@@ -48,6 +53,9 @@
     </file>
     <file>
       <source>src/dist/NOTICE</source>
+    </file>
+    <file>
+      <source>src/dist/README.md</source>
     </file>
   </files>
 </assembly>

@@ -22,6 +22,7 @@ paths:
         - &source {name: source, in: query, schema: {type: string}}
         - {name: table, in: query, description: db.table or db, schema: {type: string}}
         - {name: verdict, in: query, schema: {type: string}}
+        - {name: search, in: query, description: "A part of a table, host, user, pod or id", schema: {type: string}}
         - &limit {name: limit, in: query, schema: {type: integer, minimum: 1, maximum: 10000}}
         - &cursor {name: cursor, in: query, description: The previous page's next, schema: {type: string}}
       responses:
@@ -76,6 +77,15 @@ paths:
       parameters:
         - &after {name: after, in: query, description: An event's id, schema: {type: string}}
         - *limit
+        - {name: before, in: query, description: An event's id, schema: {type: string}}
+        - {name: type, in: query, description: "One or several, with commas, like release.done", schema: {type: string}}
+        - *source
+        - {name: table, in: query, description: db.table or db, schema: {type: string}}
+        - {name: lock, in: query, description: A lock's id, schema: {type: string}}
+        - {name: transaction, in: query, description: A transaction's id, schema: {type: string}}
+        - {name: search, in: query, description: A part of the event's JSON, schema: {type: string}}
+        - &since {name: since, in: query, description: "An RFC 3339 time, or an age like 7d", schema: {type: string}}
+        - {<<: *since, name: until}
         - {name: last, in: query, description: That many of the newest instead, schema: {type: integer, minimum: 1, maximum: 10000}}
       responses:
         "200":
@@ -105,7 +115,7 @@ paths:
       - {name: id, in: path, required: true, schema: {type: string}}
     get:
       operationId: getLock
-      summary: One lock, with the last heartbeats that were seen
+      summary: One lock, its last heartbeats, its waiters, and what a release would need
       responses:
         "200":
           description: The lock
@@ -113,10 +123,15 @@ paths:
             application/json:
               schema:
                 type: object
-                required: [lock, heartbeats]
+                required: [lock, heartbeats, waiting, release]
                 properties:
                   lock: *lock
-                  heartbeats: {type: array, items: {type: string, format: date-time}}
+                  heartbeats: {type: array, items: &time {type: string, format: date-time}}
+                  waiting: &locks {type: array, items: *lock}
+                  release: &outlook
+                    type: object
+                    required: [refusal, needsForce]
+                    properties: {refusal: *optionalText, needsForce: *optionalText}
         default: *problem
   /api/v1/sources/{source}/locks/{id}/release:
     parameters: *oneLock
@@ -144,6 +159,113 @@ paths:
         "404": {<<: *problem, description: The lock is gone}
         "409": {<<: *problem, description: Refused}
         default: *problem
+  /api/v1/sources/{source}/transactions/{id}:
+    parameters: *oneLock
+    get:
+      operationId: getTransaction
+      summary: One open transaction, its locks, and what an abort would need
+      responses:
+        "200":
+          description: The transaction
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [transaction, locks, release]
+                properties: {transaction: &transaction {$ref: "#/components/schemas/transaction"}, locks: *locks, release: *outlook}
+        default: *problem
+  /api/v1/sources/{source}/transactions/{id}/release:
+    parameters: *oneLock
+    post:
+      operationId: abortTransaction
+      summary: Aborts one transaction, and journals who asked and why
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema: {type: object, required: [reason], additionalProperties: false, properties: {reason: *reason, force: {type: boolean}}}
+      responses:
+        "200":
+          description: Aborted
+          content:
+            application/json:
+              schema: {type: object, required: [released, transaction], properties: {released: {const: true}, transaction: *transaction}}
+        "404": {<<: *problem, description: The transaction is not open}
+        "409": {<<: *problem, description: Refused}
+        default: *problem
+  /api/v1/sources/{source}/tables/{table}:
+    parameters:
+      - {name: source, in: path, required: true, schema: {type: string}}
+      - {name: table, in: path, required: true, description: db.table, schema: {type: string}}
+    get:
+      operationId: getTable
+      summary: A table's rule, its fence, and the latest requests for it
+      responses:
+        "200": {description: The table, content: {application/json: {schema: {$ref: "#/components/schemas/table"}}}}
+        default: *problem
+  /api/v1/why:
+    get:
+      operationId: why
+      summary: What blocks a table, how sure that is, and what to do
+      parameters: [{name: table, in: query, required: true, description: "db.table, or a Redisson key", schema: {type: string}}, *source]
+      responses:
+        "200": {description: The answer, content: {application/json: {schema: {$ref: "#/components/schemas/why"}}}}
+        default: *problem
+  /api/v1/coverage:
+    get:
+      operationId: listCoverage
+      summary: What would happen if each host that took a lock lately died
+      parameters: [*source]
+      responses:
+        "200": {description: The most exposed first, content: {application/json: {schema: {$ref: "#/components/schemas/coverage"}}}}
+        default: *problem
+  /api/v1/report:
+    get:
+      operationId: getReport
+      summary: What happened, and what enforce would have done
+      parameters: [*since]
+      responses:
+        "200": {description: The report, content: {application/json: {schema: {$ref: "#/components/schemas/report"}}}}
+        default: *problem
+  /api/v1/silences:
+    get:
+      operationId: listSilences
+      summary: The silences in force
+      responses:
+        "200":
+          description: All of them
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [silences]
+                properties: {silences: {type: array, items: &silence {$ref: "#/components/schemas/silence"}}}
+        default: *problem
+    post:
+      operationId: createSilence
+      summary: Stops the pages about some tables for a while
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [table, for, reason]
+              additionalProperties: false
+              properties:
+                table: {type: string, description: A pattern like sales.*}
+                for: {type: string, description: "A duration like 2h, up to 90d"}
+                reason: *reason
+                source: {type: string}
+      responses: &silenceResponses
+        "200": {description: The silence, content: {application/json: {schema: *silence}}}
+        default: *problem
+  /api/v1/silences/{id}:
+    parameters: [{name: id, in: path, required: true, schema: {type: string}}]
+    delete:
+      operationId: endSilence
+      summary: Ends a silence early
+      responses: *silenceResponses
   /api/v1/lost-commits:
     get:
       operationId: listLostCommits
@@ -215,16 +337,123 @@ components:
       type: object
       required: [lock, waiting]
       properties: {lock: *lock, waiting: *chains}
+    silence:
+      type: object
+      required: [id, table, startsAt, endsAt, reason, author]
+      properties:
+        id: &text {type: string}
+        table: *text
+        source: *optionalText
+        startsAt: *time
+        endsAt: *time
+        reason: *text
+        author: *text
+        endedBy: *optionalText
+    why:
+      type: object
+      required: [table, source, blocked, complete, cause, summary, howSure, chain, obstruction, checked, toDo, steps]
+      properties:
+        table: *text
+        source: *text
+        blocked: &flag {type: boolean}
+        complete: *flag
+        cause: *optionalText
+        summary: *text
+        howSure: *optionalText
+        chain: *locks
+        obstruction: {oneOf: [&obstruction {$ref: "#/components/schemas/obstruction"}, {type: "null"}]}
+        checked:
+          type: array
+          items:
+            type: object
+            required: [name, result, detail]
+            properties: {name: *text, result: {enum: [clear, found, unknown]}, detail: *text}
+        toDo: *optionalText
+        steps: {type: array, items: {type: object, required: [advice, command], properties: {advice: *text, command: *text}}}
+    table:
+      type: object
+      required: [source, table, rule, mode, fenced, stays]
+      properties:
+        source: *text
+        table: *text
+        rule: *optionalText
+        mode: &mode {enum: [observe, enforce]}
+        fenced: *flag
+        stays:
+          type: array
+          items:
+            type: object
+            required: [id, tables, host, user, askedAt, acquiredAt, endedAt]
+            properties:
+              id: *text
+              tables: &texts {type: array, items: *text}
+              host: *text
+              user: *text
+              askedAt: *time
+              acquiredAt: *optionalText
+              endedAt: *optionalText
+    coverage:
+      type: object
+      required: [hosts]
+      properties:
+        hosts:
+          type: array
+          items:
+            type: object
+            required: [source, host, outcome, enforced, locks, tables]
+            properties: {source: *text, host: *text, outcome: {enum: [proven, fenced, paged]}, enforced: *flag, locks: &count {type: integer}, tables: *texts}
+    report:
+      type: object
+      required: [since, until, zombies, blockedSeconds, byTable, byJob, byCause, repeatOffenders, released, releasedByHand, lostCommits, wouldRelease, withheld, showedLife, rules]
+      properties:
+        since: *time
+        until: *time
+        zombies: *count
+        blockedSeconds: *count
+        byTable: &blockedTimes
+          type: array
+          items:
+            type: object
+            required: [source, name, zombies, waitedFor, blockedSeconds]
+            properties: {source: *text, name: *text, zombies: *count, waitedFor: *count, blockedSeconds: *count}
+        byJob: *blockedTimes
+        byCause: *blockedTimes
+        repeatOffenders: *blockedTimes
+        released: *count
+        releasedByHand: *count
+        lostCommits: *count
+        wouldRelease: *count
+        withheld: &episodes
+          type: array
+          items:
+            type: object
+            required: [source, id, tables, job, cause, from, outcome]
+            properties:
+              source: *text
+              id: *text
+              tables: *texts
+              job: *text
+              cause: *text
+              from: *time
+              to: *optionalText
+              outcome: {enum: [open, revived, unlocked, ended, released, released-by-hand]}
+        showedLife: *episodes
+        rules:
+          type: array
+          items: {type: object, required: [source, match, mode, why], properties: {source: *text, match: *text, mode: *mode, why: *text}}
     problem:
       type: object
       required: [type, title, status, detail]
       properties: {type: {type: string}, title: {type: string}, status: {type: integer}, detail: {type: string}}
     status:
       type: object
-      required: [mode, paused, version, sources, receivers]
+      required: [mode, paused, version, sources, receivers, config, caller]
       properties:
-        mode: {enum: [observe, enforce]}
+        mode: *mode
         paused: {type: boolean}
+        pausedAt: *optionalText
+        config: {type: object, required: [loadedAt, problem, needsRestart], properties: {loadedAt: *time, problem: *optionalText, needsRestart: *texts}}
+        caller: {type: object, required: [name, role], properties: {name: *text, role: {enum: [read, write]}}}
         version: {type: string}
         sources:
           type: array
@@ -244,6 +473,9 @@ components:
               waiters: {type: integer}
               seesCommitsInFlight: {type: boolean}
               changes: {type: integer}
+              staleSince: *optionalText
+              rules: {type: array, items: {type: object, required: [match, mode], properties: {match: *text, mode: *mode}}}
+              obstructions: {type: array, items: *obstruction}
               audit:
                 type: object
                 required: [covered, since, reason]

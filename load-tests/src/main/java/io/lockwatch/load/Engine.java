@@ -7,6 +7,7 @@ import io.lockwatch.lab.jobs.Errand;
 import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.LabException;
 import io.lockwatch.lab.process.Ports;
+import io.lockwatch.lab.process.Program;
 import io.lockwatch.lab.process.Workspace;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -15,7 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Real Spark or Flink in one JVM, on Iceberg's own Hive catalog. It takes a build with the profile {@code engines}. */
+/** A real engine in one process, on its own Hive catalog. It takes a build with the profile {@code engines}. */
 final class Engine implements AutoCloseable {
     /** An Iceberg release, with the lab's modules that hold a Spark and a Flink which it supports. */
     enum Iceberg {
@@ -49,24 +50,29 @@ final class Engine implements AutoCloseable {
 
     private final Workspace workspace;
     private final List<Path> classpath;
-    private final Child jvm;
+    private final Child process;
     private final PrintStream input;
     private int commands;
 
-    private Engine(Workspace workspace, String name, Stream<Path> jars, List<String> optionsAndClass) {
+    private Engine(Workspace workspace, List<Path> classpath, Child process) {
         this.workspace = workspace;
+        this.classpath = classpath;
+        this.process = process;
+        input = new PrintStream(process.process().getOutputStream(), true, UTF_8);
+    }
+
+    private static Engine inJava(Workspace workspace, String name, Stream<Path> jars, List<String> optionsAndClass) {
         List<String> arguments = new ArrayList<>(OPENED_PACKAGES);
         arguments.add("-Xmx1500m");
         arguments.addAll(optionsAndClass);
-        classpath = jars.toList();
-        jvm = workspace.startJava(name, classpath, arguments);
-        input = new PrintStream(jvm.process().getOutputStream(), true, UTF_8);
+        List<Path> classpath = jars.toList();
+        return new Engine(workspace, classpath, workspace.startJava(name, classpath, arguments));
     }
 
     /** Its catalog is {@code lake}. */
     static Engine spark(Workspace workspace, HiveMetastore metastore, Iceberg iceberg) {
         String lake = "-Dspark.sql.catalog.lake";
-        return new Engine(
+        return inJava(
                 workspace,
                 "spark",
                 Stream.concat(jars(workspace, "spark/target"), libraries(workspace, iceberg.spark, iceberg)),
@@ -84,7 +90,7 @@ final class Engine implements AutoCloseable {
 
     /** A command is what {@code AppendNumbers} takes. */
     static Engine flink(Workspace workspace, HiveMetastore metastore, Iceberg iceberg) {
-        return new Engine(
+        return inJava(
                 workspace,
                 "flink",
                 Stream.of(
@@ -96,8 +102,58 @@ final class Engine implements AutoCloseable {
                 List.of("io.lockwatch.lab.flink.job.AppendNumbers", metastore.uri()));
     }
 
+    /** Spark SQL with Hudi's bundle. */
+    static Engine hudi(Workspace workspace) {
+        return inJava(
+                workspace,
+                "hudi",
+                Stream.of("spark/target", "spark/target/hudi", "spark/target/lib")
+                        .flatMap(folder -> jars(workspace, folder))
+                        .filter(jar -> !isIceberg(jar)),
+                List.of(
+                        "-Dspark.ui.enabled=false",
+                        "-Dspark.driver.host=" + Ports.LOOPBACK,
+                        "-Dspark.sql.shuffle.partitions=1",
+                        "-Dspark.serializer=org.apache.spark.serializer.KryoSerializer",
+                        "-Dspark.sql.extensions=org.apache.spark.sql.hudi.HoodieSparkSessionExtension",
+                        "-Dspark.sql.catalog.spark_catalog=org.apache.spark.sql.hudi.catalog.HoodieCatalog",
+                        "io.lockwatch.lab.spark.SparkMain"));
+    }
+
+    /** A command is the table to append to. */
+    static Engine paimon(Workspace workspace, String uri, String warehouse) {
+        return inJava(
+                workspace,
+                "paimon",
+                Stream.of("paimon/target", "paimon/target/lib", "writer/target/lib")
+                        .flatMap(folder -> jars(workspace, folder))
+                        .filter(jar -> !isIceberg(jar)),
+                List.of("io.lockwatch.lab.paimon.PaimonMain", uri, warehouse));
+    }
+
+    /** A command is the table to append to. */
+    static Engine pyIceberg(Workspace workspace, String uri, String warehouse) {
+        return new Engine(
+                workspace,
+                List.of(),
+                workspace.start(
+                        "pyiceberg",
+                        new ProcessBuilder(
+                                workspace.require(Program.PYICEBERG).toString(),
+                                workspace
+                                        .home()
+                                        .resolve("lab/pyiceberg/writer.py")
+                                        .toString(),
+                                uri,
+                                warehouse)));
+    }
+
+    void signal(String name) {
+        process.signal(name);
+    }
+
     Errand begin(String command) {
-        Errand errand = new Errand(jvm, "command" + ++commands);
+        Errand errand = new Errand(process, "command" + ++commands);
         input.println(errand.tag() + " " + command);
         return errand;
     }
@@ -127,7 +183,7 @@ final class Engine implements AutoCloseable {
 
     @Override
     public void close() {
-        jvm.close();
+        process.close();
     }
 
     /** A module's {@code lib} has one Iceberg. Where it has a folder for the wanted release, that takes its place. */

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 
-/** Writers on the real node commit, are restarted one after the other, and pause under their locks. Nobody may be paged. */
+/** Writers on the real node commit, are restarted one after the other, and pause under their locks, beside {@link HiveSessions}. Nobody may be paged. */
 record HealthySiteRun(Lab lab, Report report) {
     private static final String FENCED = Site.LISTED + ".fenced";
     private static final String UNFENCED = Site.LISTED + ".exempt";
@@ -49,7 +49,16 @@ record HealthySiteRun(Lab lab, Report report) {
                     "root");
             writers.forEach(writer -> writer.start(manifest -> {}).awaitReady());
             try (Site site = new Site(lab)) {
-                int upsets = work(writers, Instant.now().plus(length));
+                Instant end = Instant.now().plus(length);
+                HiveSessions sessions = new HiveSessions(lab.metastore(), end);
+                int upsets = work(writers, end);
+                report.add("beside them", sessions.finish());
+                report.check(
+                        !site.lockwatch()
+                                .get("/api/v1/why?table=" + FENCED)
+                                .findValuesAsText("result")
+                                .contains("unknown"),
+                        "lockwatch looks for every obstruction");
                 List<Event> events = site.lockwatch().events();
                 report.add(
                         "healthy site",

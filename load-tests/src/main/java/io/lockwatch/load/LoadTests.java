@@ -6,6 +6,7 @@ import io.lockwatch.lab.process.PrivateNamespaces;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
@@ -36,6 +37,14 @@ public final class LoadTests {
                 case "recovery" ->
                     RecoveryRun.run(
                             lab, chosen(List.of(Engine.Iceberg.values()), Engine.Iceberg::number, arguments), report);
+                case "formats" ->
+                    FormatsRun.run(
+                            lab,
+                            chosen(
+                                    List.of(Format.values()),
+                                    format -> format.name().toLowerCase(Locale.ROOT),
+                                    arguments),
+                            report);
                 case "webhdfs" -> new WebHdfsRun(lab.workspace(), report).run();
                 case "good-commits" ->
                     chosen(GoodCommitsRun.ALL, Object::toString, arguments)

@@ -12,7 +12,7 @@ import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** A MySQL of its own with the metastore's schema, and a user with all the README's grants. */
+/** A MySQL of its own with the metastore's schema, and a user with all the documented grants. */
 final class Rig implements AutoCloseable {
     static final String PASSWORD = "benchmark-pw";
     static final String NOW = "(UNIX_TIMESTAMP(NOW(3)) * 1000)";
@@ -36,7 +36,15 @@ final class Rig implements AutoCloseable {
 
     static void admitLockwatch(MySql mysql) {
         mysql.createWatchdogUser("hive", "lockwatch", PASSWORD);
-        Stream.of("TABLE_PARAMS", "TBLS", "DBS")
+        mysql.execute("GRANT PROCESS ON *.* TO lockwatch");
+        Stream.of(
+                        "TABLE_PARAMS",
+                        "TBLS",
+                        "DBS",
+                        "NEXT_LOCK_ID",
+                        "TXN_LOCK_TBL",
+                        "NEXT_COMPACTION_QUEUE_ID",
+                        "MATERIALIZATION_REBUILD_LOCKS")
                 .forEach(table -> mysql.execute("GRANT SELECT ON hive." + table + " TO lockwatch"));
     }
 

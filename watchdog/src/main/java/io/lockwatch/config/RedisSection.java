@@ -43,7 +43,8 @@ final class RedisSection {
                 urls.get(0),
                 redis.duration("lease", Duration.ofMillis(500), DEFAULT_LEASE),
                 urls.subList(1, urls.size()),
-                redis.get("password").map(Value::secret),
+                // Beside a sentinel's own password it cannot follow its file, so a new one counts as needing a restart.
+redis.get("password").map(password -> sentinel.flatMap(Settings.Sentinel::password).isPresent() ? new Secret(password.text()) : password.secret()),
                 caFile,
                 sentinel,
                 cluster);

@@ -30,7 +30,7 @@ import java.util.stream.Stream;
 /** Runs one metastore's checks, as far as its settings let each see. */
 final class MetastoreChecks {
     private static final String NO_DATABASE = "The database is not at hand.";
-    private static final String GIVE_DATABASE = "Give its url, with the grants in the README.";
+    private static final String GIVE_DATABASE = "Give its url, with the grants in docs/install.md.";
 
     private final Settings settings;
     private final MetastoreSettings metastore;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.lockwatch.alerts.Silence;
 import io.lockwatch.audit.AuditTask;
 import io.lockwatch.compatibility.Release01;
 import io.lockwatch.config.ConfigFile;
@@ -27,6 +28,7 @@ import io.lockwatch.journal.consumers.Checkpoint;
 import io.lockwatch.journal.consumers.LostCommits;
 import io.lockwatch.lab.standin.StandIn;
 import io.lockwatch.replicas.Pause;
+import io.lockwatch.replicas.Silences;
 import io.lockwatch.replicas.kafka.EventPublisher;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -146,6 +148,17 @@ class StoredStateTest {
                     .extracting(post -> post.json().get("incident").asText())
                     .containsExactly("lockwatch/prod/blind");
         }
+    }
+
+    @Test
+    void opensSilencesFormat1() throws IOException {
+        Files.writeString(folder.resolve("silences.json"), """
+{"format":1,"silences":[{"id":"a","table":"sales.*","source":null,"startsAt":"2026-12-08T03:00:00.000Z",\
+"endsAt":"2999-01-01T00:00:00.000Z","reason":"migration","author":"ann","endedBy":null}]}""");
+
+        assertThat(new Silences(folder, Optional.empty(), (type, data) -> null).active())
+                .extracting(Silence::table, Silence::author)
+                .containsExactly(tuple("sales.*", "ann"));
     }
 
     @Test

@@ -100,7 +100,9 @@ class ApiIT {
         "source=beta, beta/9 beta/1",
         "table=HR.pay, beta/9 alpha/1",
         "table=hr&source=alpha, alpha/1 alpha/3",
-        "verdict=stalled, beta/9"
+        "verdict=stalled, beta/9",
+        "search=LEAV, alpha/3",
+        "search=forged, alpha/2"
     })
     void filtersLocks(String query, String expected) {
         assertThat(names(lockwatch.get("/api/v1/locks?" + query).get("locks"))).containsExactly(expected.split(" "));
@@ -110,6 +112,16 @@ class ApiIT {
     void listsTransactionsWithZombiesFirst() {
         assertThat(names(lockwatch.get("/api/v1/transactions").get("transactions")))
                 .containsExactly("beta/8", "beta/7");
+    }
+
+    @Test
+    void filtersEventsByTypeTableAndTime() {
+        lockwatch.awaitEvent(EventType.RELEASE_WITHHELD, "2");
+        lockwatch.awaitEvent(EventType.ZOMBIE_DETECTED, "9");
+
+        assertThat(lockIdsIn("type=release.withheld")).containsOnly("2");
+        assertThat(lockIdsIn("table=HR.pay&since=1h")).containsOnly("9");
+        assertThat(lockIdsIn("table=hr&until=1h")).isEmpty();
     }
 
     @Test
@@ -152,6 +164,11 @@ class ApiIT {
         "400, locks?source=nope",
         "400, locks?cursor=x",
         "400, events?after=7",
+        "400, events?type=nope",
+        "400, events?tpye=paused",
+        "400, events?since=yesterday",
+        "400, locks?table=a&table=b",
+        "400, why?table=orders",
         "404, nothing"
     })
     void answersMistakesWithProblemDocuments(int status, String path) throws Exception {
@@ -184,6 +201,15 @@ class ApiIT {
 
         assertThat(second.status()).isEqualTo(2);
         assertThat(second.err()).contains("another lockwatch is using it");
+    }
+
+    private static List<String> lockIdsIn(String query) {
+        return lockwatch
+                .get("/api/v1/events?" + query)
+                .get("events")
+                .valueStream()
+                .map(event -> event.at("/data/lock/id").asText())
+                .toList();
     }
 
     private static List<String> names(JsonNode entries) {

@@ -67,6 +67,9 @@ class ArchiveIT {
         assertThat(root.resolve("LICENSE")).content().contains("Apache License");
         assertThat(root.resolve("iceberg/lockwatch-iceberg-" + Version.number() + ".jar"))
                 .isNotEmptyFile();
+        assertThat(root.resolve("events/lockwatch-events-" + Version.number() + ".jar"))
+                .isNotEmptyFile();
+        assertThat(root.resolve("README.md")).content().doesNotContain("./lockwatch", "mvn ");
         assertThat(linkTargets(root)).hasSizeGreaterThan(50).allMatch(Files::exists);
     }
 

@@ -78,7 +78,8 @@ class AuditIT {
                         .filter(payload -> payload.path("component").asText().equals(table))
                         .findFirst());
         assertThat(page.path("severity").asText()).isEqualTo("critical");
-        assertThat(page.toString()).contains("has lost 2 commits", "lockwatch audit -- '" + overwritten.get(0));
+        assertThat(page.toString())
+                .contains("has lost 2 commits", "lockwatch audit --table " + table + " -- " + overwritten.get(0));
 
         JsonNode alert = Await.value("the alert fires", () -> firingOn(table).findFirst());
         assertThat(AcknowledgeIT.endAsThePageSays(alert).status()).isZero();

@@ -14,6 +14,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.chrome.ChromeOptions;
 import org.openqa.selenium.interactions.Actions;
@@ -92,6 +93,40 @@ final class Browser implements AutoCloseable {
         driver.findElement(By.cssSelector(selector)).click();
     }
 
+    void doubleClick(String selector) {
+        new Actions(driver)
+                .doubleClick(driver.findElement(By.cssSelector(selector)))
+                .perform();
+    }
+
+    void back() {
+        driver.navigate().back();
+    }
+
+    /** Opens an address that must ask for a token, and gives it. */
+    void signIn(String url, String token) {
+        open(url);
+        awaitText("#login", "needs your token");
+        type(token, Keys.ENTER);
+        awaitText("#live", "live");
+    }
+
+    /** Follows a link within the page. */
+    void go(String fragment) {
+        driver.executeScript("location.hash = arguments[0]", fragment);
+    }
+
+    /** Types into a field once it is there. */
+    void fill(String selector, CharSequence... keys) {
+        Await.until(selector + " is there", () -> has(selector));
+        click(selector);
+        type(keys);
+    }
+
+    boolean has(String selector) {
+        return !driver.findElements(By.cssSelector(selector)).isEmpty();
+    }
+
     Object evaluate(String expression) {
         return driver.executeScript("return " + expression);
     }
@@ -104,7 +139,11 @@ final class Browser implements AutoCloseable {
     }
 
     void awaitText(String selector, String text) {
-        Await.until(selector + " says " + text, () -> text(selector).contains(text));
+        try {
+            Await.until(selector + " says " + text, () -> text(selector).contains(text));
+        } catch (LabException e) {
+            throw new AssertionError(e.getMessage() + " The page says: " + text("body"), e);
+        }
     }
 
     /** Into the build folder, for a person to look at. */

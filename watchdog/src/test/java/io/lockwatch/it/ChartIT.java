@@ -40,6 +40,7 @@ import org.yaml.snakeyaml.Yaml;
 /** The chart, with real helm on the real API server. It needs no node: {@link ImageNodeIT} runs the pod. */
 class ChartIT {
     private static final Path CHART = LAB.workspace().home().resolve("k8s/lockwatch");
+    private static final String SECRETS = "/etc/lockwatch-secrets/";
     private static final String EXAMPLE = CHART.resolve("values-example.yaml").toString();
 
     private final ApiServer kubernetes = LAB.kubernetes();
@@ -64,10 +65,7 @@ class ChartIT {
 
         Map<String, Object> config = renderedWithoutAddressAndVolume();
         Map<String, String> environment = Map.of(
-                "DB_PASSWORD",
-                Tables.PASSWORD,
-                "KUBECONFIG",
-                kubernetes.kubeconfigOfAccount(home, "lockwatch").toString());
+                "KUBECONFIG", kubernetes.kubeconfigOfAccount(home, "lockwatch").toString());
         Instant started = Instant.now().minusSeconds(60);
         LabPod pod = kubernetes
                 .createPod(new PodName(watched, "writer"), List.of("main"), manifest -> {})
@@ -81,7 +79,7 @@ class ChartIT {
 
         try (RunningLockwatch lockwatch = new RunningLockwatch(
                 LAB.workspace(),
-                new Yaml().dump(config),
+                new Yaml().dump(config).replace(SECRETS + "DB_PASSWORD", Stack.file(Tables.PASSWORD)),
                 command -> command.environment().putAll(environment))) {
             pod.report(ContainerReport.oomKilled("main", started, Instant.now()));
             assertThat(lockwatch
@@ -161,6 +159,25 @@ class ChartIT {
     }
 
     @Test
+    void restartsThePodsOnlyForWhatTheyCannotTakeOver() {
+        String before = checksumWith("replicas=1");
+
+        assertThat(
+                        checksumWith(
+                                "config.policy.settle=5s,config.metastores.prod.tables[0].match=sales,config.http.tokens.ann.token=$\\{ANN\\}"))
+                .isEqualTo(before);
+        assertThat(checksumWith("config.metastores.prod.capture=poll")).isNotEqualTo(before);
+        assertThat(checksumWith("config.http.public-url=https://$\\{HOST\\}")).isNotEqualTo(before);
+    }
+
+    @Test
+    void namedTokensComeFromFilesAndReplaceTheSharedOne() {
+        assertThat(render("config.http.tokens.ann.token=$\\{ANN\\}"))
+                .contains("token-file: " + SECRETS + "ANN")
+                .doesNotContain("LOCKWATCH_TOKEN");
+    }
+
+    @Test
     void refusesUnsafeValuesAndRendersTheOptionalParts() {
         assertThat(render("replicas=2")).contains("needs config.kafka and config.redis");
         assertThat(render("config.metastores.prod.password=plain")).contains("does not match");
@@ -169,6 +186,8 @@ class ChartIT {
         assertThat(render("config.alerts.receivers.oncall.pagerduty.routing-key=plain"))
                 .contains("routing-key", "does not match");
         assertThat(render("config.mode=enforce")).contains("Set journal.persistent to true");
+        assertThat(render("config.metastores.prod.tables[0].mode=enforce")).contains("Set journal.persistent to true");
+        assertThat(render("config.http.tokens.ann.token=plain")).contains("does not match");
         assertThat(render("config.http.remote-api=true")).contains("token in plain HTTP");
         assertThat(render("networkPolicy.enabled=false,networkPolicy.from[0].podSelector.matchLabels.app=hue"))
                 .contains("the policy is off");
@@ -205,7 +224,15 @@ class ChartIT {
                         .path("lockwatch.yaml")
                         .asText());
         assertThat(config.remove("http"))
-                .isEqualTo(Map.of("host", "0.0.0.0", "port", 8080, "token", "${LOCKWATCH_TOKEN}", "remote-api", false));
+                .isEqualTo(Map.of(
+                        "host",
+                        "0.0.0.0",
+                        "port",
+                        8080,
+                        "token-file",
+                        SECRETS + "LOCKWATCH_TOKEN",
+                        "remote-api",
+                        false));
         assertThat(config.remove("state-dir")).isEqualTo("/var/lib/lockwatch");
         return config;
     }
@@ -225,6 +252,13 @@ class ChartIT {
                         "--kubeconfig",
                         kubernetes.kubeconfig("admin").toString()))
                 .contains("STATUS: deployed");
+    }
+
+    private static String checksumWith(String settings) {
+        return objectsOf(settings)
+                .get("StatefulSet")
+                .at("/spec/template/metadata/annotations/checksum~1config")
+                .textValue();
     }
 
     private static String render(String settings) {

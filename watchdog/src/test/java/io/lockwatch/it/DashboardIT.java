@@ -31,35 +31,24 @@ class DashboardIT {
         try (RunningLockwatch lockwatch =
                         Stack.run(Stack.ENFORCE + tables.yaml() + Stack.watchingPods(LAB.kubernetes(), namespace));
                 Browser browser = new Browser(1200, 900, false)) {
-            logIn(browser, lockwatch);
+            browser.open(lockwatch.url());
+            browser.awaitText("#login", "needs your token");
+            browser.type("x", Keys.ENTER);
+            browser.awaitText("#login", "not accepted");
+            browser.type(Keys.BACK_SPACE, lockwatch.token(), Keys.ENTER);
             browser.awaitText("#blocked", "Nothing is blocked");
-            browser.awaitText("#live", "live");
+
             stageAnIncident(lockwatch, namespace);
             browser.awaitText("#blocked", "sales.orders is blocked by a zombie");
             browser.awaitText("#chains .tree", "#4713");
+            browser.evaluate("location.reload()");
             browser.awaitText("#release-chart", "latest:");
             assertThat(browser.text("#health")).contains("lockwatch is well");
             assertThat(browser.evaluate(BACKGROUND)).isEqualTo("rgb(244, 245, 247)");
             browser.screenshot("dashboard");
 
-            tabTo(browser, "sales.orders #4711");
-            browser.type(Keys.ENTER);
-            browser.awaitText("#detail .timeline", "Zombie found");
-            assertThat(browser.text("#detail"))
-                    .contains("Acquired", "Last heartbeat", "still runs", "team-orders", "Flink orders");
-            browser.screenshot("detail");
-            browser.type(Keys.TAB, "It is stuck for good", Keys.ENTER);
-            browser.awaitText("#outcome", "Not released. It is stalled.");
-            tabTo(browser, "force");
-            browser.type(Keys.SPACE, Keys.TAB, Keys.ENTER);
-            browser.awaitText("#detail .timeline", "Released: It is stuck for good");
-            assertThat(tables.ids()).doesNotContain(4711L);
-
-            browser.type(Keys.ESCAPE);
-            tabTo(browser, "Pause releases");
-            browser.type(Keys.ENTER);
-            browser.awaitText("#health", "Automatic releases are paused");
-
+            releaseByKeyboard(browser);
+            lookAtEveryOtherView(browser);
             assertThat(
                             (String)
                                     browser.evaluate(
@@ -68,8 +57,56 @@ class DashboardIT {
                     .satisfies(urls -> assertThat(urls.lines())
                             .hasSizeGreaterThan(10)
                             .allMatch(url -> url.startsWith(lockwatch.url())));
+
+            tabTo(browser, "Pause releases");
+            browser.type(Keys.ENTER);
+            browser.fill("#pause input", "Upgrading Hive", Keys.ENTER);
+            browser.awaitText("#paused", "Upgrading Hive");
+            assertThat(browser.text("#paused")).containsPattern("By .+, at .*\\d\\d:\\d\\d:\\d\\d \\w+");
+
+            browser.go("/locks");
+            browser.awaitText(".rows", "#4712");
             lockwatch.close();
-            browser.awaitText("#health", "lockwatch does not answer");
+            browser.awaitText("#outage", "lockwatch does not answer. What is shown is from");
+            assertThat(List.of(browser.text("#live"), browser.text(".rows"), browser.text("#paused")))
+                    .zipSatisfy(
+                            List.of("stale", "was healthy", "Upgrading Hive"),
+                            (text, words) -> assertThat(text).contains(words));
+        }
+    }
+
+    private void releaseByKeyboard(Browser browser) throws IOException {
+        tabTo(browser, "#4711");
+        browser.type(Keys.ENTER);
+        browser.awaitText(".story", "Zombie found");
+        assertThat(browser.text("main"))
+                .contains(
+                        "No. It still runs.",
+                        "2 requests",
+                        "It takes force",
+                        "No fence covers this table",
+                        "team-orders",
+                        "Flink orders");
+        browser.screenshot("lock");
+
+        tabTo(browser, "reason");
+        browser.type("It is stuck for good", Keys.TAB, Keys.SPACE, Keys.TAB, Keys.ENTER);
+        browser.awaitText(".story", "Released: It is stuck for good");
+        assertThat(tables.ids()).doesNotContain(4711L);
+    }
+
+    private static void lookAtEveryOtherView(Browser browser) throws IOException {
+        List<List<String>> views = List.of(
+                List.of("table", "/tables/prod/sales.orders", "#timeline", "#4711"),
+                List.of("locks", "/locks", ".rows", "#4713"),
+                List.of("history", "/history", ".rows", "It is stuck for good"),
+                List.of("week", "/week", "#by-cause", "container-exited"),
+                List.of("coverage", "/coverage", ".rows", "backfill-exec-7 paged"),
+                List.of("silences", "/silences", "#silences", "No silence"));
+        for (List<String> view : views) {
+            browser.go(view.get(1));
+            browser.awaitText(view.get(2), view.get(3));
+            browser.screenshot(view.get(0));
         }
     }
 
@@ -87,7 +124,7 @@ class DashboardIT {
                 SELECT id, 1, 0, 'sales', IF(id <= 5001, '<b>orders</b>', CONCAT('t', id)), IF(id <= 5001, 'w', 'a'), 'e', %d, 'etl', 'writer' FROM n""".formatted(minutesAgo(0)));
         try (RunningLockwatch lockwatch = Stack.run("policy: {waiter-silence: 1h}\n" + tables.yaml());
                 Browser browser = new Browser(390, 844, true)) {
-            logIn(browser, lockwatch);
+            browser.signIn(lockwatch.url(), lockwatch.token());
             browser.awaitText("#blocked", "100,000 locks");
             assertThat(browser.text("#chains"))
                     .contains(
@@ -100,37 +137,28 @@ class DashboardIT {
             assertThat(browser.evaluate(FITS)).isEqualTo(true);
             browser.screenshot("phone");
 
-            browser.click("#next");
-            browser.awaitText("#locks", "#50");
-            browser.click("#table");
-            browser.type("sales.t99999", Keys.ENTER);
-            browser.awaitText("#locks", "#99999");
-
-            browser.click("#chains button");
-            browser.awaitText("#detail dl", "<img src=x");
-            assertThat(browser.evaluate(
-                            "document.querySelectorAll('body b, main img, dialog img, body script').length"))
+            browser.go("/locks");
+            browser.awaitText(".pager", "Next page");
+            browser.click("a[rel=next]");
+            browser.awaitText(".rows", "#50");
+            browser.fill("#search", "t99999");
+            browser.awaitText(".rows", "#99999");
+            browser.go("/locks/prod/1");
+            browser.awaitText("main dl", "<img src=x");
+            assertThat(browser.evaluate("document.querySelectorAll('body b, main img, body script').length"))
                     .isEqualTo(0L);
             assertThat(browser.evaluate(FITS)).isEqualTo(true);
             browser.screenshot("phone-detail");
         }
     }
 
-    private static void logIn(Browser browser, RunningLockwatch lockwatch) {
-        browser.open(lockwatch.url());
-        browser.awaitText("#login", "needs its token");
-        browser.type("x", Keys.ENTER);
-        browser.awaitText("#login", "not accepted");
-        browser.type(Keys.BACK_SPACE, lockwatch.token(), Keys.ENTER);
-    }
-
-    private static void tabTo(Browser browser, String labelOrId) {
-        Await.until("the keyboard has reached " + labelOrId, () -> {
+    private static void tabTo(Browser browser, String labelOrName) {
+        Await.until("the keyboard has reached " + labelOrName, () -> {
             browser.type(Keys.TAB);
             return List.of(
                             browser.evaluate("document.activeElement.textContent"),
-                            browser.evaluate("document.activeElement.id"))
-                    .contains(labelOrId);
+                            browser.evaluate("document.activeElement.name ?? ''"))
+                    .contains(labelOrName);
         });
     }
 

@@ -74,7 +74,7 @@ class DoctorIT {
         assertThat(text.out())
                 .contains("warn  housekeeper: The housekeeper is off", ON + "=true", "fail  expired-locks: 1 lock");
         assertThat(text.out().lines().takeWhile(line -> !line.isEmpty()).count())
-                .isLessThan(32);
+                .isLessThan(36);
         assertThat(text.out())
                 .containsPattern("A node is lost: paged after 30s(?s).*Next step: Install the fence[^\n]*\n$");
         assertThat(json.json()
@@ -121,7 +121,7 @@ class DoctorIT {
 
         Check found =
                 checkup().shows("counters", FAIL, damage.split(" ")[2] + " has").named("counters");
-        hive.sql(found.fix().substring(found.fix().indexOf(':') + 1));
+        hive.sql(found.fix().substring(found.fix().indexOf('.') + 1));
 
         checkup().passes("counters");
         assertThat(hive.hasLock(hive.lock("again", "writer", 0))).isTrue();

@@ -27,7 +27,7 @@ import org.apache.hadoop.hive.metastore.api.LockRequest;
 import org.apache.hadoop.hive.metastore.api.LockType;
 import org.apache.hadoop.hive.metastore.api.OpenTxnRequest;
 
-/** A real metastore of any release on a database of its own, and a user with the README's grants. */
+/** A real metastore of any release on a database of its own, and a user with the documented grants. */
 final class Hive implements AutoCloseable {
     final HiveRelease release;
     final SqlServer server;
@@ -78,7 +78,7 @@ final class Hive implements AutoCloseable {
         return "thrift: '" + metastore.uri() + "'";
     }
 
-    /** The README's recommended grants, and on PostgreSQL what the audit needs. */
+    /** The recommended grants, and on PostgreSQL what the audit needs. */
     void grantTables() {
         Stream.of("TABLE_PARAMS", "TBLS", "DBS").forEach(table -> sql("GRANT SELECT ON \"" + table + "\" TO " + name));
         if (isOnPostgres()) {

@@ -236,6 +236,7 @@ class OperatorIT {
                 Row.lock(60, minutesAgo(10)).on("described", "t"),
                 Row.lock(61, 0).txn(7).on("described", "t").waiting());
         lockwatch.awaitEvent(EventType.ZOMBIE_DETECTED, "60");
+        lockwatch.post("/api/v1/silences", Map.of("table", "described", "for", "1h", "reason", "checking"));
         JsonNode openApi = Schemas.parse(send(request("/q/openapi", "none")).body());
 
         List<String> routes = openApi.get("paths")
@@ -244,12 +245,16 @@ class OperatorIT {
                 .map(Map.Entry::getKey)
                 .toList();
         assertThat(routes)
-                .hasSize(7)
+                .hasSize(13)
                 .allSatisfy(route -> assertThat(Schemas.violationsOfReply(
                                 openApi,
                                 "get",
                                 route,
-                                lockwatch.get(route.replace("{source}", "prod").replace("{id}", "60"))))
+                                lockwatch.get(route.replace("{source}", "prod")
+                                        .replace("locks/{id}", "locks/60")
+                                        .replace("{id}", "7")
+                                        .replace("{table}", "described.t")
+                                        .replace("why", "why?table=described.t"))))
                         .isEmpty());
         assertThat(lockwatch
                         .get("/api/v1/chains")

@@ -16,6 +16,7 @@ import io.lockwatch.lab.process.LabException;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.postgres.PostgresDialect;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -113,6 +114,36 @@ class PostgresIT {
                         .fix());
 
         Checkup.of(yaml()).passes("capture", "grants");
+    }
+
+    /** The role stands in for RDS, which is known by it. */
+    @Test
+    void advisesTheReplicationRoleOnRds() {
+        postgres.execute(name, "ALTER ROLE " + name + " NOREPLICATION; CREATE ROLE rds_replication");
+        try {
+            Checkup.of(yaml()).shows("capture", Check.Status.WARN, "GRANT rds_replication TO");
+        } finally {
+            postgres.execute(name, "DROP ROLE rds_replication");
+        }
+    }
+
+    @Test
+    void namesASessionThatIsIdleWithRowLocksOnceItMaySeeSessions() throws SQLException {
+        String yaml = "policy: {commit-hold: 1s}\n" + yaml();
+        try (Connection stuck = postgres.connect(name)) {
+            stuck.setAutoCommit(false);
+            stuck.createStatement().execute("UPDATE \"NEXT_LOCK_ID\" SET \"NL_NEXT\" = 2");
+            postgres.execute(
+                    name,
+                    Checkup.of(yaml)
+                            .shows("stuck-session", Check.Status.COULD_NOT_CHECK, "pg_read_all_stats")
+                            .named("stuck-session")
+                            .fix());
+
+            Await.until(
+                    "it is found", () -> Checkup.of(yaml).named("stuck-session").status() == Check.Status.WARN);
+            Checkup.of(yaml).shows("stuck-session", Check.Status.WARN, "pg_terminate_backend");
+        }
     }
 
     @ParameterizedTest

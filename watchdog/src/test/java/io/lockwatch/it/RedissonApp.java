@@ -1,8 +1,10 @@
 package io.lockwatch.it;
+import java.util.stream.Stream;
 
 import static io.lockwatch.it.Stack.LAB;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.lockwatch.lab.process.Await;
 import io.lockwatch.lab.process.Child;
 import java.io.BufferedReader;
 import java.io.InputStreamReader;
@@ -99,6 +101,7 @@ final class RedissonApp implements AutoCloseable {
                         .set(key + " " + System.currentTimeMillis(), Duration.ofDays(90));
             case "lease" -> lock.lock(1, TimeUnit.HOURS);
             case "churn" -> churn(lock);
+            case "cross" -> cross(Stream.of(key.split(">")).map(redisson::getFairLock).toList());
             default -> lock.lock();
         }
         System.out.println("got " + key + " " + System.currentTimeMillis());
@@ -107,7 +110,14 @@ final class RedissonApp implements AutoCloseable {
         }
     }
 
-    /** Bounded, in case nobody ends the process. */
+    /** Takes the first of two locks, and asks for the second once somebody else has that. */
+private static void cross(List<RLock> locks) {
+locks.get(0).lock();
+Await.until("the other lock is taken", locks.get(1)::isLocked);
+locks.get(1).lock();
+}
+
+/** Bounded, in case nobody ends the process. */
     private static void churn(RLock lock) {
         for (int i = 0; i < 2_000; i++) {
             lock.lock();

@@ -73,4 +73,10 @@ public final class Stack {
     public static Result lockwatch(String... arguments) {
         return lockwatch(Map.of(), arguments);
     }
+
+    /** Runs a command line as a shell would if it were pasted, with {@code lockwatch} on the PATH. */
+    public static Result paste(Map<String, String> environment, String line) {
+        Finished command = Finished.pasted(LAB.workspace(), environment, line);
+        return new Result(command.status(), command.out(), command.err());
+    }
 }

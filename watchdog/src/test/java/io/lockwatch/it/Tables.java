@@ -12,7 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** A database of its own with the metastore's real lock tables, and a user with the README's grants. */
+/** A database of its own with the metastore's real lock tables, and a user with the documented grants. */
 public final class Tables {
     public static final String PASSWORD = "hunter2-pw";
 

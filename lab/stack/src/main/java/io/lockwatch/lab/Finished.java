@@ -12,9 +12,25 @@ import java.util.Map;
 public record Finished(int status, String out, String err) {
     /** Runs the launcher to its end. */
     public static Finished run(Workspace workspace, Map<String, String> environment, String... arguments) {
+        return run(workspace, environment, RunningLockwatch.command(workspace, arguments));
+    }
+
+    /** Has a shell run a line that starts with {@code lockwatch}. */
+    public static Finished pasted(Workspace workspace, Map<String, String> environment, String line) {
+        ProcessBuilder command = RunningLockwatch.command(workspace);
+        return run(
+                workspace,
+                environment,
+                command.command(
+                        "sh",
+                        "-c",
+                        line.replaceFirst("^lockwatch ", "\"\\$0\" "),
+                        command.command().get(0)));
+    }
+
+    private static Finished run(Workspace workspace, Map<String, String> environment, ProcessBuilder command) {
         Path out = workspace.newFolder("output").resolve("stdout");
-        ProcessBuilder command = RunningLockwatch.command(workspace, arguments).redirectOutput(out.toFile());
-        command.environment().putAll(environment);
+        command.redirectOutput(out.toFile()).environment().putAll(environment);
         try (Child child = workspace.start("command", command)) {
             child.awaitExit();
             return new Finished(

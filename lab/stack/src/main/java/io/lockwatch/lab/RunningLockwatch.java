@@ -166,6 +166,19 @@ public final class RunningLockwatch implements AutoCloseable {
                 .awaitExit();
     }
 
+    /** Replaces a part of the configuration, and returns once that is in force. */
+    public void reconfigure(String part, String replacement) {
+        String before = get("/api/v1/status").at("/config/loadedAt").asText();
+        workspace.write(configFile(), configuration().replace(part, replacement));
+        process.await(
+                "takes the edit over",
+                () -> !get("/api/v1/status").at("/config/loadedAt").asText().equals(before));
+    }
+
+    public String configuration() {
+        return LabException.call("Cannot read " + configFile(), () -> Files.readString(configFile()));
+    }
+
     /** Kills it if it runs, and starts it on the same journal. */
     public void restart() {
         process.close();

@@ -34,7 +34,7 @@ public interface SqlServer extends AutoCloseable {
     /** Makes the metastore's own user, unless it is there, and lets it do anything in the database. */
     void admitMetastore(String database, String user, String password);
 
-    /** Makes a user with the README's grants for enforce mode with change capture, and no more. */
+    /** Makes a user with the documented grants for enforce mode with change capture, and no more. */
     void createWatchdogUser(String database, String user, String password);
 
     Started server();

@@ -52,12 +52,11 @@ final class RedissonConfig {
             config.setUsername(login.length == 2 && !login[0].isEmpty() ? login[0] : null);
             config.setPassword(login[login.length - 1]);
         }
-        // Asked for each new connection, so that a password in a file can be rotated.
-        redis.password()
-                .ifPresent(password -> config.setPassword(password.reveal())
-                        .setCredentialsResolver(address -> CompletableFuture.completedFuture(
-                                new Credentials(config.getUsername(), password.reveal()))));
-        redis.caFile()
+        redis.password().ifPresent(password -> config.setPassword(password.reveal()));
+// Asked for each new connection, so that a password can be rotated. It would answer for the sentinels too.
+redis.password().filter(unused -> redis.sentinel().flatMap(Settings.Sentinel::password).isEmpty())
+.ifPresent(password -> config.setCredentialsResolver(address -> CompletableFuture.completedFuture(new Credentials(config.getUsername(), password.reveal()))));
+redis.caFile()
                 .ifPresent(file -> config.setSslTrustManagerFactory(TrustedCertificates.in(file, "Redis's ca-file")));
         servers(config)
                 .setConnectTimeout(TIMEOUT_MILLIS)

@@ -10,7 +10,7 @@ final class WatchdogUser {
 
     private WatchdogUser() {}
 
-    /** With all the README's grants, which the default policy needs to release after 2 s. */
+    /** With all the documented grants, which the default policy needs to release after 2 s. */
     static void create(String name) {
         LAB.mysql().createWatchdogUser("hive", name, PASSWORD);
         Stream.of("TABLE_PARAMS", "TBLS", "DBS")

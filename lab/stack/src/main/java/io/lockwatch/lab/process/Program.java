@@ -17,6 +17,7 @@ public enum Program {
     // Superset's SQLAlchemy. No Python on PATH fits, since its version does not show its libraries; no image has them.
     PYHIVE("python", "pyhive=0.7 sqlalchemy=1.4", "python:3.13", "(?!)"),
 
+    PYICEBERG("python", "pyiceberg=0.11 pyarrow thrift", "", "(?!)"),
     BIOME("biome", "biome=2.4", "", "(?s).*Version: 2\\.4\\..*"),
     // The node's programs never run in a container.
     KUBELET("kubelet", "kubernetes-node=1.34", "", "(?s).*Kubernetes v1\\.34\\..*"),
