@@ -389,7 +389,7 @@ components:
               tables: &texts {type: array, items: *text}
               host: *text
               user: *text
-              askedAt: *time
+              askedAt: *optionalText
               acquiredAt: *optionalText
               endedAt: *optionalText
     coverage:

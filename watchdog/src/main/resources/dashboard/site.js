@@ -28,7 +28,7 @@ export class Site {
 
   async read() {
     try {
-      const [status, {lostCommits}] = await Promise.all([get('status'), journal.get('lost-commits')]);
+      const [status, {lostCommits}] = await Promise.all([get('status'), get('lost-commits')]);
       if (status.pausedAt !== this.status?.pausedAt || (status.paused && !this.pause)) {
         this.pause = status.paused ? await lastPause() : null;
       }

@@ -11,7 +11,7 @@ local function wake(channel, message)
 end
 
 local channel = beside('redisson_lock__channel', LOCK)
-if mode ~= '' then
+if holders and mode ~= '' then
   -- This message wakes all of a client's threads, since all readers may go on.
   wake(beside('redisson_rwlock', LOCK), 1)
 else

@@ -30,7 +30,7 @@ function filter(event) {
 
 const filters = ({search, type, table, since, until}) => keyed([search, type, table, since, until].join(), html`
   <form id="filters" class="fields" @submit=${filter}>
-    <label>Host, pod, job, person or id <input name="search" type="search" value=${search}></label>
+    <label>Host, job, person or id <input name="search" type="search" value=${search}></label>
     <label>Table or database <input name="table" value=${table} spellcheck="false"></label>
     <label>Event <select name="type">
       <option value="">Any</option>

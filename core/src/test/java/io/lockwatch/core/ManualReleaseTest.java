@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.release.Role;
+import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.core.watch.ReleaseRequest;
 import io.lockwatch.core.watch.ReleaseResult;
+import io.lockwatch.events.EventType;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -44,6 +46,19 @@ class ManualReleaseTest {
         world.put(Row.lock(1, world.now() - silence));
 
         assertNeedsForce();
+    }
+
+    @Test
+    void incidentEndsAsReleasedAndNotAsVanished() {
+        world.put(Row.lock(1, longAgo));
+        replica.runFor(0);
+
+        replica.release(1, false);
+
+        assertThat(replica.journal)
+                .filteredOn(event -> event.is(EventType.ZOMBIE_CLEARED))
+                .extracting(event -> event.data().reason())
+                .containsExactly(Judge.RELEASED);
     }
 
     @Test

@@ -102,7 +102,13 @@ final class FormatsRun {
         return Clock.secondsFor(() -> {
             pod.report(ContainerReport.oomKilled(CONTAINER, startedAt, Instant.now()));
             report.check(
-                    lockwatch.awaitEvent(EventType.RELEASE_DONE, lock.id()).data().judged().orElseThrow().verdict() == Verdict.DEAD,
+                    lockwatch
+                                    .awaitEvent(EventType.RELEASE_DONE, lock.id())
+                                    .data()
+                                    .judged()
+                                    .orElseThrow()
+                                    .verdict()
+                            == Verdict.DEAD,
                     format + " is released as dead");
         });
     }

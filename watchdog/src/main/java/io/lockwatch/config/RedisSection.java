@@ -44,7 +44,11 @@ final class RedisSection {
                 redis.duration("lease", Duration.ofMillis(500), DEFAULT_LEASE),
                 urls.subList(1, urls.size()),
                 // Beside a sentinel's own password it cannot follow its file, so a new one counts as needing a restart.
-redis.get("password").map(password -> sentinel.flatMap(Settings.Sentinel::password).isPresent() ? new Secret(password.text()) : password.secret()),
+                redis.get("password")
+                        .map(password ->
+                                sentinel.flatMap(Settings.Sentinel::password).isPresent()
+                                        ? new Secret(password.text())
+                                        : password.secret()),
                 caFile,
                 sentinel,
                 cluster);

@@ -16,6 +16,7 @@ import java.io.InputStream;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jboss.resteasy.reactive.RestPath;
+import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.Yaml;
 
 /** The dashboard and the OpenAPI document. They are the same for every installation, so they need no token. */
@@ -72,7 +73,9 @@ public final class Assets {
     @GET
     @Path("q/openapi")
     public Response openApi() throws IOException {
-        ObjectNode document = json.valueToTree(new Yaml().load(new String(resource("/openapi.yaml"), UTF_8)));
+        LoaderOptions options = new LoaderOptions();
+        options.setMaxAliasesForCollections(1_000);
+        ObjectNode document = json.valueToTree(new Yaml(options).load(new String(resource("/openapi.yaml"), UTF_8)));
         JsonNode types = json.readTree(EventSchema.text().replace("#/$defs/", "#/components/schemas/"))
                 .get("$defs");
         document.withObject("/components/schemas").setAll((ObjectNode) types);

@@ -101,7 +101,7 @@ class DashboardIT {
                 List.of("locks", "/locks", ".rows", "#4713"),
                 List.of("history", "/history", ".rows", "It is stuck for good"),
                 List.of("week", "/week", "#by-cause", "container-exited"),
-                List.of("coverage", "/coverage", ".rows", "backfill-exec-7 paged"),
+                List.of("coverage", "/coverage", ".rows", "backfill-exec-7\npaged"),
                 List.of("silences", "/silences", "#silences", "No silence"));
         for (List<String> view : views) {
             browser.go(view.get(1));

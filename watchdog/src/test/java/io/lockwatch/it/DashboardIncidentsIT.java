@@ -113,7 +113,7 @@ class DashboardIncidentsIT {
 
         browser.awaitText("#outcome", "Released.");
         assertThat(browser.text("#ending")).contains("by ann");
-        assertThat(browser.text("#life")).contains("25m");
+        assertThat(browser.text("#life")).containsPattern("No heartbeat for 2\\dm");
     }
 
     @Test

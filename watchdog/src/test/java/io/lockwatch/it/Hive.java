@@ -130,11 +130,16 @@ final class Hive implements AutoCloseable {
 
     /** Asks for a table of database sales, and returns the lock's id. With 0, it is in no transaction. */
     long lock(String table, String host, long txn) {
+        return lock(table, host, txn, "Unknown");
+    }
+
+    long lock(String table, String host, long txn, String agent) {
         LockComponent component = new LockComponent(LockType.EXCLUSIVE, LockLevel.TABLE, "sales");
         component.setTablename(table);
         component.setOperationType(txn == 0 ? DataOperationType.NO_TXN : DataOperationType.SELECT);
         LockRequest request = new LockRequest(List.of(component), "etl", host);
         request.setTxnid(txn);
+        request.setAgentInfo(agent);
         return metastore.call(client -> client.lock(request).getLockid());
     }
 

@@ -1,5 +1,4 @@
 package io.lockwatch.it;
-import java.util.stream.Stream;
 
 import static io.lockwatch.it.Stack.LAB;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -15,6 +14,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.redisson.Redisson;
 import org.redisson.api.RLock;
 import org.redisson.api.RedissonClient;
@@ -101,7 +101,8 @@ final class RedissonApp implements AutoCloseable {
                         .set(key + " " + System.currentTimeMillis(), Duration.ofDays(90));
             case "lease" -> lock.lock(1, TimeUnit.HOURS);
             case "churn" -> churn(lock);
-            case "cross" -> cross(Stream.of(key.split(">")).map(redisson::getFairLock).toList());
+            case "cross" ->
+                cross(Stream.of(key.split(">")).map(redisson::getFairLock).toList());
             default -> lock.lock();
         }
         System.out.println("got " + key + " " + System.currentTimeMillis());
@@ -111,13 +112,13 @@ final class RedissonApp implements AutoCloseable {
     }
 
     /** Takes the first of two locks, and asks for the second once somebody else has that. */
-private static void cross(List<RLock> locks) {
-locks.get(0).lock();
-Await.until("the other lock is taken", locks.get(1)::isLocked);
-locks.get(1).lock();
-}
+    private static void cross(List<RLock> locks) {
+        locks.get(0).lock();
+        Await.until("the other lock is taken", locks.get(1)::isLocked);
+        locks.get(1).lock();
+    }
 
-/** Bounded, in case nobody ends the process. */
+    /** Bounded, in case nobody ends the process. */
     private static void churn(RLock lock) {
         for (int i = 0; i < 2_000; i++) {
             lock.lock();

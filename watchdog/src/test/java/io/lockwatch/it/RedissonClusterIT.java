@@ -1,12 +1,13 @@
 package io.lockwatch.it;
-import java.util.Map;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import io.lockwatch.lab.RunningLockwatch;
-import io.lockwatch.lab.RedisCluster;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import static io.lockwatch.it.Stack.LAB;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.lockwatch.lab.RedisCluster;
+import io.lockwatch.lab.RunningLockwatch;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class RedissonClusterIT {
     @Test
@@ -31,5 +32,4 @@ class RedissonClusterIT {
             }
         }
     }
-
 }

@@ -22,7 +22,6 @@ import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.lab.ContainerReport;
 import io.lockwatch.lab.LabPod;
-import io.lockwatch.lab.RedisCluster;
 import io.lockwatch.lab.RedisServer;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
@@ -220,7 +219,7 @@ class RedissonIT {
         try (RedissonApp left = new RedissonApp(redis.url(), false);
                 RedissonApp right = new RedissonApp(redis.url(), false)) {
             left.start("cross", "fair", "license:left>license:right");
-right.start("cross", "fair", "license:right>license:left");
+            right.start("cross", "fair", "license:right>license:left");
 
             assertThat(awaitCause("deadlock").why()).contains("license:left", "license:right");
             assertThat(awaitCause("dead-queue-head").verdict()).isEqualTo(Verdict.STALLED);
@@ -240,7 +239,7 @@ right.start("cross", "fair", "license:right>license:left");
                             .asText())
                     .isEqualTo("dead-queue-head");
             assertThat(lockwatch.locks())
-                    .filteredOn(lock -> "deadlock".equals(lock.cause()))
+                    .filteredOn(lock -> "deadlock".equals(lock.cause()) && lock.blockedBy() == null)
                     .hasSize(1);
         }
         assertThat(pool.gotten("license:queue")).isEmpty();

@@ -8,9 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.lockwatch.core.Row;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Withheld;
+import io.lockwatch.lab.AlertmanagerServer;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
-import io.lockwatch.lab.standin.StandIn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +27,7 @@ class RolloutIT {
     private static final String RULES = "tables: [";
 
     private static Tables tables;
-    private static StandIn pagerDuty;
+    private static List<AlertmanagerServer> cluster;
     private static Path password;
     private static Path annsToken;
     private static RunningLockwatch lockwatch;
@@ -35,7 +35,7 @@ class RolloutIT {
     @BeforeAll
     static void start() {
         tables = new Tables();
-        pagerDuty = StandIn.pagerDuty();
+        cluster = List.of(new AlertmanagerServer(LAB.workspace()), new AlertmanagerServer(LAB.workspace()));
         password = Path.of(Stack.file(Tables.PASSWORD + "\n"));
         annsToken = Path.of(Stack.file(ANN.get("LOCKWATCH_TOKEN")));
         lockwatch = new RunningLockwatch(
@@ -44,9 +44,10 @@ class RolloutIT {
 policy: {abandon-after: 30m}
 metastores:
   prod: {url: '%s', user: %s, password-file: '%s', capture: poll, poll-interval: 100ms, tables: []}
-alerts: {receivers: {oncall: {pagerduty: {routing-key: '${PD_KEY}', url: '%s'}}}}
-""".formatted(tables.url(), tables.name, password, pagerDuty.url()),
-                command -> command.environment().put("PD_KEY", "k".repeat(32)));
+alerts: {receivers: {oncall: {alertmanager: {url: ['${FIRST_URL}', '%s']}}}}
+""".formatted(
+                        tables.url(), tables.name, password, cluster.get(1).url()),
+                command -> command.environment().put("FIRST_URL", cluster.get(0).url()));
         lockwatch.reconfigure(
                 "http: {",
                 "http: {public-url: '%s', tokens: {ann: {token-file: '%s', role: write}, bob: {token: token-of-bob, role: read}}, "
@@ -56,7 +57,6 @@ alerts: {receivers: {oncall: {pagerduty: {routing-key: '${PD_KEY}', url: '%s'}}}
     @AfterAll
     static void stop() {
         lockwatch.close();
-        pagerDuty.close();
     }
 
     @Test
@@ -167,22 +167,23 @@ alerts: {receivers: {oncall: {pagerduty: {routing-key: '${PD_KEY}', url: '%s'}}}
     @Test
     void pagesCommandRunsWithOnlyAWritersTokenAndLeavesHerNameInTheIncident() {
         tables.insert(Row.lock(30, minutesAgo(5)).on("paged", "t").waiting());
-        JsonNode page = awaitPage("trigger", "lock/30");
-        String command = page.at("/payload/custom_details")
-                .valueStream()
-                .map(JsonNode::asText)
-                .filter(text -> text.startsWith("lockwatch release"))
+        JsonNode page = awaitPage(30);
+        String command = page.at("/annotations/description")
+                .asText()
+                .lines()
+                .map(String::strip)
+                .filter(line -> line.startsWith("lockwatch release"))
                 .findFirst()
                 .orElseThrow();
 
-        assertThat(page.toString()).contains(lockwatch.url() + "/#/locks/prod/30");
+        assertThat(page.get("generatorURL").asText()).isEqualTo(lockwatch.url() + "/#/locks/prod/30");
         assertThat(Stack.paste(Map.of("LOCKWATCH_TOKEN", "token-of-bob"), command)
                         .status())
                 .isEqualTo(2);
         assertThat(Stack.paste(ANN, command).out()).contains("Released");
         assertThat(lockwatch.awaitEvent(EventType.RELEASE_DONE, "30").data().caller())
                 .isEqualTo("ann");
-        awaitPage("resolve", "lock/30");
+        Await.until("each instance has resolved it", () -> alertsAbout(30).isEmpty());
     }
 
     @Test
@@ -204,7 +205,7 @@ alerts: {receivers: {oncall: {pagerduty: {routing-key: '${PD_KEY}', url: '%s'}}}
     }
 
     @Test
-    void silenceHoldsAPageBackUntilItEndsAndNeverARelease() {
+    void silenceHoldsAPageBackUntilItEnds() {
         String id = asAnn("silence --table 'quiet.*' --for 1h --reason migration --json")
                 .json()
                 .get("id")
@@ -213,12 +214,12 @@ alerts: {receivers: {oncall: {pagerduty: {routing-key: '${PD_KEY}', url: '%s'}}}
         lockwatch.awaitEvent(EventType.ZOMBIE_DETECTED, "50");
         tables.insert(Row.lock(51, minutesAgo(10)).on("loud", "t").from("other"));
 
-        awaitPage("trigger", "lock/51");
-        assertThat(pagerDuty.accepted()).noneMatch(post -> post.body().contains("lock/50"));
+        awaitPage(51);
+        assertThat(alertsAbout(50)).isEmpty();
         assertThat(asAnn("silence --list").out()).contains("quiet.*", "migration", "ann");
 
         asAnn("silence --end " + id);
-        awaitPage("trigger", "lock/50");
+        awaitPage(50);
     }
 
     @Test
@@ -249,13 +250,15 @@ alerts: {receivers: {oncall: {pagerduty: {routing-key: '${PD_KEY}', url: '%s'}}}
                 StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private static JsonNode awaitPage(String action, String key) {
-        return Await.value(
-                "PagerDuty is told to " + action + " " + key,
-                () -> pagerDuty.accepted().stream()
-                        .map(StandIn.Post::json)
-                        .filter(body -> body.get("event_action").asText().equals(action)
-                                && body.get("dedup_key").asText().endsWith(key))
-                        .findFirst());
+    private static JsonNode awaitPage(long lock) {
+        Await.until("each instance has the alert", () -> alertsAbout(lock).size() == cluster.size());
+        return alertsAbout(lock).get(0);
+    }
+
+    private static List<JsonNode> alertsAbout(long lock) {
+        return cluster.stream()
+                .flatMap(instance -> instance.firing("prod").stream())
+                .filter(alert -> alert.at("/labels/incident").asText().endsWith("/lock/" + lock))
+                .toList();
     }
 }

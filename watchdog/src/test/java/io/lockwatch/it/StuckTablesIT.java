@@ -66,8 +66,7 @@ class StuckTablesIT {
     @Test
     void jobThatWaitsForItsOwnTransaction() {
         hive.lock("own", "hs2-0", hive.openTransaction("hs2-0"));
-        hive.sql("UPDATE HIVE_LOCKS SET HL_AGENT_INFO = 'Iceberg-1' WHERE HL_LOCK_EXT_ID = "
-                + hive.lock("own", "hs2-0", 0));
+        hive.lock("own", "hs2-0", 0, "Iceberg-1");
 
         assertThat(awaitPage("self-block").toString()).contains("waiting for itself");
         assertWhy("sales.own", "self-block");
@@ -117,9 +116,7 @@ SELECT 'a', 1, 1, 'etl', 'hs2' FROM n""");
 
         awaitPage("aborted-pile");
         checkup().shows("aborted-transactions", Check.Status.WARN, "100000", "cleaner");
-        Await.until(
-                "a metric counts them",
-                () -> lockwatch.metrics().contains("lockwatch_aborted_transactions{source=\"prod\"} 100000.0"));
+        assertThat(lockwatch.metrics()).containsPattern("lockwatch_aborted_transactions\\S+ 100000");
         hive.sql("SET SESSION sql_log_bin = 0; DELETE FROM TXNS WHERE TXN_STATE = 'a'");
     }
 

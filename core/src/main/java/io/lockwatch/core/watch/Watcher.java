@@ -13,8 +13,8 @@ import io.lockwatch.core.release.Role;
 import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
+import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.events.Event;
-import io.lockwatch.events.Lock;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Optional;
@@ -130,10 +130,7 @@ public final class Watcher {
         followConditions();
         for (Inbox.Asked asked : news.releases()) {
             if (!asked.answer().isDone()) {
-                Optional<Lock> last = peers.holds().of(asked.request().subject());
-                asked.answer()
-                        .complete(manualReleases.release(
-                                asked.request(), new ManualReleases.Reported(last, Optional.empty())));
+                asked.answer().complete(releaseByHand(asked.request()));
                 followConditions();
             }
         }
@@ -148,6 +145,21 @@ public final class Watcher {
         }
         ready = true;
         return Math.max(0, next - ticker.millis());
+    }
+
+    private ReleaseResult releaseByHand(ReleaseRequest request) {
+        ReleaseResult result = manualReleases.release(
+                request, new ManualReleases.Reported(peers.holds().of(request.subject()), Optional.empty()));
+        if (result instanceof ReleaseResult.Released released) {
+            Subject subject = released.transaction() == null ? request.subject() : Subject.of(released.transaction());
+            try {
+                // Otherwise the next review would find it gone, and blame the housekeeper.
+                reporter.clear(subject, Judge.RELEASED, health.role() == Role.LEADER);
+            } catch (IOException e) {
+                board.reviews().add(subject, JOURNAL_RETRY);
+            }
+        }
+        return result;
     }
 
     private void apply(Inbox.News news) {

@@ -53,10 +53,13 @@ final class RedissonConfig {
             config.setPassword(login[login.length - 1]);
         }
         redis.password().ifPresent(password -> config.setPassword(password.reveal()));
-// Asked for each new connection, so that a password can be rotated. It would answer for the sentinels too.
-redis.password().filter(unused -> redis.sentinel().flatMap(Settings.Sentinel::password).isEmpty())
-.ifPresent(password -> config.setCredentialsResolver(address -> CompletableFuture.completedFuture(new Credentials(config.getUsername(), password.reveal()))));
-redis.caFile()
+        // Asked for each new connection, so that a password can be rotated. It would answer for the sentinels too.
+        redis.password()
+                .filter(unused ->
+                        redis.sentinel().flatMap(Settings.Sentinel::password).isEmpty())
+                .ifPresent(password -> config.setCredentialsResolver(address ->
+                        CompletableFuture.completedFuture(new Credentials(config.getUsername(), password.reveal()))));
+        redis.caFile()
                 .ifPresent(file -> config.setSslTrustManagerFactory(TrustedCertificates.in(file, "Redis's ca-file")));
         servers(config)
                 .setConnectTimeout(TIMEOUT_MILLIS)
