@@ -1,9 +1,10 @@
 package io.lockwatch.load;
 
 import io.lockwatch.lab.Lab;
-import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
+import io.lockwatch.lab.process.Child;
 import io.lockwatch.lab.process.LabException;
+import io.lockwatch.lab.process.Ports;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -27,6 +28,8 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
     private static final int PATTERNS = 20_000;
 
     void run() {
+        TimedDeaths deaths = new TimedDeaths(pods, report, Duration.ofSeconds(10), Duration.ofMillis(400));
+        int sqlPort = Ports.free();
         Pods.Group alone = pods.start(DEATHS);
         Pods.Group withReaders = pods.start(DEATHS);
         Pods.Group withHugeLock = pods.start(DEATHS);
@@ -35,16 +38,19 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                 .collect(Collectors.joining(", ", ", protect: [", ", wide.events]}"));
         try (Rig rig = new Rig(lab)) {
             rig.fill(ROWS);
-            String yaml = "mode: enforce\npolicy: {settle: 2s}\nmetastores:\n"
+            String yaml = "mode: enforce\npolicy: {settle: 2s}\nsql: {port: " + sqlPort + "}\nmetastores:\n"
                     + rig.source("prod").replace("}", protect);
             try (RunningLockwatch lockwatch = new RunningLockwatch(
                     lab.workspace(),
                     yaml + pods.watching(alone.namespace(), withReaders.namespace(), withHugeLock.namespace()))) {
                 lockwatch.awaitStreaming();
-                timeDeaths("releases, left alone", rig, alone);
-                whileReading(lockwatch, () -> timeDeaths("releases, with " + READERS + " readers", rig, withReaders));
+                deaths.run("releases, left alone", rig, alone);
+                whileReading(
+                        lockwatch,
+                        sqlPort,
+                        () -> deaths.run("releases, with " + READERS + " readers", rig, withReaders));
                 takeHugeLock(rig);
-                timeDeaths("releases, beside a huge lock", rig, withHugeLock);
+                deaths.run("releases, beside a huge lock", rig, withHugeLock);
                 report.add(
                         "with the huge lock",
                         Map.of(
@@ -56,13 +62,13 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
         }
     }
 
-    /** Half of them list locks, and half events. */
-    private void whileReading(RunningLockwatch lockwatch, Runnable work) {
+    /** Of those on the API, half list locks, and half events. */
+    private void whileReading(RunningLockwatch lockwatch, int sqlPort, Runnable work) {
         HttpClient http =
                 HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
         Map<String, Object> replies = new ConcurrentHashMap<>();
         AtomicBoolean done = new AtomicBoolean();
-        List<CompletableFuture<Void>> readers = IntStream.range(0, READERS)
+        List<CompletableFuture<Void>> readers = IntStream.range(SqlReaders.COUNT, READERS)
                 .mapToObj(i -> HttpRequest.newBuilder(URI.create(lockwatch.url()
                                 + (i % 2 == 0 ? "/api/v1/locks?limit=10000" : "/api/v1/events?last=10000")))
                         .header("Authorization", "Bearer " + lockwatch.token())
@@ -79,8 +85,21 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                         },
                         task -> new Thread(task, "reader").start()))
                 .toList();
-        try {
+        try (Child sql = lab.workspace()
+                .startJava(
+                        "jdbc",
+                        lab.workspace().home().resolve("load-tests/target/classes"),
+                        SqlReaders.class.getName(),
+                        Integer.toString(sqlPort),
+                        lockwatch.readToken())) {
             work.run();
+            Map<String, Object> answers = Map.of(
+                    "read",
+                    sql.log().lines().filter(SqlReaders.READ::equals).count(),
+                    "refused",
+                    sql.log().lines().filter(SqlReaders.REFUSED::equals).count());
+            report.add("statements of the SQL readers", answers);
+            report.check(!answers.get("read").equals(0L), "the SQL readers get rows");
         } finally {
             done.set(true);
         }
@@ -96,20 +115,5 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                                              HL_LOCK_TYPE, HL_LAST_HEARTBEAT, HL_USER, HL_HOST)
                 SELECT %d, HL_LOCK_EXT_ID, 0, 'wide', 'events', CONCAT('day=', HL_LOCK_EXT_ID), 'w', 'r', %s - 3600000, 'etl', 'gone'
                 FROM hive.HIVE_LOCKS WHERE HL_LOCK_EXT_ID <= %d""".formatted(ROWS + 1, Rig.NOW, PARTITIONS));
-    }
-
-    private void timeDeaths(String name, Rig rig, Pods.Group doomed) {
-        try (Stopwatch stopwatch = new Stopwatch(rig.mysql(), Rig.FIRST_DOOMED, Duration.ofMillis(10))) {
-            Map<LabPod, Long> locks = rig.lockFor(doomed);
-            Clock.pause(Duration.ofSeconds(10));
-            locks.forEach((pod, lock) -> {
-                pods.reportKilled(pod);
-                stopwatch.start(lock);
-                Clock.pause(Duration.ofMillis(400));
-            });
-            Sample seconds = stopwatch.awaitAll();
-            report.add(name, Map.of("seconds", seconds.summary()));
-            report.target(seconds.quantile(0.99) <= 2.3, name + ": p99 is at most 2.3 s");
-        }
     }
 }

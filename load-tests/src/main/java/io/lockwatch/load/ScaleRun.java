@@ -1,7 +1,6 @@
 package io.lockwatch.load;
 
 import io.lockwatch.lab.Lab;
-import io.lockwatch.lab.LabPod;
 import io.lockwatch.lab.RunningLockwatch;
 import java.time.Duration;
 import java.util.List;
@@ -22,36 +21,22 @@ record ScaleRun(Lab lab, Pods pods, Report report) {
     }
 
     private void underLoad(String name, Rig rig, String yaml) {
+        // Over half a minute, so that one of the routine reads falls among them.
+        TimedDeaths deaths = new TimedDeaths(pods, report, Duration.ofSeconds(20), Duration.ofMillis(330));
         Pods.Group early = pods.start(100);
         Pods.Group late = pods.start(100);
         rig.fill(ROWS);
         try (RunningLockwatch lockwatch =
                         rig.watch(pods.watching(Pods.FEW, Pods.MORE, early.namespace(), late.namespace()) + yaml);
                 Churn churn = Churn.atRate(rig, ROWS, CHANGES_PER_TRANSACTION, CHANGES_PER_SECOND)) {
-            timeDeaths(name + ", just started", rig, early);
-            timeDeaths(name + ", a minute later", rig, late);
+            deaths.run(name + ", just started", rig, early);
+            deaths.run(name + ", a minute later", rig, late);
             long peak = new Usage(lockwatch).peakMegabytes();
             report.add(name, Map.of("peakMegabytes", peak, "changesPerSecond", Math.round(churn.rate())));
             report.check(
                     rig.mysql().column("SELECT COUNT(*) FROM hive.HIVE_LOCKS").equals(List.of(Integer.toString(ROWS))),
                     name + ": every live lock is kept");
             report.target(peak <= 600, name + ": at most 600 MB");
-        }
-    }
-
-    private void timeDeaths(String name, Rig rig, Pods.Group doomed) {
-        try (Stopwatch stopwatch = new Stopwatch(rig.mysql(), Rig.FIRST_DOOMED, Duration.ofMillis(10))) {
-            Map<LabPod, Long> locks = rig.lockFor(doomed);
-            Clock.pause(Duration.ofSeconds(20));
-            // Over half a minute, so that one of the routine reads falls among them.
-            locks.forEach((pod, lock) -> {
-                pods.reportKilled(pod);
-                stopwatch.start(lock);
-                Clock.pause(Duration.ofMillis(330));
-            });
-            Sample seconds = stopwatch.awaitAll();
-            report.add(name, Map.of("seconds", seconds.summary()));
-            report.target(seconds.quantile(0.99) <= 2.3, name + ": p99 is at most 2.3 s");
         }
     }
 }

@@ -8,6 +8,7 @@ import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.List;
 import org.yaml.snakeyaml.reader.UnicodeReader;
 
 /** Reads a small file that a person wrote. */
@@ -22,10 +23,16 @@ final class UserFile {
 
     /** Without the line breaks that editors and {@code echo} leave around it. */
     static String secret(Path file) {
-        String text = read(file).replaceAll("^[\r\n]++|(?<![\r\n])[\r\n]++$", "");
-        if (text.isBlank() || text.lines().count() > 1) {
-            throw new ConfigException(file + (text.isBlank() ? " is empty" : " has several lines")
+        List<String> lines = read(file).lines().filter(line -> !line.isBlank()).toList();
+        if (lines.size() != 1) {
+            throw new ConfigException(file + (lines.isEmpty() ? " is empty" : " has several lines")
                     + ". Put the secret into it, and nothing else.");
+        }
+        String text = lines.get(0);
+        if (!text.equals(text.strip())) {
+            throw new ConfigException(
+                    file
+                            + " has a space before or after the secret. Remove it. If it belongs to the secret, use a variable instead.");
         }
         return text;
     }

@@ -110,6 +110,9 @@ public final class JournalReader {
         }
 
         public List<Event> next(int limit) throws IOException {
+            if (hasReadAll()) {
+                return List.of();
+            }
             EventFilter unread = EventFilter.ALL.following(position);
             List<Event> events = new ArrayList<>();
             for (Path segment : filesFor(unread)) {
@@ -125,6 +128,13 @@ public final class JournalReader {
                 position = events.get(events.size() - 1).id();
             }
             return events;
+        }
+
+        private boolean hasReadAll() throws IOException {
+            List<Path> files = segments.list();
+            return files.isEmpty()
+                    || (files.get(files.size() - 1).equals(file)
+                            && readUpTo == file.toFile().length());
         }
     }
 }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -25,9 +26,14 @@ final class Segments {
     /** How each line begins. The id follows, so lines can be sorted and skipped without being parsed. */
     private static final String BEFORE_ID = "{\"specversion\":\"1.0\",\"id\":\"";
 
+    private static final long COARSEST_TICK_MILLIS = 3_000;
+
+    private record Listing(long changedAt, List<Path> files) {}
+
     private final Path directory;
     private final ObjectMapper json;
     private final Set<Path> knownDamaged = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Listing listing;
 
     Segments(Path directory, ObjectMapper json) {
         this.directory = directory;
@@ -42,12 +48,21 @@ final class Segments {
         return segment.getFileName().toString().replace(SUFFIX, "");
     }
 
-    /** Oldest first. */
+    /** Oldest first. Several threads ask ten times a second, so the folder is read only if it has changed. */
     List<Path> list() throws IOException {
-        try (Stream<Path> files = Files.list(directory)) {
-            return files.filter(file -> file.toString().endsWith(SUFFIX) && EventIds.isValid(firstIdOf(file)))
+        long changedAt = directory.toFile().lastModified();
+        Listing known = listing;
+        if (known != null && known.changedAt() == changedAt) {
+            return known.files();
+        }
+        // Within one tick of the file system's clock, a second change would leave the same time.
+        boolean isSettled = changedAt > 0 && changedAt < System.currentTimeMillis() - COARSEST_TICK_MILLIS;
+        try (Stream<Path> all = Files.list(directory)) {
+            List<Path> files = all.filter(file -> file.toString().endsWith(SUFFIX) && EventIds.isValid(firstIdOf(file)))
                     .sorted()
                     .toList();
+            listing = isSettled ? new Listing(changedAt, files) : null;
+            return files;
         }
     }
 

@@ -69,6 +69,20 @@ metastores:
     }
 
     @Test
+    void secretsFileMayHaveBlankLinesButNoSpaceThatCouldBelongToIt() throws IOException {
+        Path token = Files.writeString(folder.resolve("token"), "\uFEFFhunter3\r\n \r\n");
+        edit(WHOLE.replace("token: hunter2", "token-file: '" + token + "'"));
+        Files.writeString(token, "hunter3 \n");
+        reloader.round();
+        reloader.round();
+
+        assertThat(applied).containsExactly(List.of("http.tokens"));
+        assertThat(reloader.status().problem())
+                .contains("has a space before or after")
+                .doesNotContain("hunter3");
+    }
+
+    @Test
     void refusesToOpenTheApi() throws IOException {
         edit(WHOLE.replace("http: {token: hunter2}\n", ""));
 

@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.FileTime;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -57,6 +58,20 @@ class FileJournalTest {
             assertThat(journal.reader().after(written.get(i).id(), 5))
                     .isEqualTo(written.subList(i + 1, Math.min(20, i + 6)));
         }
+    }
+
+    @Test
+    void tailFindsANewFileAfterAQuietTime() throws IOException {
+        journal = open(NOON);
+        append(1);
+        Files.setLastModifiedTime(folder.resolve("journal"), FileTime.fromMillis(1_000));
+        JournalReader.Tail tail = journal.reader().tail("");
+        tail.next(100);
+        assertThat(tail.next(100)).isEmpty();
+
+        List<Event> later = append(20);
+
+        assertThat(tail.next(100)).isEqualTo(later);
     }
 
     @Test
