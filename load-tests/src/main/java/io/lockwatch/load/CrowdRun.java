@@ -93,13 +93,15 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                         Integer.toString(sqlPort),
                         lockwatch.readToken())) {
             work.run();
-            Map<String, Object> answers = Map.of(
-                    "read",
-                    sql.log().lines().filter(SqlReaders.READ::equals).count(),
-                    "refused",
-                    sql.log().lines().filter(SqlReaders.REFUSED::equals).count());
-            report.add("statements of the SQL readers", answers);
-            report.check(!answers.get("read").equals(0L), "the SQL readers get rows");
+            long read = sql.log().lines().filter(SqlReaders.READ::equals).count();
+            report.add(
+                    "statements of the SQL readers",
+                    Map.of(
+                            "read",
+                            read,
+                            "refused",
+                            sql.log().lines().filter(SqlReaders.REFUSED::equals).count()));
+            report.check(read > 0, "the SQL readers get rows");
         } finally {
             done.set(true);
         }

@@ -133,7 +133,8 @@ public final class JournalReader {
         private boolean hasReadAll() throws IOException {
             List<Path> files = segments.list();
             return files.isEmpty()
-                    || (files.get(files.size() - 1).equals(file)
+                    || (file != null
+                            && file.equals(files.get(files.size() - 1))
                             && readUpTo == file.toFile().length());
         }
     }

@@ -20,6 +20,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -80,6 +81,14 @@ class AuditIT {
         assertThat(page.path("severity").asText()).isEqualTo("critical");
         assertThat(page.toString())
                 .contains("has lost 2 commits", "lockwatch audit --table " + table + " -- " + overwritten.get(0));
+
+        String audit = page.get("custom_details")
+                .valueStream()
+                .map(JsonNode::asText)
+                .filter(text -> text.startsWith("lockwatch audit"))
+                .findFirst()
+                .orElseThrow();
+        assertThat(Stack.paste(Map.of(), audit).out()).contains("lab-b", "lab-c");
 
         JsonNode alert = Await.value("the alert fires", () -> firingOn(table).findFirst());
         assertThat(AcknowledgeIT.endAsThePageSays(alert).status()).isZero();

@@ -24,6 +24,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
@@ -196,6 +197,40 @@ class DoctorIT {
                 .shows("thrift", WARN)
                 .shows("settle", WARN, "30s", "list every metastore under thrift")
                 .shows("housekeeper", COULD_NOT_CHECK);
+    }
+
+    @Test
+    void commandsThatItPrintsRunAsWrittenWithoutTheReceiversSecrets() {
+        hive.silenced(hive.lock("never", "gone", 0));
+        String config = Stack.file(
+                "metastores: {prod: {url: '%s', user: root, %s}}\nalerts: {receivers: {team: {slack: {webhook: '${SLACK_URL}'}}}}"
+                        .formatted(hive.server.url(hive.name), hive.thriftKey()));
+        String advice = Stack.lockwatch(Map.of("SLACK_URL", "http://127.0.0.1:1"), "doctor", "--config", config)
+                .out();
+        List<String> commands = Pattern.compile("`(lockwatch [^`]+)`")
+                .matcher(advice)
+                .results()
+                .map(match -> match.group(1))
+                .distinct()
+                .toList();
+
+        try {
+            assertThat(commands)
+                    .hasSizeGreaterThan(1)
+                    .allSatisfy(command ->
+                            assertThat(Stack.paste(Map.of(), command).status()).isIn(0, 1));
+        } finally {
+            hive.fence("remove");
+        }
+    }
+
+    /** An old server lacks a variable that lockwatch sets. This one is asked for a variable that it lacks too. */
+    @Test
+    void namesTheVersionsThatWorkToAServerThatIsTooOld() {
+        String url = LAB.mysql().url("hive") + "?sessionVariables=of_a_later_version=1";
+
+        Checkup.of("metastores: {old: {user: root, url: '" + url + "'}}")
+                .shows("database", FAIL, "MySQL 5.7.8 or MariaDB 10.1.1");
     }
 
     @Test
