@@ -16,8 +16,11 @@ import java.util.stream.Stream;
 
 /** Start, scan, and what an idle lockwatch takes. */
 record FootprintRun(Lab lab, Pods pods, Report report) {
-    private static final Duration WARM_UP = Duration.ofSeconds(30);
-    private static final Duration IDLE = Duration.ofSeconds(40);
+    /** For the first minutes, the compiler takes as much as lockwatch does. */
+    private static final Duration WARM_UP = Duration.ofMinutes(4);
+
+    private static final Duration START_OF_MANY = Duration.ofSeconds(30);
+    private static final Duration IDLE = Duration.ofSeconds(60);
 
     /** Names the launcher of a built checkout of an earlier release, which is then timed too. */
     private static final String BASELINE = "LOCKWATCH_BASELINE";
@@ -42,7 +45,7 @@ record FootprintRun(Lab lab, Pods pods, Report report) {
                     .mapToObj(i -> plain.source("m" + i))
                     .collect(Collectors.joining("", "metastores:\n", ""));
             try (RunningLockwatch many = new RunningLockwatch(lab.workspace(), twenty)) {
-                Clock.pause(WARM_UP);
+                Clock.pause(START_OF_MANY);
                 double percent = new Usage(many).percentOfACoreOver(IDLE);
                 report.add("idle, with 20 metastores", Map.of("percentOfACore", Sample.rounded(percent)));
                 report.target(percent < 10, "20 idle metastores take under 10% of a core");

@@ -87,7 +87,10 @@ public final class ObstructionMonitor implements RepeatingTask {
                         .debug("An obstruction is not journaled yet; the journal says why", e);
             }
         }
-        return Collections.max(List.of(SHORTEST_INTERVAL, Collections.min(List.of(commitHold, LONGEST_INTERVAL))));
+        Duration interval =
+                Collections.max(List.of(SHORTEST_INTERVAL, Collections.min(List.of(commitHold, LONGEST_INTERVAL))));
+        // On a quiet day this is most of what lockwatch asks of the database.
+        return latest.found().stream().anyMatch(Obstruction::isFault) ? interval : interval.multipliedBy(2);
     }
 
     private Survey settings() {
