@@ -328,7 +328,7 @@
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <!-- Each fork has a lab of its own, so a test that freezes a server disturbs no other. -->
-          <forkCount>2</forkCount>
+          <forkCount>3</forkCount>
           <argLine>@{argLine} -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>
             <LOCKWATCH_JAVA_OPTS>-XX:TieredStopAtLevel=1</LOCKWATCH_JAVA_OPTS>

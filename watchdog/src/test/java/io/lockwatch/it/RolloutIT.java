@@ -11,12 +11,14 @@ import io.lockwatch.events.Withheld;
 import io.lockwatch.lab.AlertmanagerServer;
 import io.lockwatch.lab.RunningLockwatch;
 import io.lockwatch.lab.process.Await;
+import io.lockwatch.lab.standin.StandIn;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -220,6 +222,27 @@ alerts: {receivers: {oncall: {alertmanager: {url: ['${FIRST_URL}', '%s']}}}}
 
         asAnn("silence --end " + id);
         awaitPage(50);
+    }
+
+    @Test
+    void newReceiverHearsOfWhatIsOpenAndTheLogLevelFollowsToo() {
+        tables.insert(Row.lock(60, minutesAgo(10)).on("open", "t"));
+        awaitPage(60);
+        try (StandIn hook = StandIn.webhook()) {
+            String with = "log-level: error\nalerts: {receivers: {hook: {webhook: {url: '" + hook.url() + "'}}, ";
+            lockwatch.reconfigure("alerts: {receivers: {", with);
+            tables.insert(Row.lock(61, minutesAgo(10)).on("unlogged", "t"));
+
+            Stream.of("lock/60", "lock/61")
+                    .forEach(key -> Await.until(
+                            "it hears of " + key,
+                            () -> hook.accepted().stream()
+                                    .anyMatch(post -> post.body().contains(key))));
+            assertThat(lockwatch.process().log()).contains("open.t").doesNotContain("unlogged.t");
+            lockwatch.reconfigure(with, "alerts: {receivers: {");
+        }
+        assertThat(lockwatch.get("/api/v1/status").get("receivers").findValuesAsText("name"))
+                .containsExactly("oncall", "oncall/2");
     }
 
     @Test

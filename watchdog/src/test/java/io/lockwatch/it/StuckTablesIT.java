@@ -204,6 +204,12 @@ INSERT INTO TABLE_PARAMS VALUES (900, 'comment', 'a')""");
     }
 
     @Test
+    void doctorWarnsOfARuleThatFitsNoTable() {
+        Checkup.of(hive.yaml("tables: [{match: 'slaes.*', mode: enforce}]"))
+                .shows("rules", Check.Status.WARN, "slaes.*");
+    }
+
+    @Test
     void locksThatLiveInZooKeeper() {
         checkup().shows("lock-manager", Check.Status.WARN, "ZooKeeper");
 
