@@ -12,6 +12,7 @@
   <description>The service and the command line.</description>
 
   <properties>
+    <tests.left.out>thorough</tests.left.out>
     <argLine/>
   </properties>
 
@@ -328,7 +329,7 @@
         <configuration>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <!-- Each fork has a lab of its own, so a test that freezes a server disturbs no other. -->
-          <forkCount>3</forkCount>
+          <forkCount>2</forkCount>
           <argLine>@{argLine} -XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
           <environmentVariables>
             <LOCKWATCH_JAVA_OPTS>-XX:TieredStopAtLevel=1</LOCKWATCH_JAVA_OPTS>
@@ -349,7 +350,7 @@
                 <exclude>**/*NodeIT.java</exclude>
               </excludes>
               <!-- The tags still sort the tests when -Dit.test overrides the names. -->
-              <excludedGroups>node</excludedGroups>
+              <excludedGroups>node | ${tests.left.out}</excludedGroups>
             </configuration>
           </execution>
           <execution>
@@ -363,6 +364,7 @@
                 <include>**/*NodeIT.java</include>
               </includes>
               <groups>node</groups>
+              <excludedGroups>${tests.left.out}</excludedGroups>
               <forkCount>1</forkCount>
               <jvm>${maven.multiModuleProjectDirectory}/lab/stack/src/node/bin/java</jvm>
               <environmentVariables>
@@ -397,6 +399,13 @@
   </build>
 
   <profiles>
+    <profile>
+      <!-- Adds the slow tests that are marked @Thorough. -->
+      <id>thorough</id>
+      <properties>
+        <tests.left.out>nothing</tests.left.out>
+      </properties>
+    </profile>
     <profile>
       <!-- MetastoresIT runs every metastore on every database, instead of two pairs. -->
       <id>all-metastores</id>

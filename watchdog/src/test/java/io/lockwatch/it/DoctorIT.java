@@ -129,6 +129,7 @@ class DoctorIT {
     }
 
     @Test
+    @Thorough
     void findsLockFreeTablesUnsafeOn400UntilTheyAreFenced() {
         checkup(hive.metastore)
                 .passes("lock-free", "mixed-writers")

@@ -45,6 +45,7 @@ class PagingIT {
     }
 
     @Test
+    @Thorough
     void demosPausedWriterIsOneIncidentAtEveryReceiverAndResolves() {
         AlertmanagerServer alertmanager = LAB.alertmanager();
         Story story = new Story(

@@ -130,6 +130,7 @@ class ThriftAloneIT {
     }
 
     @Test
+    @Thorough
     void speaksTlsAndKerberosAndGivesUpOnAFrozenInstance() throws SourceException {
         SelfSigned certificate = SelfSigned.make(LAB.workspace());
         try (Kdc kdc = new Kdc(LAB.workspace())) {

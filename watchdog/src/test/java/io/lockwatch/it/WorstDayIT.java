@@ -71,6 +71,7 @@ class WorstDayIT {
     }
 
     @Test
+    @Thorough
     void observedBurstIsAFewIncidentsWhichResolveAfterARestart() {
         try (StandIn pagerDuty = StandIn.pagerDuty();
                 RunningLockwatch lockwatch =
