@@ -92,6 +92,7 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                         SqlReaders.class.getName(),
                         Integer.toString(sqlPort),
                         lockwatch.readToken())) {
+            sql.await("has read once", () -> sql.log().lines().anyMatch(SqlReaders.READ::equals));
             work.run();
             long read = sql.log().lines().filter(SqlReaders.READ::equals).count();
             report.add(
@@ -101,7 +102,6 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                             read,
                             "refused",
                             sql.log().lines().filter(SqlReaders.REFUSED::equals).count()));
-            report.check(read > 0, "the SQL readers get rows");
         } finally {
             done.set(true);
         }

@@ -18,7 +18,7 @@ final class SqlReaders {
     public static void main(String[] arguments) {
         Instant end = Instant.now().plusSeconds(300);
         for (int i = 0; i < COUNT; i++) {
-            String statement = i % 2 == 0 ? "SHOW LOCKS" : "SELECT * FROM locks LIMIT 10000";
+            String statement = i % 2 == 0 ? "SHOW LOCKS sales.t1" : "SELECT * FROM locks LIMIT 10000";
             new Thread(() -> {
                         while (Instant.now().isBefore(end)) {
                             System.out.println(read(
