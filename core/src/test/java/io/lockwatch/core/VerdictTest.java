@@ -6,8 +6,10 @@ import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.board.Listings;
+import io.lockwatch.core.locks.Change;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.verdict.Policy;
+import io.lockwatch.core.watch.ChangeBatch;
 import io.lockwatch.events.Liveness;
 import io.lockwatch.events.Transaction;
 import io.lockwatch.events.Verdict;
@@ -58,24 +60,63 @@ class VerdictTest {
 
     @Test
     void deathGoesBeforeABacklogOfOldZombies() {
+        world.put(Row.lock(2_000, start));
+        beginBacklog();
+
+        assertThat(millisFromDeathToRelease()).isBetween(2_000L, 2_100L);
+    }
+
+    @Test
+    void deathGoesBeforeABacklogAlsoIfItsLockWasStreamedDuringIt() {
+        beginBacklog();
+        Row lock = Row.lock(2_000, world.now());
+        world.put(lock);
+        replica.watcher
+                .inbox()
+                .offer(new ChangeBatch("prod", "s", 0, world.now(), true, List.of(new Change.PutLock(lock.build()))));
+        replica.watcher.step();
+
+        assertThat(millisFromDeathToRelease()).isBetween(2_000L, 2_100L);
+    }
+
+    @Test
+    void deathGoesBeforeABacklogAlsoIfItsLockWasReadAsPartOfALargeTable() {
+        LongStream.rangeClosed(3_000, 6_000)
+                .forEach(id ->
+                        world.put(Row.lock(id, start).on("sales", "t" + id).from("other")));
+        beginBacklog();
+        world.put(Row.lock(2_000, world.now()));
+        stepFor(3 * SECOND);
+
+        assertThat(millisFromDeathToRelease()).isBetween(2_000L, 2_100L);
+    }
+
+    /** A thousand zombies, each of which takes 10 ms to report. */
+    private void beginBacklog() {
         LongStream.rangeClosed(1, 1_000)
                 .forEach(id -> world.put(Row.lock(id, start - 10 * MINUTE).from("old")));
-        world.put(Row.lock(2_000, start));
         replica.journalFails = type -> {
             world.pass(10);
             return false;
         };
+        replica.watcher.step();
+    }
+
+    private long millisFromDeathToRelease() {
         AtomicLong releasedAt = new AtomicLong();
         world.onDelete = id -> releasedAt.set(world.now());
-        replica.watcher.step();
-
         replica.seeWriterDie();
         long seenAt = world.now();
-        while (world.now() < seenAt + 5_000) {
+        stepFor(5 * SECOND);
+        return releasedAt.get() - seenAt;
+    }
+
+    /** Only the backlog moves the clock. */
+    private void stepFor(long millis) {
+        long until = world.now() + millis;
+        while (world.now() < until) {
             replica.watcher.step();
         }
-
-        assertThat(releasedAt.get() - seenAt).isBetween(2_000L, 2_100L);
     }
 
     @Test

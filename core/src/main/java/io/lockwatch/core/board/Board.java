@@ -116,7 +116,7 @@ public final class Board {
 
     /** Takes changes from the stream. */
     public void apply(List<Change> changes) {
-        reviews.addNow(afterUpdate(table.apply(changes), 0));
+        queueForReview(afterUpdate(table.apply(changes), 0));
     }
 
     /** Takes out what has just been released, without waiting for the stream to say so. */
@@ -144,7 +144,7 @@ public final class Board {
     /** Takes one part of a read of everything. */
     public void replace(IdRange range, Snapshot snapshot) throws SourceException {
         noteRead(snapshot);
-        reviews.addNow(afterUpdate(table.replace(range, snapshot), sinceCurrent()));
+        queueForReview(afterUpdate(table.replace(range, snapshot), sinceCurrent()));
         RowLimit.check(table.rowCount());
         if (range.isFirst() || snapshot.readOnly()) {
             currentAtAfterParts = currentAsOf(snapshot);
@@ -216,6 +216,12 @@ public final class Board {
 
     public EventData describe(Assessment assessment) {
         return views.event(assessment);
+    }
+
+    /** A new subject is judged at once. Until then news of its host would not find it, however long the queue is. */
+    private void queueForReview(Set<Subject> touched) {
+        touched.stream().filter(subject -> !hosts.contains(subject)).forEach(this::judge);
+        reviews.addNow(touched);
     }
 
     private void noteRead(Snapshot snapshot) {

@@ -31,6 +31,10 @@ final class HostIndex {
         }
     }
 
+    boolean contains(Subject subject) {
+        return hosts.containsKey(subject);
+    }
+
     Set<Subject> on(String hostKey) {
         return subjects.getOrDefault(HostNames.firstLabel(hostKey), Set.of());
     }
