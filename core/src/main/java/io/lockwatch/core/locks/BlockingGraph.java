@@ -43,16 +43,37 @@ public final class BlockingGraph {
 
     /** The lowest id that this lock waits for. */
     public OptionalLong blockerOf(LockRequest lock) {
+        if (lock.state() != LockState.WAITING) {
+            return OptionalLong.empty();
+        }
         long lowest = lock.id();
-        for (LockQueue queue : awaited(lock)) {
+        LockRow table = null;
+        long lowestOfTable = lowest;
+        for (LockRow row : lock.rows()) {
+            if (table == null || !table.asksForSameTableAs(row)) {
+                table = row.onWholeTable();
+                lowestOfTable = lowestAhead(table, lock.txn(), lowest);
+            }
+            // What blocks a partition would also block its whole table, so most partitions need no look of their own.
+            if (lowestOfTable < lowest) {
+                lowest = row.partition() == null ? lowestOfTable : lowestAhead(row, lock.txn(), lowest);
+            }
+        }
+        return lowest < lock.id() ? OptionalLong.of(lowest) : OptionalLong.empty();
+    }
+
+    /** The lowest id under the limit that makes this row wait, or else the limit. */
+    private long lowestAhead(LockRow row, long txn, long limit) {
+        long lowest = limit;
+        for (LockQueue queue : LockQueue.blocking(row, version)) {
             for (long id : standing.get(queue).headSet(lowest)) {
-                if (lock.txn() == 0 || lock.txn() != txnOf(id)) {
+                if (txn == 0 || txn != txnOf(id)) {
                     lowest = id;
                     break;
                 }
             }
         }
-        return lowest < lock.id() ? OptionalLong.of(lowest) : OptionalLong.empty();
+        return lowest;
     }
 
     /** The first lock that a commit to that table would wait for, if it asked now. */

@@ -57,7 +57,8 @@ record LockQueue(String catalog, List<String> path, boolean below, LockType type
                 queues.add(new LockQueue(catalogOf(row), path.subList(0, depth), false, held, yields));
             }
         }
-        if (path.size() > 1 || !ignoreEachOther(row.lockType(), held)) {
+        // Nothing is below a partition.
+        if (path.size() == 2 || (path.size() == 1 && !ignoreEachOther(row.lockType(), held))) {
             queues.add(new LockQueue(catalogOf(row), path, true, held, yields));
         }
     }

@@ -51,6 +51,19 @@ public record LockRow(
                 catalog);
     }
 
+    LockRow onWholeTable() {
+        return new LockRow(
+                id, part, txn, db, table, null, state, type, heartbeat, acquiredAt, user, host, agent, catalog);
+    }
+
+    /** Whether the two ask for the same type of lock on one table, or on any of its partitions. */
+    boolean asksForSameTableAs(LockRow other) {
+        return type.equals(other.type)
+                && db.equals(other.db)
+                && Objects.equals(table, other.table)
+                && Objects.equals(catalog, other.catalog);
+    }
+
     boolean queuesLike(LockRow other) {
         return txn == other.txn
                 && state.equals(other.state)

@@ -27,7 +27,7 @@ class LockTableTest {
             new String[] {"d", "t", "q"},
             new String[] {"e", "t"});
 
-    @Property(tries = 200, seed = "7")
+    @Property(tries = 500, seed = "7")
     void graphAgreesWithComparingEveryPair(@ForAll long seed) throws SourceException {
         Random random = new Random(seed);
         World world = new World();
@@ -104,7 +104,7 @@ class LockTableTest {
     private static Row[] randomRequest(long id, Random random) {
         long txn = random.nextBoolean() ? 0 : 1 + random.nextInt(2);
         String state = random.nextInt(3) == 0 ? LockRow.ACQUIRED : LockRow.WAITING;
-        return IntStream.rangeClosed(1, 1 + random.nextInt(2))
+        return IntStream.rangeClosed(1, 1 + random.nextInt(4))
                 .mapToObj(part -> Row.lock(id, 1)
                         .part(part)
                         .txn(txn)
