@@ -252,6 +252,7 @@ class DoctorIT {
     }
 
     @Test
+    @Thorough
     void triesKubernetesKafkaAndRedis() {
         String servers = "kubernetes: {kubeconfig: '%s'}\nkafka: {bootstrap: '%s'}\nredis: {url: '%s'}\n";
         String closed = Ports.LOOPBACK + ":" + Ports.free();

@@ -20,6 +20,7 @@ class SecuredServersIT {
     private static final String SECRET = "s3cret-$value";
 
     @Test
+    @Thorough
     void worksOverTlsWithSaslAndSentinelAndFollowsARedisFailover() {
         SelfSigned tls = SelfSigned.make(LAB.workspace());
         String secured =

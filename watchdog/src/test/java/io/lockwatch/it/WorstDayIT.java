@@ -40,6 +40,7 @@ class WorstDayIT {
     private final String namespace = Stack.newNamespace();
 
     @Test
+    @Thorough
     void burstIsAFewMessagesAndACriticalPageGoesBeforeABacklog() {
         try (StandIn slack = StandIn.slack();
                 StandIn hook = StandIn.webhook();

@@ -10,6 +10,7 @@ import io.lockwatch.events.EventType;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.it.Stack;
+import io.lockwatch.it.Thorough;
 import io.lockwatch.lab.ApiServer;
 import io.lockwatch.lab.IcebergWriter;
 import io.lockwatch.lab.image.ProjectImage;
@@ -42,6 +43,7 @@ import org.junit.jupiter.api.Test;
 
 /** The Dockerfile's image, installed with the chart, on the real node. Its network plug-in ignores NetworkPolicy. */
 @OnNode
+@Thorough
 class ImageNodeIT {
     private static final String HOME = Stack.unique("chart");
     private static final String WATCHED = Stack.unique("etl");
