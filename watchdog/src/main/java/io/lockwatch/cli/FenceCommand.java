@@ -1,29 +1,20 @@
 package io.lockwatch.cli;
 
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import io.lockwatch.audit.FencePreview;
 import io.lockwatch.config.ConfigException;
 import io.lockwatch.config.DatabaseKind;
 import io.lockwatch.config.DatabaseLogin;
 import io.lockwatch.config.MetastoreSettings;
-import io.lockwatch.config.Settings;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.WireNamed;
-import io.lockwatch.events.text.Printable;
-import io.lockwatch.source.hive.Databases;
 import io.lockwatch.source.hive.commits.FenceState;
 import io.lockwatch.source.hive.jdbc.Definer;
 import io.lockwatch.source.hive.jdbc.Fence;
-import io.lockwatch.source.hive.jdbc.FenceLog;
-import io.lockwatch.source.hive.jdbc.FenceLog.ReleasedHolder;
 import io.lockwatch.source.hive.jdbc.FenceScript;
 import io.lockwatch.source.hive.mysql.MySqlFenceScripts;
 import io.lockwatch.source.hive.postgres.PostgresFence;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -48,8 +39,6 @@ final class FenceCommand {
             "Trino, PyIceberg, iceberg-go and Iceberg before 1.3 fail a refused commit instead of retrying it. On a metastore before 4.0 every client does, after 20 s.",
             "Trino from before late 2022 may delete a live manifest list when its repeated call is refused. Upgrade it, or exempt its tables.",
             "A rollback by hand, or a tool that skips version numbers, is refused until 'lockwatch fence exempt DB.TABLE'.");
-
-    private static final int HOLDERS_NAMED = 5;
 
     /** The flags that pick the account that the triggers run as, on MySQL and MariaDB. */
     static final class DefinerFlags {
@@ -83,104 +72,6 @@ final class FenceCommand {
                         "Goes ahead although a holder that was released behind the fence in the last day may still wake,"
                                 + " and overwrite later commits.")
         private boolean given;
-    }
-
-    /** A command that may change the fence, and then shows it. */
-    abstract static class Step extends OneShot {
-        /** What {@code --json} prints. */
-        record Document(
-                @JsonUnwrapped FenceState fence,
-                List<String> warnings,
-                @JsonInclude(JsonInclude.Include.NON_NULL) FencePreview.@Nullable Tally swaps) {}
-
-        @Mixin
-        private OneSource source = new OneSource();
-
-        /** Returns the exit status. */
-        abstract int perform(Fence fence, MetastoreSettings metastore) throws SourceException;
-
-        List<String> warnings() {
-            return List.of();
-        }
-
-        /** Whether it says, of a site without the fence, what the fence would have refused. */
-        boolean showsPreview() {
-            return false;
-        }
-
-        @Override
-        final int run() throws IOException {
-            Settings settings = source.settings();
-            MetastoreSettings metastore = source.among(settings);
-            try (Fence fence = Databases.fenceOf(metastore.database())) {
-                int status = perform(fence, metastore);
-                FenceState state = fence.state();
-                Optional<FencePreview.Tally> swaps = state.state() == FenceState.Kind.ABSENT && showsPreview()
-                        ? FencePreview.read(settings.stateDir(), metastore.name())
-                        : Optional.empty();
-                answer(new Document(state, warnings(), swaps.orElse(null)), () -> {
-                    print(state);
-                    if (state.state() == FenceState.Kind.ABSENT && showsPreview()) {
-                        FencePreviewText.of(swaps).forEach(out()::println);
-                    }
-                });
-                return status;
-            } catch (SourceException e) {
-                printError(e.getMessage());
-                return ExitStatus.of(e.kind());
-            }
-        }
-
-        /** An older lockwatch does not know what a later fence consists of. */
-        static FenceState requireKnown(FenceState state) {
-            if (state.version() > Fence.VERSION) {
-                throw new ConfigException(state.detail());
-            }
-            return state;
-        }
-
-        /** The exit status of a change that is refused while any of those holders may wake. */
-        final int refuseFor(List<ReleasedHolder> holders) {
-            if (holders.isEmpty()) {
-                return ExitStatus.FINE;
-            }
-            String named = holders.stream()
-                    .limit(HOLDERS_NAMED)
-                    .map(holder -> holder.description() + ", released at " + holder.releasedAt())
-                    .collect(Collectors.joining("; "));
-            printError(
-                    "Nothing was changed, because without the fence a released holder could wake and overwrite later commits: "
-                            + named
-                            + (holders.size() > HOLDERS_NAMED
-                                    ? "; and " + (holders.size() - HOLDERS_NAMED) + " more"
-                                    : "")
-                            + ". Wait until " + holders.get(0).releasedAt().plus(FenceLog.MAY_WAKE_FOR)
-                            + ", or make sure that those processes have ended and add --force.");
-            return ExitStatus.FINDING;
-        }
-
-        /** The exit status of a proof, given why it failed. */
-        final int conclude(Fence fence, Optional<String> failure) throws SourceException {
-            failure.ifPresent(this::printError);
-            return failure.isEmpty() && fence.state().state() == FenceState.Kind.PROVEN
-                    ? ExitStatus.FINE
-                    : ExitStatus.FINDING;
-        }
-
-        private void print(FenceState state) {
-            out().println(Printable.of(state.detail()));
-            if (state.provenAt() != null) {
-                out().println("Version " + state.version() + ", proven at " + state.provenAt() + ".");
-            }
-            if (state.version() == 1) {
-                out().println("Version 1 can break backups and restores. 'lockwatch fence install' upgrades it.");
-            }
-            if (state.refused() != null) {
-                out().println("Stale swaps refused: " + state.refused() + ".");
-            }
-            state.exempt().forEach(table -> out().println("Exempt: " + Printable.of(table)));
-            warnings().forEach(warning -> out().println("Warning: " + warning));
-        }
     }
 
     @Command(
@@ -237,7 +128,7 @@ final class FenceCommand {
             name = "install",
             description =
                     "Installs, mends or upgrades the fence, and proves it with a stale swap on a throwaway table.")
-    static final class Install extends Step {
+    static final class Install extends FenceStep {
         @Mixin
         private DefinerFlags definerFlags = new DefinerFlags();
 
@@ -257,7 +148,7 @@ final class FenceCommand {
             name = "prove",
             description =
                     "Proves an installed fence with a stale swap on a throwaway table. The service's own rights are enough.")
-    static final class Prove extends Step {
+    static final class Prove extends FenceStep {
         @Override
         int perform(Fence fence, MetastoreSettings metastore) throws SourceException {
             FenceState state = requireKnown(fence.state());
@@ -268,7 +159,7 @@ final class FenceCommand {
     }
 
     @Command(name = "status", description = "Shows the fence. The exit status is 0 only if it is installed and proven.")
-    static final class Status extends Step {
+    static final class Status extends FenceStep {
         @Override
         boolean showsPreview() {
             return true;
@@ -281,7 +172,7 @@ final class FenceCommand {
     }
 
     @Command(name = "exempt", description = "Lets one table be swapped to any version, for a rollback or a sync tool.")
-    static final class Exempt extends Step {
+    static final class Exempt extends FenceStep {
         @Parameters(paramLabel = "DB.TABLE")
         private String table = "";
 
@@ -310,7 +201,7 @@ final class FenceCommand {
     }
 
     @Command(name = "remove", description = "Removes the fence, with its exemptions.")
-    static final class Remove extends Step {
+    static final class Remove extends FenceStep {
         @Mixin
         private Force force = new Force();
 
