@@ -91,9 +91,11 @@ public final class BlockingGraph {
     }
 
     public boolean hasWaiter(LockRequest lock) {
-        return queuesLedBy(lock)
-                .anyMatch(queue ->
-                        waitingFor.get(queue).tailSet(lock.id(), false).stream().anyMatch(id -> waitsFor(id, lock)));
+        // Every heartbeat asks this, and most of the time nobody waits.
+        return !waitingFor.isEmpty()
+                && queuesLedBy(lock)
+                        .anyMatch(queue -> waitingFor.get(queue).tailSet(lock.id(), false).stream()
+                                .anyMatch(id -> waitsFor(id, lock)));
     }
 
     /**

@@ -39,4 +39,8 @@ final class SortedIds<K> {
                 ? sets.getOrDefault(key, Collections.emptyNavigableSet())
                 : new TreeSet<>(List.of(single));
     }
+
+    boolean isEmpty() {
+        return singles.isEmpty() && sets.isEmpty();
+    }
 }

@@ -7,7 +7,7 @@ import io.lockwatch.source.hive.jdbc.Columns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
+import java.util.Optional;
 import org.apache.kafka.connect.data.Struct;
 import org.apache.kafka.connect.source.SourceRecord;
 
@@ -17,61 +17,36 @@ import org.apache.kafka.connect.source.SourceRecord;
  */
 final class Batcher {
     /** Keeps a message within Kafka's default size. What is larger is replaced by a request to read again. */
-    static final int CHANGE_LIMIT = 2_000;
+    private static final int CHANGE_LIMIT = 2_000;
 
     private final String source;
     private final String stream;
-    private final Consumer<ChangeBatch> sink;
+
     private final List<Change> uncommitted = new ArrayList<>();
-    private final List<Change> committed = new ArrayList<>();
+
     private boolean complete = true;
-    private boolean beat;
+
     private long sequence;
     private long changedAt;
 
-    Batcher(String source, String stream, Consumer<ChangeBatch> sink) {
+    Batcher(String source, String stream) {
         this.source = source;
         this.stream = stream;
-        this.sink = sink;
     }
 
-    /** Whether more of a transaction follows that record. */
-    static boolean hasSequel(SourceRecord record) {
-        return !isBeat(record) && !isEnd(record);
-    }
-
-    void accept(SourceRecord record) {
-        if (isBeat(record)) {
-            beat = true;
-        } else if (isEnd(record)) {
-            commit();
-        } else if (!isBoundary(record) && record.value() instanceof Struct value) {
-            collect(value);
+    /** Returns the transaction that this record ends, or a sign of life. */
+    Optional<ChangeBatch> accept(SourceRecord record) {
+        if (record.topic().startsWith("__debezium-heartbeat")) {
+            return Optional.of(batchOf(List.of()));
         }
-    }
-
-    /** Sends what has been committed, or a sign of life. */
-    void flush() {
-        if (beat || !complete || !committed.isEmpty()) {
-            long asOf = committed.isEmpty() ? System.currentTimeMillis() : changedAt;
-            sink.accept(new ChangeBatch(source, stream, sequence++, asOf, complete, List.copyOf(committed)));
-            committed.clear();
-            complete = true;
-            beat = false;
+        if (record.value() instanceof Struct value) {
+            if (!record.topic().endsWith(".transaction")) {
+                collect(value);
+            } else if (value.getString("status").equals("END")) {
+                return commit();
+            }
         }
-    }
-
-    private static boolean isBeat(SourceRecord record) {
-        return record.topic().startsWith("__debezium-heartbeat");
-    }
-
-    private static boolean isBoundary(SourceRecord record) {
-        return record.topic().endsWith(".transaction");
-    }
-
-    private static boolean isEnd(SourceRecord record) {
-        return isBoundary(record)
-                && ((Struct) record.value()).getString("status").equals("END");
+        return Optional.empty();
     }
 
     private void collect(Struct envelope) {
@@ -83,16 +58,18 @@ final class Batcher {
         }
     }
 
-    private void commit() {
-        if (committed.size() + uncommitted.size() > CHANGE_LIMIT) {
-            flush();
-        }
-        if (uncommitted.size() > CHANGE_LIMIT) {
-            complete = false;
-        } else {
-            committed.addAll(uncommitted);
-        }
+    private Optional<ChangeBatch> commit() {
+        complete &= uncommitted.size() <= CHANGE_LIMIT;
+        List<Change> changes = complete ? List.copyOf(uncommitted) : List.of();
         uncommitted.clear();
+        return complete && changes.isEmpty() ? Optional.empty() : Optional.of(batchOf(changes));
+    }
+
+    private ChangeBatch batchOf(List<Change> changes) {
+        long asOf = changes.isEmpty() ? System.currentTimeMillis() : changedAt;
+        ChangeBatch batch = new ChangeBatch(source, stream, sequence++, asOf, complete, changes);
+        complete = true;
+        return batch;
     }
 
     private static Columns<RuntimeException> columnsOf(Struct image) {

@@ -50,6 +50,11 @@ final class BinlogDecoder {
         accept(event, event.<EventHeaderV4>getHeader().getNextPosition());
     }
 
+    /** A transaction names a table before it changes its rows. */
+    boolean expectsRows() {
+        return parametersId != NO_TABLE;
+    }
+
     /** Notes an event that could not be read. */
     void miss() {
         swaps.miss();

@@ -1,6 +1,8 @@
 package io.lockwatch.source.hive.capture;
 
 import com.github.shyiko.mysql.binlog.BinaryLogClient;
+import com.github.shyiko.mysql.binlog.event.EventType;
+import com.github.shyiko.mysql.binlog.event.deserialization.EventDataDeserializer;
 import com.github.shyiko.mysql.binlog.event.deserialization.EventDeserializer;
 import com.github.shyiko.mysql.binlog.network.ServerException;
 import io.lockwatch.core.source.SourceException;
@@ -123,6 +125,14 @@ final class BinlogSwaps extends BinaryLogClient.AbstractLifecycleListener implem
         }
         EventDeserializer deserializer = new EventDeserializer();
         deserializer.setCompatibilityMode(EventDeserializer.CompatibilityMode.CHAR_AND_BINARY_AS_BYTE_ARRAY);
+        // Most of the log is about other tables.
+        for (EventType type : EventType.values()) {
+            if (EventType.isRowMutation(type)) {
+                EventDataDeserializer<?> rows = deserializer.getEventDataDeserializer(type);
+                deserializer.setEventDataDeserializer(
+                        type, bytes -> decoder.expectsRows() ? rows.deserialize(bytes) : null);
+            }
+        }
         client.setEventDeserializer(deserializer);
         client.registerLifecycleListener(this);
         client.registerEventListener(event -> {

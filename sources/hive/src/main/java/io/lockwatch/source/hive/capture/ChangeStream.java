@@ -14,7 +14,6 @@ import io.lockwatch.source.hive.settings.DatabaseLogin;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Consumer;
 import org.apache.kafka.connect.source.SourceRecord;
 import org.jspecify.annotations.Nullable;
@@ -32,7 +31,7 @@ final class ChangeStream implements AutoCloseable {
 
     private final Ticker ticker;
     private final Secret password;
-    private final Batcher batcher;
+    private final Consumer<ChangeBatch> sink;
     private final DebeziumEngine<ChangeEvent<SourceRecord, SourceRecord>> engine;
     private volatile long expectedBy;
     private volatile boolean flowed;
@@ -41,12 +40,12 @@ final class ChangeStream implements AutoCloseable {
 
     ChangeStream(String source, DatabaseLogin login, ChangeLog log, Consumer<ChangeBatch> sink, Ticker ticker) {
         this.ticker = ticker;
-        String stream = UUID.randomUUID().toString();
+
         password = login.password();
-        batcher = new Batcher(source, stream, sink);
+        this.sink = sink;
         expectedBy = ticker.millis() + START_LIMIT;
         engine = DebeziumEngine.create(Connect.class)
-                .using(EngineProperties.of(login, log, stream))
+                .using(EngineProperties.of(source, login, log))
                 .using((success, message, error) -> ended(error))
                 .notifying(this::handle)
                 .build();
@@ -82,14 +81,11 @@ final class ChangeStream implements AutoCloseable {
             // An engine cannot be closed while it starts. This ends one that was too slow for that.
             throw new StopEngineException("closed");
         }
-        if (!records.isEmpty()) {
+        for (ChangeEvent<SourceRecord, SourceRecord> record : records) {
             expectedBy = ticker.millis() + SILENCE_LIMIT;
             flowed = true;
-        }
-        records.forEach(record -> batcher.accept(record.value()));
-        batcher.flush();
-        if (!records.isEmpty()) {
-            committer.markProcessed(records.get(records.size() - 1));
+            sink.accept((ChangeBatch) record.value().value());
+            committer.markProcessed(record);
         }
         committer.markBatchFinished();
     }

@@ -1,10 +1,13 @@
 package io.lockwatch.source.hive.capture;
 
+import io.debezium.connector.mariadb.MariaDbConnector;
+import io.debezium.connector.mysql.MySqlConnector;
 import io.lockwatch.source.hive.jdbc.ChangeLog;
 import io.lockwatch.source.hive.postgres.WalCheck;
 import io.lockwatch.source.hive.settings.DatabaseKind;
 import io.lockwatch.source.hive.settings.DatabaseLogin;
 import java.util.Properties;
+import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.regex.Pattern;
 
@@ -14,8 +17,10 @@ final class EngineProperties {
 
     private EngineProperties() {}
 
-    static Properties of(DatabaseLogin login, ChangeLog log, String stream) {
+    static Properties of(String source, DatabaseLogin login, ChangeLog log) {
+        String stream = UUID.randomUUID().toString();
         EngineProperties engine = new EngineProperties();
+        engine.set(BatchQueue.SOURCE_KEY, source);
         engine.common(login, Pattern.quote(log.schema()) + "\\.", stream);
         if (log.server() == DatabaseKind.POSTGRESQL) {
             engine.writeAheadLog(login, stream);
@@ -46,18 +51,21 @@ final class EngineProperties {
         set("errors.max.retries", 0);
 
         set("provide.transaction.metadata", true);
-        // Connectors says why.
+        // BatchQueue says why.
+        set("queue.provider.type", BatchQueue.NAME);
         set("max.batch.size", 1);
+        set("max.queue.size", 16);
         set("tombstones.on.delete", false);
         set("skipped.operations", "none");
 
-        // Nobody reads these quantiles.
+        // Nobody reads these quantiles and headers.
+        set("extended.headers.enabled", false);
         set("statistics.metrics.enabled", false);
     }
 
     private void binlog(DatabaseLogin login, ChangeLog log) {
         boolean mariaDb = log.server() == DatabaseKind.MARIADB;
-        set("connector.class", (mariaDb ? Connectors.MariaDb.class : Connectors.MySql.class).getName());
+        set("connector.class", (mariaDb ? MariaDbConnector.class : MySqlConnector.class).getName());
         // Of two readers with one id, the server drops the older.
         set("database.server.id", ThreadLocalRandom.current().nextInt(1 << 20, Integer.MAX_VALUE));
         set("database.include.list", Pattern.quote(login.database()));

@@ -1,5 +1,8 @@
 package io.lockwatch.source.hive.capture;
 
+import static java.util.Objects.requireNonNull;
+
+import io.debezium.connector.base.QueueProviderService;
 import io.debezium.connector.postgresql.PostgresConnector;
 import io.debezium.connector.postgresql.PostgresConnectorConfig;
 import io.debezium.connector.postgresql.PostgresConnectorTask;
@@ -11,12 +14,14 @@ import io.debezium.connector.postgresql.connection.ReplicationStream;
 import io.debezium.connector.postgresql.connection.WalPositionLocator;
 import io.debezium.connector.postgresql.spi.SlotCreationResult;
 import io.debezium.jdbc.JdbcConnection;
+import io.debezium.pipeline.DataChangeEvent;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import org.apache.kafka.connect.connector.Task;
 import org.apache.kafka.connect.source.SourceRecord;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Debezium's PostgreSQL connector on a temporary slot, which the server drops with its connection. Debezium's own slot
@@ -30,14 +35,20 @@ public final class TemporarySlotConnector extends PostgresConnector {
 
     /** Debezium makes it by its name. */
     public static final class SlotTask extends PostgresConnectorTask {
+        private volatile @Nullable BatchQueue queue;
+
         @Override
         public List<SourceRecord> doPoll() throws InterruptedException {
-            return Connectors.wholeTransaction(super::doPoll);
+            requireNonNull(queue).awaitBatch();
+            return super.doPoll();
         }
 
         @Override
         protected ReplicationConnection buildReplicationConnection(
                 PostgresConnection queries, PostgresSchema schema, PostgresConnectorConfig config) throws SQLException {
+            queue = (BatchQueue) config.getServiceRegistry()
+                    .getService(QueueProviderService.class)
+                    .<DataChangeEvent>getQueueProvider();
             return new OnTemporarySlot(
                     super.buildReplicationConnection(queries, schema, config),
                     config.getConfig().getString("slot.name"));
