@@ -55,9 +55,10 @@
                 <class>io.lockwatch.core.board.ManualGate</class>
                 <class>io.lockwatch.core.board.RuleBook</class>
                 <class>io.lockwatch.core.board.TableRule</class>
+                <class>io.lockwatch.core.watch.FreshEvidence</class>
                 <class>io.lockwatch.core.watch.LateCalls</class>
                 <class>io.lockwatch.core.watch.ManualReleases</class>
-                <class>io.lockwatch.core.watch.ReleaseQueue</class>
+                <class>io.lockwatch.core.watch.AutomaticReleases</class>
                 <class>io.lockwatch.core.watch.Reviewer</class>
               </targetClasses>
               <targetTests>io.lockwatch.core.*</targetTests>

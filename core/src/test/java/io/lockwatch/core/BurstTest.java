@@ -6,6 +6,7 @@ import static io.lockwatch.core.World.SECOND;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
 import java.util.ArrayList;
@@ -13,6 +14,8 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Many writers die at once. */
 class BurstTest {
@@ -50,13 +53,70 @@ class BurstTest {
                 .noneMatch(Event::callsForAPerson);
     }
 
-    @Test
-    void commitThatTurnsUpInTheMiddleKeepsTheRest() {
-        world.onDelete = id -> world.tables = () -> TableCheck.BEING_WRITTEN;
+    @ParameterizedTest
+    @CsvSource({"101, 1", "50, 3"})
+    void commitThatTurnsUpInTheMiddleKeepsTheRestOnceTheLookIsOld(long millisPerDelete, int released) {
+        world.onDelete = id -> {
+            world.tables = () -> TableCheck.BEING_WRITTEN;
+            world.pass(millisPerDelete);
+        };
 
         killAll();
 
-        assertThat(world.locks).hasSize(DEATHS - 1);
+        assertThat(world.locks).hasSize(DEATHS - released);
+    }
+
+    @Test
+    void deathsShareTheirReadsAndTheirLooks() {
+        killAll();
+
+        assertThat(world.locks).isEmpty();
+        assertThat(world.freshReads).hasSizeLessThanOrEqualTo(2).allMatch(subjects -> subjects.size() == DEATHS);
+        assertThat(world.looks).containsOnlyOnce(Source.Look.LAST_CHECK).hasSizeLessThanOrEqualTo(3);
+    }
+
+    @Test
+    void aDeleteThatFailsIsFollowedByANewLookAndHoldsNoOtherUp() {
+        world.beforeDelete = () -> world.refuseDelete = !world.refuseDelete && world.locks.size() == DEATHS;
+        lockAll();
+        replica.seeWriterDie();
+
+        replica.runFor(2 * SECOND);
+
+        assertThat(world.locks).containsOnlyKeys(1L);
+        assertThat(world.looks).filteredOn(Source.Look.LAST_CHECK::equals).hasSize(2);
+    }
+
+    @Test
+    void holdersAreNotedBeforeTheLastLookAndNoLongerIfTheFenceHasGone() {
+        List<Long> notedAtTheLook = new ArrayList<>();
+        world.tables = () -> {
+            notedAtTheLook.addAll(world.releasedBehindFence);
+            return notedAtTheLook.isEmpty() ? TableCheck.FENCED : TableCheck.PLAIN;
+        };
+        lockAll();
+        replica.seeWriterDie();
+
+        replica.runFor(SECOND);
+
+        assertThat(notedAtTheLook).hasSize(DEATHS);
+        assertThat(world.locks).hasSize(DEATHS);
+        assertThat(world.releasedBehindFence).isEmpty();
+    }
+
+    @Test
+    void nothingIsDeletedBehindTheFenceUnlessItsHolderCanBeNoted() {
+        world.tables = () -> TableCheck.FENCED;
+        world.refuseNote = true;
+
+        killAll();
+
+        assertThat(world.locks).hasSize(DEATHS);
+        assertThat(replica.journal)
+                .filteredOn(event -> event.is(EventType.RELEASE_FAILED))
+                .isNotEmpty()
+                .allMatch(failed ->
+                        failed.callsForAPerson() && failed.data().reason().contains("INSERT denied."));
     }
 
     @Test
@@ -67,7 +127,6 @@ class BurstTest {
 
         replica.syncFails = false;
         replica.runFor(MINUTE);
-
         assertThat(world.locks).isEmpty();
         assertThat(replica.journal.stream().map(event -> event.data().intent()).filter(Objects::nonNull))
                 .containsExactlyInAnyOrderElementsOf(replica.journal.stream()

@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -138,14 +139,14 @@ class ChangingHandsTest {
         }
 
         @Override
-        public Snapshot read(Subject subject) {
+        public Snapshot read(Set<Subject> subjects) {
             return readAll();
         }
 
         @Override
         public ReleaseMethod releaseMethod(Claim judged) {
             return new ReleaseMethod.Possible(
-                    leansOnFence -> {
+                    () -> {
                         key = afterLostReply;
                         if (afterLostReply != null) {
                             throw new SourceException(SourceException.Kind.UNREACHABLE, "No reply.");

@@ -54,13 +54,14 @@ class FencedReleaseTest {
     @CsvSource({"PLAIN, true, true", "FENCED, false, true", "FENCED, true, false"})
     void everyClusterIsAskedForANamesakeUnlessSuspicionWouldDo(TableCheck table, boolean listed, boolean asked) {
         Replica replica = blocked(listed ? LISTED : Replica.DEFAULTS, ICEBERG, table);
-        replica.witness().namesakesRefresher = () -> false;
+        replica.witness().mayMissNamesakes = true;
+        replica.witness().refresher = () -> false;
 
         replica.seeWriterDie();
         replica.runWhilePolling(2, 10 * SECOND);
         assertThat(world.locks.containsKey(1L)).isEqualTo(asked);
 
-        replica.witness().namesakesRefresher = () -> true;
+        replica.witness().refresher = () -> true;
         replica.runWhilePolling(2, 10 * SECOND);
         assertThat(world.locks).containsOnlyKeys(2L);
     }

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import io.lockwatch.core.board.Listings;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.release.Mode;
 import io.lockwatch.core.source.SourceException;
@@ -18,10 +19,13 @@ import io.lockwatch.core.watch.ReleaseResult;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Lock;
+import io.lockwatch.events.Target;
 import io.lockwatch.events.Verdict;
 import io.lockwatch.events.Withheld;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -34,19 +38,17 @@ class LastMomentTest {
 
     private final World world = new World() {
         @Override
-        public Optional<TableInspector> tableInspector() {
-            return Optional.of((lock, look) -> {
-                if (look == Look.LAST_CHECK && lastLookFails) {
-                    throw new SourceException(SourceException.Kind.UNREACHABLE, "The database has gone.");
-                }
-                pass(look == Look.LAST_CHECK ? lastLookTakes : 0);
-                return tables.get();
-            });
+        public Map<Target, TableCheck> check(Set<Target> wanted, Look look) throws SourceException {
+            if (look == Look.LAST_CHECK && lastLookFails) {
+                throw new SourceException(SourceException.Kind.UNREACHABLE, "The database has gone.");
+            }
+            pass(look == Look.LAST_CHECK ? lastLookTakes : 0);
+            return super.check(wanted, look);
         }
 
         @Override
-        public Snapshot read(Subject subject) throws SourceException {
-            Snapshot found = super.read(subject);
+        public Snapshot read(Set<Subject> subjects) throws SourceException {
+            Snapshot found = super.read(subjects);
             afterRead.run();
             return found;
         }
@@ -83,7 +85,8 @@ class LastMomentTest {
         replica.runFor(SECOND);
         replica.seeWriterDie();
         replica.runFor(2 * SECOND - 1);
-        lastLookTakes = millis;
+
+        world.beforeDelete = () -> world.pass(millis);
 
         world.pass(1);
         replica.watcher.step();
@@ -264,5 +267,24 @@ class LastMomentTest {
         return releases.release(
                 new ReleaseRequest(Subject.lock(1), "checked", false, "ann", Optional.empty()),
                 new ManualReleases.Reported(Optional.empty(), open));
+    }
+
+    @Test
+    void aLookThatIsSlowStillLeadsToARelease() {
+        world.put(Row.lock(1, world.now() - HOUR));
+        lastLookTakes = 3 * SECOND;
+
+        replica.watcher.step();
+
+        assertThat(world.locks).isEmpty();
+    }
+
+    @Test
+    void aPersonReleasesNothingBehindAFenceThatHasJustGone() {
+        world.put(Row.lock(1, world.now() - HOUR));
+        world.tables = () -> world.releasedBehindFence.isEmpty() ? TableCheck.FENCED : TableCheck.PLAIN;
+
+        assertThat(replica.release(1, true)).isInstanceOf(ReleaseResult.Refused.class);
+        assertThat(world.locks).containsKey(1L);
     }
 }

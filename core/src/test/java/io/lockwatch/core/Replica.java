@@ -145,7 +145,7 @@ public class Replica {
 
     /** What the {@code release} command uses in place of a watcher. */
     public ManualReleases manualReleases() {
-        return new ManualReleases(board, world, new Releaser(disk, board.budget()));
+        return new ManualReleases(board, world, new Releaser(disk, board.budget(), world));
     }
 
     public int lockCount() {

@@ -8,6 +8,7 @@ import io.lockwatch.core.witness.Witness;
 import io.lockwatch.core.witness.Workload;
 import io.lockwatch.events.Holder;
 import io.lockwatch.events.Signature;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -17,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 
 /** A witness that says what a test has told it. The Kubernetes witness has tests of its own in the watchdog module. */
 public final class TestWitness implements Witness {
@@ -46,7 +48,8 @@ public final class TestWitness implements Witness {
     private record Life(long startedAt, long endedAt, long seenAt) {}
 
     public BooleanSupplier refresher = () -> true;
-    public BooleanSupplier namesakesRefresher = () -> true;
+    public LongSupplier ageOfAnswer = () -> 0;
+    public boolean mayMissNamesakes;
     public boolean byRuleOfThumb;
     public final List<Heartbeat> heard = new ArrayList<>();
 
@@ -125,8 +128,8 @@ public final class TestWitness implements Witness {
     }
 
     @Override
-    public boolean refresh() {
-        return refresher.getAsBoolean();
+    public long refresh(Duration patience) {
+        return refresher.getAsBoolean() ? ageOfAnswer.getAsLong() : Ticker.NEVER;
     }
 
     private void see(String host, Life life) {
@@ -135,7 +138,7 @@ public final class TestWitness implements Witness {
     }
 
     @Override
-    public boolean refreshNamesakes(String host, Optional<Signature> signature) {
-        return namesakesRefresher.getAsBoolean();
+    public boolean mayMissNamesake(String host, Optional<Signature> signature) {
+        return mayMissNamesakes;
     }
 }

@@ -29,14 +29,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A model of all that is around the core, with a clock that a test moves. The adapters are tested on real servers. */
-public class World implements Source, MetastoreProbe, Ticker {
+public class World implements Source, Source.TableInspector, MetastoreProbe, Ticker {
     public static final long SECOND = 1_000;
     public static final long MINUTE = 60 * SECOND;
     public static final long HOUR = 60 * MINUTE;
@@ -59,6 +61,8 @@ public class World implements Source, MetastoreProbe, Ticker {
     public long hangsUntil = Long.MIN_VALUE;
 
     public Duration transactionTimeout = Duration.ofMinutes(5);
+    public final List<Set<Subject>> freshReads = new ArrayList<>();
+    public final List<Look> looks = new ArrayList<>();
     public boolean fenceSeenEarlier;
     public boolean readOnly;
     public HiveVersion version = HiveVersion.V4;
@@ -66,6 +70,7 @@ public class World implements Source, MetastoreProbe, Ticker {
     public long zoneOffset = 9 * HOUR;
     public boolean loseDeleteReply;
     public boolean refuseDelete;
+    public boolean refuseNote;
     public OptionalLong connectedSince = OptionalLong.empty();
     public int fullReads;
     public int kindsLookedUp;
@@ -151,18 +156,39 @@ public class World implements Source, MetastoreProbe, Ticker {
     }
 
     @Override
-    public Snapshot read(Subject subject) throws SourceException {
-        long id = subject.id();
-        return subject.isTransaction()
-                ? snapshot(row -> row.txn() == id, txn -> txn.id() == id)
-                : snapshot(
-                        row -> row.id() == id,
-                        txn -> locks.containsKey(id) && locks.get(id).get(0).txn() == txn.id());
+    public Snapshot read(Set<Subject> subjects) throws SourceException {
+        freshReads.add(subjects);
+        Predicate<LockRow> wanted =
+                row -> subjects.contains(Subject.lock(row.id())) || subjects.contains(Subject.transaction(row.txn()));
+        return snapshot(
+                wanted,
+                txn -> subjects.contains(Subject.transaction(txn.id()))
+                        || locks.values().stream()
+                                .flatMap(List::stream)
+                                .filter(wanted)
+                                .anyMatch(row -> row.txn() == txn.id()));
     }
 
     @Override
     public Optional<TableInspector> tableInspector() {
-        return Optional.of((lock, look) -> look == Look.REVIEW && fenceSeenEarlier ? TableCheck.FENCED : tables.get());
+        return Optional.of(this);
+    }
+
+    @Override
+    public Map<Target, TableCheck> check(Set<Target> wanted, Look look) throws SourceException {
+        looks.add(look);
+        TableCheck found = look == Look.REVIEW && fenceSeenEarlier ? TableCheck.FENCED : tables.get();
+        return wanted.stream().collect(Collectors.toMap(table -> table, table -> found));
+    }
+
+    @Override
+    public FenceNote noteReleases(List<Claim> holders) throws SourceException {
+        if (refuseNote) {
+            throw new SourceException(Kind.MISCONFIGURED, "INSERT denied.");
+        }
+        holders.forEach(holder -> releasedBehindFence.add(holder.subject().id()));
+        return kept -> kept.forEach(
+                holder -> releasedBehindFence.remove(holder.subject().id()));
     }
 
     /** Unless a test says otherwise, a table is of the kind that its first lock suggests. */
@@ -184,31 +210,18 @@ public class World implements Source, MetastoreProbe, Ticker {
     @Override
     public ReleaseMethod releaseMethod(Claim judged) {
         if (judged.transaction().isEmpty()) {
-            return new ReleaseMethod.Possible(
-                    leansOnFence -> {
-                        if (leansOnFence) {
-                            releasedBehindFence.add(judged.subject().id());
-                        }
-                        return delete(judged.locks().get(0));
-                    },
-                    !thriftAlone);
+            return new ReleaseMethod.Possible(() -> delete(judged.locks().get(0)), !thriftAlone);
         }
         return cannotAbort
                 ? new ReleaseMethod.Impossible(
                         Withheld.NEEDS_THRIFT,
                         "It belongs to transaction " + judged.subject().id() + ". Give lockwatch the thrift address.")
-                : new ReleaseMethod.Possible(
-                        leansOnFence -> abort(judged.transaction().get()), !thriftAlone);
+                : new ReleaseMethod.Possible(() -> abort(judged.transaction().get()), !thriftAlone);
     }
 
     @Override
     public Optional<Duration> transactionTimeout() {
         return Optional.of(transactionTimeout);
-    }
-
-    @Override
-    public Optional<String> ownerOf(Target target) {
-        return Optional.empty();
     }
 
     @Override

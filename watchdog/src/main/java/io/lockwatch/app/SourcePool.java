@@ -1,7 +1,8 @@
 package io.lockwatch.app;
 
+import io.lockwatch.core.release.Release;
 import io.lockwatch.core.release.ReleasePool;
-import io.lockwatch.core.release.Releaser;
+import io.lockwatch.core.release.Releaser.Attempt;
 import io.lockwatch.core.source.Source;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.plugin.ConfiguredSource;
@@ -10,12 +11,16 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 
 /** Runs a burst's releases side by side, on a few connections that are opened for it. */
 final class SourcePool implements ReleasePool, AutoCloseable {
     /** Small, so that the metastore's own calls do not have to wait for lockwatch's. */
     private static final int SIZE = 4;
+
+    /** Each part takes a look of its own, which costs as much as a few deletes. */
+    private static final int SMALLEST_PART = 8;
 
     private static final long IDLE_SECONDS = 5;
 
@@ -24,7 +29,7 @@ final class SourcePool implements ReleasePool, AutoCloseable {
     private final ThreadLocal<Source> ofThread;
     private final ThreadPoolExecutor threads;
 
-    /** A single release uses the watcher's own source, and so do all if no more can be opened. */
+    /** A few releases use the watcher's own source, and so do all if no more can be opened. */
     SourcePool(Source own, ConfiguredSource configured, Ticker ticker) {
         this.own = own;
         opensMany = configured.opensMany();
@@ -39,16 +44,18 @@ final class SourcePool implements ReleasePool, AutoCloseable {
     }
 
     @Override
-    public List<Releaser.Attempt> runAll(List<Function<Source, Releaser.Attempt>> tasks) {
-        if (tasks.size() == 1 || !opensMany) {
-            return ReleasePool.serial(own).runAll(tasks);
+    public List<Attempt> runAll(List<Release> releases, BiFunction<List<Release>, Source, List<Attempt>> steps) {
+        int parts = Math.min(SIZE, releases.size() / SMALLEST_PART);
+        if (parts <= 1 || !opensMany) {
+            return steps.apply(releases, own);
         }
-        List<CompletableFuture<Releaser.Attempt>> running = tasks.stream()
-                .map(task -> CompletableFuture.supplyAsync(() -> task.apply(ofThread.get()), threads))
+        List<CompletableFuture<List<Attempt>>> running = IntStream.range(0, parts)
+                .mapToObj(i -> releases.subList(i * releases.size() / parts, (i + 1) * releases.size() / parts))
+                .map(part -> CompletableFuture.supplyAsync(() -> steps.apply(part, ofThread.get()), threads))
                 .toList();
         // Even if one throws, all must have ended before the watcher touches its board again.
         CompletableFuture.allOf(running.toArray(CompletableFuture[]::new)).join();
-        return running.stream().map(CompletableFuture::join).toList();
+        return running.stream().flatMap(part -> part.join().stream()).toList();
     }
 
     @Override

@@ -57,7 +57,7 @@ record LocalRelease(Settings settings, ConfiguredSource source, Path stateDir) i
                     order.force(),
                     caller(),
                     Optional.ofNullable(order.holder()));
-            return new ManualReleases(board, store, new Releaser(journal, board.budget()))
+            return new ManualReleases(board, store, new Releaser(journal, board.budget(), SystemTicker.INSTANCE))
                     .release(request, new ManualReleases.Reported(lastReported(reports), openReport(reports)));
         } catch (IOException e) {
             throw ConfigException.unusable(stateDir, e);

@@ -47,11 +47,10 @@ final class OneShotContext {
         Snapshot snapshot = source.readAll();
         Board board = boardFor(configured, source);
         board.replaceAll(snapshot);
-        for (Assessment blocker : board.readModel().read(Listings::blockers)) {
-            if (blocker.needsTableCheck()) {
-                new LateCalls(board, source, Source.Look.REVIEW).judgeAgain(blocker);
-            }
-        }
+        new LateCalls(board, source, Source.Look.REVIEW)
+                .judgeAgain(board.readModel().read(Listings::blockers).stream()
+                        .filter(Assessment::needsTableCheck)
+                        .toList());
         return board;
     }
 

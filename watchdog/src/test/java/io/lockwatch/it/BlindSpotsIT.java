@@ -9,7 +9,6 @@ import io.lockwatch.config.Configured;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.lab.MariaDb;
 import io.lockwatch.lab.MySql;
@@ -67,7 +66,7 @@ class BlindSpotsIT {
 
             assertThat(look(database, "")).isEqualTo(TableCheck.UNSEEN);
             try (JdbcMetastore metastore = open(database, "")) {
-                assertThat(metastore.seesCommitsInFlight()).isFalse();
+                assertThat(metastore.inspector().seesCommitsInFlight()).isFalse();
                 assertThat(metastore.changeLog().obstacle()).get().asString().contains("log_slave_updates");
             }
         }
@@ -126,7 +125,7 @@ class BlindSpotsIT {
 
     private static TableCheck look(FenceDatabase database, String keys) throws SourceException {
         try (JdbcMetastore metastore = open(database, keys)) {
-            return metastore.checkTables(LOCK, Source.Look.LAST_CHECK);
+            return LastLook.at(LOCK, metastore);
         }
     }
 

@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.lockwatch.core.Row;
+import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.TableCheck;
+import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
@@ -22,6 +25,7 @@ import io.lockwatch.source.hive.settings.MetastoreSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,16 +42,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 record FenceInServiceIT(DatabaseKind kind) {
     @ParameterizedTest
     @ValueSource(strings = {"remove --force", "exempt sales.orders --force"})
-    void burstStopsWhenTheFenceIsTakenAwayByForce(String command) throws SourceException {
+    void nextBatchStopsWhenTheFenceIsTakenAwayByForce(String command) throws SourceException {
         FenceDatabase database = FenceDatabase.proven(kind);
         LongStream.of(7, 8, 9).forEach(id -> hold(database, id));
         try (JdbcMetastore service = service(database)) {
-            assertThat(service.deleteBehindFence(held(7))).isTrue();
-            assertThat(service.deleteBehindFence(held(8))).isTrue();
+            assertThat(deleteBehindFence(service, 7, 8)).isTrue();
+            assertThat(database.command("remove").err()).contains("lock 7 on", "lock 8 on");
 
             assertThat(database.command(command.split(" ")).status()).isZero();
 
-            assertThat(service.deleteBehindFence(held(9))).isFalse();
+            assertThat(deleteBehindFence(service, 9)).isFalse();
         }
     }
 
@@ -254,8 +258,25 @@ record FenceInServiceIT(DatabaseKind kind) {
 
     private static boolean deleteBehindFence(FenceDatabase database) throws SourceException {
         try (JdbcMetastore service = service(database)) {
-            return service.deleteBehindFence(held(7));
+            return deleteBehindFence(service, 7);
         }
+    }
+
+    /** The steps that the core takes, in its order. */
+    private static boolean deleteBehindFence(JdbcMetastore service, long... ids) throws SourceException {
+        List<Claim> holders = LongStream.of(ids)
+                .<Claim>mapToObj(id -> new Claim.OfLock(held(id)))
+                .toList();
+        Source.FenceNote note = service.inspector().noteReleases(holders);
+        boolean fenced = LastLook.at(held(ids[0]), service) == TableCheck.FENCED;
+        List<Claim> kept = new ArrayList<>();
+        for (Claim holder : holders) {
+            if (!fenced || !service.deleteIfUnchanged(holder.locks().get(0))) {
+                kept.add(holder);
+            }
+        }
+        note.takeBack(kept);
+        return kept.isEmpty();
     }
 
     /** Its clock stands still, so all that it does is one burst. */

@@ -16,6 +16,7 @@ import io.lockwatch.source.hive.settings.MetastoreSettings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -36,7 +37,7 @@ class GuardedDeleteIT {
                 Row.lock(1, 1_000).waiting(),
                 Row.lock(1, 1_000).part(2).waiting(),
                 Row.lock(2, 1_000).waiting());
-        judged = new LockRequest(database.read(Subject.lock(1)).locks());
+        judged = new LockRequest(database.read(Set.of(Subject.lock(1))).locks());
     }
 
     @Test

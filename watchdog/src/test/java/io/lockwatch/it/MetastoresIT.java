@@ -40,8 +40,10 @@ import io.lockwatch.source.hive.thrift.ThrowawayTable;
 import java.sql.Connection;
 import java.time.Instant;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -199,7 +201,8 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
                 Connection heartbeat = hive.begin(
                         "UPDATE \"HIVE_LOCKS\" SET \"HL_LAST_HEARTBEAT\" = \"HL_LAST_HEARTBEAT\" + 1 WHERE \"HL_LOCK_EXT_ID\" = "
                                 + id)) {
-            LockRequest judged = new LockRequest(tables.read(Subject.lock(id)).locks());
+            LockRequest judged =
+                    new LockRequest(tables.read(Set.of(Subject.lock(id))).locks());
             CompletableFuture<Boolean> deleted = CompletableFuture.supplyAsync(
                     () -> LabException.call("Delete", () -> tables.deleteIfUnchanged(judged)));
             String waiting = hive.isOnPostgres()
@@ -212,8 +215,8 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
 
             assertThat(deleted.get()).isFalse();
             assertThat(tables.deleteIfUnchanged(judged)).isFalse();
-            assertThat(tables.deleteIfUnchanged(
-                            new LockRequest(tables.read(Subject.lock(id)).locks())))
+            assertThat(tables.deleteIfUnchanged(new LockRequest(
+                            tables.read(Set.of(Subject.lock(id))).locks())))
                     .isTrue();
         }
     }
@@ -226,10 +229,32 @@ record MetastoresIT(HiveRelease release, DatabaseKind database) {
                     Row.lock(1, 1).on(ThrowawayTable.DATABASE, table.name()).build()));
             try (Connection commit =
                     hive.begin("UPDATE \"TABLE_PARAMS\" SET \"PARAM_VALUE\" = 'x' WHERE \"PARAM_KEY\" = 'comment'")) {
-                assertThat(tables.checkTables(lock, Source.Look.LAST_CHECK)).isEqualTo(TableCheck.BEING_WRITTEN);
+                assertThat(LastLook.at(lock, tables)).isEqualTo(TableCheck.BEING_WRITTEN);
                 commit.rollback();
             }
-            assertThat(tables.checkTables(lock, Source.Look.LAST_CHECK)).isEqualTo(TableCheck.PLAIN);
+            assertThat(LastLook.at(lock, tables)).isEqualTo(TableCheck.PLAIN);
+        }
+    }
+
+    @Test
+    void oneLookAtSeveralTablesHoldsUpOnlyTheOneThatIsBeingWritten() throws Exception {
+        try (ThrowawayTable written = throwaway();
+                ThrowawayTable calm = throwaway();
+                JdbcMetastore tables = hive.open();
+                Connection commit = hive.begin(
+                        "UPDATE \"TBLS\" SET \"OWNER\" = 'ann' WHERE \"TBL_NAME\" = '" + written.name() + "'")) {
+            List<Target> targets = Stream.of(
+                            written.name().toUpperCase(Locale.ROOT), calm.name(), "not_created", "\uD83D\uDE00")
+                    .map(name -> Target.named(ThrowawayTable.DATABASE + "." + name))
+                    .toList();
+
+            Map<Target, TableCheck> found = tables.inspector().check(Set.copyOf(targets), Source.Look.LAST_CHECK);
+
+            assertThat(targets.stream().map(found::get))
+                    .containsExactly(TableCheck.BEING_WRITTEN, TableCheck.PLAIN, TableCheck.PLAIN, TableCheck.PLAIN);
+            commit.commit();
+            assertThat(tables.ownersOf(Set.copyOf(targets)))
+                    .isEqualTo(Map.of(targets.get(0), "ann", targets.get(1), "lockwatch"));
         }
     }
 

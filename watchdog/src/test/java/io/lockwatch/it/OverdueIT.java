@@ -9,7 +9,6 @@ import io.lockwatch.config.Configured;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Action;
 import io.lockwatch.events.EventType;
@@ -195,33 +194,26 @@ class OverdueIT {
         Fences.proven();
         String table = HIVE.newTable();
         try (JdbcMetastore database = asLockwatch()) {
-            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
-                    .isEqualTo(TableCheck.FENCED);
-            assertThat(database.checkTables(lockOn("sales.not_created"), Source.Look.LAST_CHECK))
-                    .isEqualTo(TableCheck.PLAIN);
+            assertThat(LastLook.at(lockOn(table), database)).isEqualTo(TableCheck.FENCED);
+            assertThat(LastLook.at(lockOn("sales.not_created"), database)).isEqualTo(TableCheck.PLAIN);
 
             MetastoreSettings ofSeveral = Configured.firstMetastore(
                     ConfigFile.read(Path.of(Stack.file(HIVE.yaml("multi-primary: true"))), Map.of()));
             try (JdbcMetastore onePrimary = Databases.open(ofSeveral, SystemTicker.INSTANCE)) {
-                assertThat(onePrimary.checkTables(lockOn(table), Source.Look.LAST_CHECK))
-                        .isEqualTo(TableCheck.UNSEEN);
+                assertThat(LastLook.at(lockOn(table), onePrimary)).isEqualTo(TableCheck.UNSEEN);
             }
 
             String unnumbered = HIVE.newTable();
             Fences.pointAt(unnumbered, "/x/v3.metadata.json");
-            assertThat(database.checkTables(lockOn(unnumbered), Source.Look.LAST_CHECK))
-                    .isEqualTo(TableCheck.PLAIN);
+            assertThat(LastLook.at(lockOn(unnumbered), database)).isEqualTo(TableCheck.PLAIN);
 
             String exempt = HIVE.newTable();
             HIVE.fence("exempt", exempt);
-            assertThat(database.checkTables(lockOn(exempt), Source.Look.LAST_CHECK))
-                    .isEqualTo(TableCheck.PLAIN);
-            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
-                    .isEqualTo(TableCheck.FENCED);
+            assertThat(LastLook.at(lockOn(exempt), database)).isEqualTo(TableCheck.PLAIN);
+            assertThat(LastLook.at(lockOn(table), database)).isEqualTo(TableCheck.FENCED);
 
             HIVE.mysql().execute("DELETE FROM hive.LOCKWATCH_FENCE_LOG WHERE KIND = 'proof'");
-            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
-                    .isEqualTo(TableCheck.PLAIN);
+            assertThat(LastLook.at(lockOn(table), database)).isEqualTo(TableCheck.PLAIN);
         }
     }
 
@@ -243,13 +235,10 @@ class OverdueIT {
             backup.createStatement()
                     .execute("BEGIN; SELECT * FROM hive.TABLE_PARAMS WHERE PARAM_KEY = 'snapshot-count' AND TBL_ID = "
                             + Fences.idOf(table) + " FOR SHARE");
-            assertThat(database.checkTables(lockOn(table), Source.Look.LAST_CHECK))
-                    .isEqualTo(TableCheck.PLAIN);
+            assertThat(LastLook.at(lockOn(table), database)).isEqualTo(TableCheck.PLAIN);
 
             doomed.beginAppend(table, "in-flight");
-            Await.until(
-                    "the call is stuck",
-                    () -> database.checkTables(lockOn(table), Source.Look.LAST_CHECK) == TableCheck.BEING_WRITTEN);
+            Await.until("the call is stuck", () -> LastLook.at(lockOn(table), database) == TableCheck.BEING_WRITTEN);
             doomed.kill();
             try (RunningLockwatch lockwatch = Stack.run(
                     "mode: enforce\npolicy: {client-heartbeat: 100ms, silence: 1s, abandon-after: 1s, release-on-silence: true}\n"

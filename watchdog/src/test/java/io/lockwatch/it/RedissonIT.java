@@ -148,7 +148,7 @@ class RedissonIT {
 
             assertThat(((ReleaseMethod.Possible) locks.releaseMethod(judged))
                             .step()
-                            .run(true))
+                            .run())
                     .isFalse();
             assertThatThrownBy(() -> release(key, Map.of("force", true))).hasMessageContaining("changed hands");
             assertThat(command(key).err()).contains("changed hands");

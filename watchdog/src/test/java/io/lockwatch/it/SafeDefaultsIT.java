@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.lockwatch.core.Row;
 import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.TableCheck;
-import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventType;
@@ -173,7 +172,7 @@ class SafeDefaultsIT {
     private static TableCheck check(Tables tables, LockRequest lock) throws SourceException {
         try (JdbcMetastore database =
                 Databases.open(MetastoreSettings.of(tables.login(), List.of()), SystemTicker.INSTANCE)) {
-            return database.checkTables(lock, Source.Look.LAST_CHECK);
+            return LastLook.at(lock, database);
         }
     }
 

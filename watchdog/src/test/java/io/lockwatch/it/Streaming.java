@@ -141,7 +141,7 @@ final class Streaming implements AutoCloseable {
         @Override
         public ReleaseMethod releaseMethod(Claim judged) {
             return new ReleaseMethod.Possible(
-                    leansOnFence -> {
+                    () -> {
                         throw new AssertionError("Observe mode must not delete");
                     },
                     true);

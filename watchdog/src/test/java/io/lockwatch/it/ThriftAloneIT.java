@@ -36,6 +36,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import org.apache.hadoop.hive.metastore.api.Database;
@@ -115,8 +116,10 @@ class ThriftAloneIT {
         long txn = hive.openTransaction("hs2");
         long id = hive.lock("moving", "laptop", 0);
         try (HiveSource thrift = connect(hive.metastore.uri())) {
-            LockRequest lock = new LockRequest(thrift.read(Subject.lock(id)).locks());
-            TxnRow open = thrift.read(Subject.transaction(txn)).transactions().get(0);
+            LockRequest lock =
+                    new LockRequest(thrift.read(Set.of(Subject.lock(id))).locks());
+            TxnRow open =
+                    thrift.read(Set.of(Subject.transaction(txn))).transactions().get(0);
             TxnRow elsewhere =
                     new TxnRow(txn, open.startedAt() - 1, open.heartbeat(), open.user(), open.host(), null, 0);
             assertThat(release(thrift, new Claim.OfTransaction(elsewhere, List.of())))
@@ -278,7 +281,7 @@ class ThriftAloneIT {
     }
 
     private static boolean release(Source source, Claim judged) throws SourceException {
-        return ((ReleaseMethod.Possible) source.releaseMethod(judged)).step().run(true);
+        return ((ReleaseMethod.Possible) source.releaseMethod(judged)).step().run();
     }
 
     private static HiveSource connect(String uris) {

@@ -144,7 +144,7 @@ class ZooKeeperIT {
             assertThat(source.readAll().standalone()).extracting(Claim::agent).containsExactly("second");
             assertThat(((ReleaseMethod.Possible) source.releaseMethod(judged))
                             .step()
-                            .run(false))
+                            .run())
                     .isFalse();
             assertThat(client.exists(path, false)).isNotNull();
         }

@@ -14,17 +14,19 @@ import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.verdict.Judge;
 import io.lockwatch.core.verdict.MetastoreJudge;
 import io.lockwatch.core.verdict.Policy;
-import io.lockwatch.events.LockState;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Withheld;
 import io.lockwatch.source.hive.commits.TableParameters;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /** What {@code HiveSource} does, on the simulated database. Every release is shown to the {@link Referee} first. */
-final class Connection implements Source {
+final class Connection implements Source, Source.TableInspector {
     private final World world;
     private final Replica replica;
     private final Service service;
@@ -62,12 +64,13 @@ final class Connection implements Source {
     }
 
     @Override
-    public Snapshot read(Subject subject) throws SourceException {
+    public Snapshot read(Set<Subject> subjects) throws SourceException {
+        Set<Long> ids = subjects.stream().map(Subject::id).collect(Collectors.toSet());
         Database.Rows rows = database.rows();
         return snapshot(new Database.Rows(
-                rows.locks().stream().filter(row -> row.id() == subject.id()).toList(),
+                rows.locks().stream().filter(row -> ids.contains(row.id())).toList(),
                 rows.transactions().stream()
-                        .filter(row -> row.id() == subject.id())
+                        .filter(row -> ids.contains(row.id()))
                         .toList()));
     }
 
@@ -78,12 +81,29 @@ final class Connection implements Source {
 
     @Override
     public Optional<TableInspector> tableInspector() {
-        return Optional.of((lock, look) -> {
-            if (look == Look.LAST_CHECK) {
-                replica.reach(ReleaseStep.BEFORE_THE_LAST_CHECK);
-            }
-            return lock.state() == LockState.WAITING ? TableCheck.PLAIN : checkTable();
-        });
+        return Optional.of(this);
+    }
+
+    @Override
+    public Map<Target, TableCheck> check(Set<Target> tables, Look look) throws SourceException {
+        if (look == Look.LAST_CHECK) {
+            replica.reach(ReleaseStep.BEFORE_THE_LAST_CHECK);
+        }
+        TableCheck found = checkTable();
+        return tables.stream().collect(Collectors.toMap(table -> table, table -> found));
+    }
+
+    @Override
+    public FenceNote noteReleases(List<Claim> holders) throws SourceException {
+        replica.reach(ReleaseStep.BEFORE_THE_NOTE);
+        requireWritable();
+        long now = world.now();
+        if (world.fence.isInstalled()) {
+            holders.forEach(holder ->
+                    world.fence.notes.add(new Fence.Note(holder.subject().id(), now)));
+        }
+        return kept -> kept.forEach(holder ->
+                world.fence.notes.remove(new Fence.Note(holder.subject().id(), now)));
     }
 
     @Override
@@ -96,17 +116,12 @@ final class Connection implements Source {
         if (judged.subject().isTransaction() && world.site.access() == Site.Access.NO_THRIFT) {
             return new ReleaseMethod.Impossible(Withheld.NEEDS_THRIFT, "It belongs to a transaction.");
         }
-        return new ReleaseMethod.Possible(leansOnFence -> release(judged, leansOnFence), true);
+        return new ReleaseMethod.Possible(() -> release(judged), true);
     }
 
     @Override
     public Optional<Duration> transactionTimeout() {
         return Optional.of(Duration.ofMinutes(5));
-    }
-
-    @Override
-    public Optional<String> ownerOf(Target target) {
-        return Optional.empty();
     }
 
     @Override
@@ -126,26 +141,17 @@ final class Connection implements Source {
         return database.isTableBeingWritten() ? TableCheck.BEING_WRITTEN : TableCheck.PLAIN;
     }
 
-    private boolean release(Claim judged, boolean leansOnFence) throws SourceException {
+    private boolean release(Claim judged) throws SourceException {
         Hold hold = database.hold(judged.subject().id());
-        replica.reach(ReleaseStep.AFTER_THE_LAST_CHECK);
-        requireWritable();
-        Fence.Note note = new Fence.Note(hold.id, world.now());
-        if (leansOnFence && world.fence.isInstalled()) {
-            world.fence.notes.add(note);
-        }
-        boolean mayDelete = !leansOnFence || checkTable() == TableCheck.FENCED;
+
         replica.reach(ReleaseStep.JUST_BEFORE_THE_DELETE);
         requireWritable();
-        boolean deletes = mayDelete && !hold.isGone() && isUnchanged(hold, judged);
+        boolean deletes = !hold.isGone() && isUnchanged(hold, judged);
         if (deletes) {
             Referee.judgeRelease(world, replica, hold);
             database.remove(hold, Culprit.LOCKWATCH);
         } else {
             world.story.note(Sighted.DELETE_STOPPED_BY_ITS_GUARD);
-            if (leansOnFence) {
-                world.fence.notes.remove(note);
-            }
         }
         if (replica.losesNextReply) {
             replica.losesNextReply = false;

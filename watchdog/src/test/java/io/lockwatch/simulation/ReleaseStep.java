@@ -4,8 +4,8 @@ package io.lockwatch.simulation;
 enum ReleaseStep {
     BEFORE_THE_INTENT,
     INTENT_UNSYNCED,
+    BEFORE_THE_NOTE,
     BEFORE_THE_LAST_CHECK,
-    AFTER_THE_LAST_CHECK,
     /** Behind the fence, the holder has been noted and the fence checked once more. */
     JUST_BEFORE_THE_DELETE,
     BEFORE_THE_OUTCOME,

@@ -12,6 +12,7 @@ import io.lockwatch.witness.kubernetes.proof.ClusterView;
 import io.lockwatch.witness.kubernetes.proof.PodIndex;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,6 +29,7 @@ final class WatchedPods {
     private final List<KubernetesSettings.Cluster> settings = new ArrayList<>();
     private ReadModel locks;
     private String lastShared = "";
+    private long answeredAsOf;
     private long savedChanges;
     private long sharedChanges;
 
@@ -105,10 +107,15 @@ final class WatchedPods {
         }
     }
 
-    /** A short watch takes a second, and one on a dead connection runs into its time limit. */
-    private boolean refresh() {
-        boolean isFresh = watches.values().stream().noneMatch(Watch::isSilentUnnoticed);
-        service.standStill(isFresh ? SECOND : 4 * SECOND);
-        return isFresh && !index.isWhollyBlind();
+    /** A short watch takes a second, and one on a dead connection brings no answer. */
+    private long refresh(Duration patience) {
+        long askedAt = world.now();
+        service.life.after(SECOND, () -> {
+            if (watches.values().stream().noneMatch(Watch::isSilentUnnoticed) && !index.isWhollyBlind()) {
+                answeredAsOf = askedAt;
+            }
+        });
+        service.standStill(Math.min(patience.toMillis(), SECOND + 1));
+        return world.now() - answeredAsOf;
     }
 }

@@ -136,10 +136,10 @@ public final class Board {
         reviews.addNow(touched);
     }
 
-    /** Takes a read of one subject. */
-    public void replace(Subject subject, Snapshot snapshot) {
+    /** Takes a read of those subjects. */
+    public void replace(Set<Subject> subjects, Snapshot snapshot) {
         noteRead(snapshot);
-        reviews.addNow(afterUpdate(table.replace(subject, snapshot), sinceCurrent()));
+        reviews.addNow(afterUpdate(table.replace(subjects, snapshot), sinceCurrent()));
     }
 
     /** Takes one part of a read of everything. */

@@ -2,11 +2,12 @@ package io.lockwatch.core.board;
 
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.time.Ticker;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
-import java.util.Optional;
 import java.util.TreeSet;
 
 /** When each subject is reviewed next, so that nothing ever has to sweep over all locks. For the watcher's thread. */
@@ -17,6 +18,12 @@ public final class ReviewQueue {
             return tick == other.tick ? subject.compareTo(other.subject) : Long.compare(tick, other.tick);
         }
     }
+
+    /** So many deaths share a fresh read, a look at their tables and the journal's syncs. */
+    private static final int URGENT_BATCH = 128;
+
+    /** A death has to wait for the batch that is under way. */
+    private static final int ORDINARY_BATCH = 8;
 
     private final Ticker ticker;
     private final NavigableSet<Entry> urgent = new TreeSet<>();
@@ -48,11 +55,19 @@ public final class ReviewQueue {
         }
     }
 
-    /** The next subject to review, if one is due. It stays in the queue until it is judged. */
-    public Optional<Subject> due() {
+    /** The next subjects that are due: urgent ones alone, if there are any. They stay in the queue until they are judged. */
+    public List<Subject> due() {
         long now = ticker.millis();
-        NavigableSet<Entry> entries = firstTick(urgent) <= now ? urgent : ordinary;
-        return firstTick(entries) <= now ? Optional.of(entries.first().subject()) : Optional.empty();
+        boolean isUrgent = firstTick(urgent) <= now;
+        int limit = isUrgent ? URGENT_BATCH : ORDINARY_BATCH;
+        List<Subject> due = new ArrayList<>();
+        for (Entry entry : isUrgent ? urgent : ordinary) {
+            if (entry.tick() > now || due.size() == limit) {
+                break;
+            }
+            due.add(entry.subject());
+        }
+        return due;
     }
 
     public long nextDueAt() {

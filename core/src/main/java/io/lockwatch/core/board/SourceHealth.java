@@ -41,21 +41,6 @@ public final class SourceHealth {
         return witness;
     }
 
-    /**
-     * Asks the witness afresh, if the release rests on something that it has not seen: any process of a silent holder, or a
-     * namesake of a dead one. A witness whose connection has died would see nothing too.
-     */
-    public boolean confirmsEvidenceFor(Assessment zombie) {
-        Claim claim = zombie.claim();
-        boolean mistakeIsHarmless =
-                claim.isWaiter() || (zombie.leansOnFence() && zombie.situation().isEligible());
-        return switch (zombie.verdict()) {
-            case ABANDONED -> witness.refresh();
-            case DEAD -> mistakeIsHarmless || witness.refreshNamesakes(claim.host(), claim.signature());
-            default -> true;
-        };
-    }
-
     public PauseSwitch pause() {
         return paused;
     }

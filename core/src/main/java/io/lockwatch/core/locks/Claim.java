@@ -87,12 +87,26 @@ public sealed interface Claim permits Claim.OfLock, Claim.OfTransaction, Standal
     default Stream<Target> writtenTables() {
         return targets().stream()
                 .filter(target -> target.type() != LockType.SHARED_READ)
-                .map(target -> new Target(target.db(), target.table(), null, LockType.UNKNOWN))
+                .map(Claim::wholeTable)
                 .distinct();
     }
 
     default Stream<LockRequest> heldLocks() {
         return locks().stream().filter(lock -> lock.state() == LockState.ACQUIRED);
+    }
+
+    /** The whole tables under its granted locks. Only there can a commit be on its way. */
+    default List<Target> heldTables() {
+        return heldLocks()
+                .flatMap(lock -> lock.targets().stream())
+                .filter(target -> target.table() != null)
+                .map(Claim::wholeTable)
+                .distinct()
+                .toList();
+    }
+
+    private static Target wholeTable(Target target) {
+        return new Target(target.db(), target.table(), null, LockType.UNKNOWN);
     }
 
     /** How many locks it is listed as. */

@@ -63,14 +63,14 @@ public final class LockTable {
 
     /** Takes a read of everything. */
     public Set<Subject> replaceAll(Snapshot snapshot) {
-        Set<Subject> touched = replace(locks.keySet(), transactions.keySet(), snapshot);
+        Set<Subject> touched = replaceRows(locks.keySet(), transactions.keySet(), snapshot);
         replaceStandalone(Set.copyOf(standalone.keySet()), snapshot, touched);
         followRulesOf(snapshot.version(), touched);
         return touched;
     }
 
     public Set<Subject> replace(IdRange range, Snapshot snapshot) {
-        Set<Subject> touched = replace(
+        Set<Subject> touched = replaceRows(
                 locks.subMap(range.after(), false, range.upTo(), true).keySet(), transactions.keySet(), snapshot);
         followRulesOf(snapshot.version(), touched);
         return touched;
@@ -89,13 +89,14 @@ public final class LockTable {
         return new IdRange(id, ids.hasNext() ? last : Long.MAX_VALUE);
     }
 
-    /** Takes a read of one subject. */
-    public Set<Subject> replace(Subject subject, Snapshot snapshot) {
-        if (subject.isTransaction()) {
-            return replace(locksByTxn.get(subject.id()), Set.of(subject.id()), snapshot);
-        }
-        Set<Subject> touched = replace(Set.of(subject.id()), Set.of(), snapshot);
-        replaceStandalone(Set.of(subject.id()), snapshot, touched);
+    /** Takes a read of those subjects. */
+    public Set<Subject> replace(Set<Subject> subjects, Snapshot snapshot) {
+        Set<Long> lockIds = Subject.lockIds(subjects);
+        Set<Long> txnIds = Subject.transactionIds(subjects);
+        Set<Long> covered = new HashSet<>(lockIds);
+        txnIds.forEach(id -> covered.addAll(locksByTxn.get(id)));
+        Set<Subject> touched = replaceRows(covered, txnIds, snapshot);
+        replaceStandalone(lockIds, snapshot, touched);
         return touched;
     }
 
@@ -201,7 +202,7 @@ public final class LockTable {
         return graph;
     }
 
-    private Set<Subject> replace(Set<Long> coveredLocks, Set<Long> coveredTxns, Snapshot snapshot) {
+    private Set<Subject> replaceRows(Set<Long> coveredLocks, Set<Long> coveredTxns, Snapshot snapshot) {
         Set<Subject> touched = new HashSet<>();
         Set<Long> endedTxns = new HashSet<>(coveredTxns);
         for (TxnRow txn : snapshot.transactions()) {

@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.lockwatch.events.Judged;
 import io.lockwatch.events.Transaction;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 
 /** What gets a verdict: an open transaction together with its locks, or a lock on its own. */
 public record Subject(boolean isTransaction, long id) implements Comparable<Subject> {
@@ -43,5 +45,16 @@ public record Subject(boolean isTransaction, long id) implements Comparable<Subj
         return isTransaction == other.isTransaction
                 ? Long.compare(id, other.id)
                 : Boolean.compare(isTransaction, other.isTransaction);
+    }
+
+    public static Set<Long> lockIds(Set<Subject> subjects) {
+        return subjects.stream()
+                .filter(subject -> !subject.isTransaction())
+                .map(Subject::id)
+                .collect(Collectors.toSet());
+    }
+
+    public static Set<Long> transactionIds(Set<Subject> subjects) {
+        return subjects.stream().filter(Subject::isTransaction).map(Subject::id).collect(Collectors.toSet());
     }
 }

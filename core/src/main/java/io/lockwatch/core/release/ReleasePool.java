@@ -1,17 +1,18 @@
 package io.lockwatch.core.release;
 
+import io.lockwatch.core.release.Releaser.Attempt;
 import io.lockwatch.core.source.Source;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 
-/** Runs the last steps of several releases, each on a connection that no other is using. */
+/** Runs the last steps of releases, perhaps in parts that run side by side, each on a connection that no other is using. */
 @FunctionalInterface
 public interface ReleasePool {
-    /** Returns the results in the tasks' order, once all have ended. */
-    List<Releaser.Attempt> runAll(List<Function<Source, Releaser.Attempt>> tasks);
+    /** Returns the attempts in the releases' order, once all parts have ended. */
+    List<Attempt> runAll(List<Release> releases, BiFunction<List<Release>, Source, List<Attempt>> steps);
 
-    /** Runs one after the other, on the caller's thread. */
+    /** Runs all as one part, on the caller's thread. */
     static ReleasePool serial(Source source) {
-        return tasks -> tasks.stream().map(task -> task.apply(source)).toList();
+        return (releases, steps) -> steps.apply(releases, source);
     }
 }

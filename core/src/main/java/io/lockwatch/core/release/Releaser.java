@@ -4,15 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.source.ReleaseMethod;
-import io.lockwatch.core.source.Source;
-import io.lockwatch.core.source.SourceException;
+import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import io.lockwatch.events.EventType;
 import io.lockwatch.events.Failure;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +17,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Carries out releases: the intent goes to disk, then the guarded delete or the abort runs, then the outcome goes to disk. */
@@ -42,9 +38,11 @@ public final class Releaser {
 
     private final Journal journal;
     private final ReleaseBudget budget;
+    private final Ticker ticker;
     private final Map<Subject, Attempt> unsettled = new HashMap<>();
 
-    public Releaser(Journal journal, ReleaseBudget budget) {
+    public Releaser(Journal journal, ReleaseBudget budget, Ticker ticker) {
+        this.ticker = ticker;
 
         this.journal = journal;
         this.budget = budget;
@@ -71,20 +69,20 @@ public final class Releaser {
      * Releases locks or transactions that have just been read and judged. Their intents share one sync, and so do their
      * outcomes. A person's release costs no budget.
      */
-    public List<Attempt> release(List<Release> releases, ReleasePool pool) throws IOException {
-        List<Function<Source, Attempt>> tasks = new ArrayList<>();
+    public List<Attempt> release(List<Release> releases, LastCheck lastCheck, ReleasePool pool) throws IOException {
+        Map<Subject, Event> intents = new HashMap<>();
         for (Release release : releases) {
             Event intent = journal.appendUnsynced(EventType.RELEASE_INTENDED, release.description());
-            unsettled.put(release.subject(), notTried(intent, "The journal failed"));
-            tasks.add(source -> run(release, intent, source));
+            unsettled.put(
+                    release.subject(),
+                    new Attempt(intent, Outcome.KEPT, "The journal failed; nothing was deleted.", Failure.CHANGED));
+            intents.put(release.subject(), intent);
         }
         journal.sync();
-        // Should a task throw, a fresh read has to tell what it did.
-        releases.forEach(release -> unsettled.compute(
-                release.subject(),
-                (subject, known) -> new Attempt(
-                        requireNonNull(known).intent(), Outcome.UNKNOWN, "The release broke off.", Failure.ERROR)));
-        List<Attempt> attempts = pool.runAll(tasks);
+        // Should the steps throw, a fresh read has to tell what they did.
+        intents.forEach((subject, intent) ->
+                unsettled.put(subject, new Attempt(intent, Outcome.UNKNOWN, "The release broke off.", Failure.ERROR)));
+        List<Attempt> attempts = pool.runAll(releases, new LastSteps(intents, lastCheck, budget, ticker)::run);
         for (int i = 0; i < releases.size(); i++) {
             unsettled.put(releases.get(i).subject(), attempts.get(i));
         }
@@ -117,37 +115,7 @@ public final class Releaser {
         return attempt.outcome();
     }
 
-    /** Any thread may call this. */
-    private Attempt run(Release release, Event intent, Source source) {
-        if (!(source.releaseMethod(release.judged()) instanceof ReleaseMethod.Possible method)
-                || !release.lastCheck().test(source)) {
-            return notTried(intent, "The last check stopped the release");
-        }
-        try {
-            return method.step().run(release.leansOnFence())
-                    ? new Attempt(intent, Outcome.RELEASED, null, null)
-                    : new Attempt(
-                            intent,
-                            Outcome.KEPT,
-                            "The " + noun(release.subject())
-                                    + " changed or went after it was judged; nothing was deleted.",
-                            Failure.CHANGED);
-        } catch (SourceException e) {
-            boolean refused = e.kind() == SourceException.Kind.MISCONFIGURED;
-            return new Attempt(intent, refused ? Outcome.KEPT : Outcome.UNKNOWN, e.getMessage(), Failure.ERROR);
-        } finally {
-            // Only now, or the last check would find the budget spent by this very release.
-            if (release.description().caller() == null) {
-                budget.spend(release.description().judged().orElseThrow().verdict());
-            }
-        }
-    }
-
-    private static Attempt notTried(Event intent, String why) {
-        return new Attempt(intent, Outcome.KEPT, why + "; nothing was deleted.", Failure.CHANGED);
-    }
-
-    private static String noun(Subject subject) {
+    static String noun(Subject subject) {
         return subject.isTransaction() ? "transaction" : "lock";
     }
 

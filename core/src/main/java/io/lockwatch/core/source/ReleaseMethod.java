@@ -20,9 +20,8 @@ public sealed interface ReleaseMethod {
         /**
          * Deletes the whole lock, or aborts the whole transaction, if it is still as it was judged.
          *
-         * @param leansOnFence the holder may wake and try to commit, so nothing may be deleted unless the fence stays
          * @return false if it has changed or gone, and nothing was done
          */
-        boolean run(boolean leansOnFence) throws SourceException;
+        boolean run() throws SourceException;
     }
 }

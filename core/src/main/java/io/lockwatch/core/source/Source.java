@@ -2,7 +2,6 @@ package io.lockwatch.core.source;
 
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.IdRange;
-import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
@@ -12,8 +11,11 @@ import io.lockwatch.core.verdict.Policy;
 import io.lockwatch.events.Event;
 import io.lockwatch.events.Target;
 import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * A place where locks are kept, such as one Hive Metastore. It connects when it is first used, and every call has a
@@ -33,8 +35,8 @@ public interface Source extends AutoCloseable {
 
     Snapshot readAll() throws SourceException;
 
-    /** Reads a transaction with its locks, or a lock with the transaction that it names. */
-    Snapshot read(Subject subject) throws SourceException;
+    /** Reads transactions with their locks, and locks with the transactions that they name. There is at least one. */
+    Snapshot read(Set<Subject> subjects) throws SourceException;
 
     /** Empty if reading a part costs as much as reading everything. */
     default Optional<RangeReader> rangeReader() {
@@ -59,9 +61,9 @@ public interface Source extends AutoCloseable {
         return Optional.empty();
     }
 
-    /** The owner of a table, if the source knows one. */
-    default Optional<String> ownerOf(Target target) {
-        return Optional.empty();
+    /** The owners of those of the tables for which the source knows one. */
+    default Map<Target, String> ownersOf(Set<Target> tables) {
+        return Map.of();
     }
 
     /** Fails if lockwatch may not read, or, when asked, may not release. It changes nothing. */
@@ -86,9 +88,17 @@ public interface Source extends AutoCloseable {
         LAST_CHECK
     }
 
-    @FunctionalInterface
     interface TableInspector {
-        /** Looks for a fence, and for a commit in flight, on the tables that a lock covers. */
-        TableCheck check(LockRequest lock, Look look) throws SourceException;
+        /** Looks for a fence, and for a commit in flight, on each of those whole tables. */
+        Map<Target, TableCheck> check(Set<Target> tables, Look look) throws SourceException;
+
+        /** Notes in the fence's log that these holders may wake, which keeps the fence from being removed. */
+        FenceNote noteReleases(List<Claim> holders) throws SourceException;
+    }
+
+    @FunctionalInterface
+    interface FenceNote {
+        /** For the holders that have not been released after all. */
+        void takeBack(List<Claim> kept) throws SourceException;
     }
 }

@@ -1,9 +1,11 @@
 package io.lockwatch.core.watch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.locks.Claim;
-import io.lockwatch.core.locks.LockRequest;
+import io.lockwatch.core.locks.Subject;
 import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TableKind;
 import io.lockwatch.core.source.MetastoreProbe;
@@ -12,18 +14,32 @@ import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Certainty;
 import io.lockwatch.events.Target;
 import io.lockwatch.events.Verdict;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 
 /**
  * A dead writer's last call may still be running inside a metastore, or lie unread in one that hangs. If it landed after
  * the next writer's commit, it would undo that commit. This looks for both before a release.
  */
 public record LateCalls(Board board, Source source, Source.Look look) {
-    /** Looks at the subject's tables and metastores, and judges it with what that shows. */
-    public Optional<Assessment> judgeAgain(Assessment judged) throws SourceException {
-        TableCheck tables = check(judged.claim());
-        return board.assessAndSchedule(judged.claim().subject(), tables, kindOfTables(judged, tables));
+    /** Looks at the subjects' tables and metastores, and judges them with what that shows. */
+    public List<Assessment> judgeAgain(List<Assessment> judged) throws SourceException {
+        Map<Subject, TableCheck> found =
+                check(judged.stream().map(Assessment::claim).toList());
+        List<Assessment> again = new ArrayList<>();
+        for (Assessment before : judged) {
+            Subject subject = before.claim().subject();
+            TableCheck tables = requireNonNull(found.get(subject));
+            board.assessAndSchedule(subject, tables, kindOfTables(before, tables))
+                    .ifPresent(again::add);
+        }
+        return again;
     }
 
     /** Each table costs a query, so it is looked up only where the outcome can depend on it. */
@@ -46,13 +62,26 @@ public record LateCalls(Board board, Source source, Source.Look look) {
         return kind;
     }
 
-    /** The look changes nothing on the board. */
-    TableCheck check(Claim claim) throws SourceException {
-        // Only under a granted lock can a commit be on its way.
-        if (claim.heldLocks().findAny().isEmpty()) {
-            return TableCheck.PLAIN;
+    /** One look for all the claims. It changes nothing on the board. */
+    Map<Subject, TableCheck> check(List<Claim> claims) throws SourceException {
+        Set<Target> tables =
+                claims.stream().flatMap(claim -> claim.heldTables().stream()).collect(Collectors.toSet());
+        Optional<Source.TableInspector> inspector = source.tableInspector();
+        Map<Target, TableCheck> seen = inspector.isEmpty() || tables.isEmpty()
+                ? Map.of()
+                : inspector.get().check(tables, look);
+        Map<Subject, TableCheck> found = new HashMap<>();
+        for (Claim claim : claims) {
+            TableCheck ofTables = inspector.isEmpty() ? TableCheck.UNSEEN : worstOf(claim, seen);
+            // Only under a granted lock can a commit be on its way.
+            found.put(
+                    claim.subject(),
+                    claim.heldLocks().findAny().isEmpty() ? TableCheck.PLAIN : withMetastores(claim, ofTables));
         }
-        TableCheck tables = checkTables(claim);
+        return found;
+    }
+
+    private TableCheck withMetastores(Claim claim, TableCheck tables) {
         if (tables == TableCheck.FENCED || tables.obstacle().isPresent()) {
             return tables;
         }
@@ -61,29 +90,17 @@ public record LateCalls(Board board, Source source, Source.Look look) {
             return TableCheck.UNSEEN;
         }
         // A metastore that has hung reads the late call only when it wakes, so settle starts again from then.
-
         return probe.isSteady(board.ruleFor(claim).policy().settleFor(tables).toMillis())
                 ? tables
                 : TableCheck.METASTORE_STALLED;
     }
 
-    private TableCheck checkTables(Claim claim) throws SourceException {
-        Optional<Source.TableInspector> inspector = source.tableInspector();
-        if (inspector.isEmpty()) {
-            return TableCheck.UNSEEN;
-        }
+    private static TableCheck worstOf(Claim claim, Map<Target, TableCheck> seen) {
+        TableCheck worst = claim.heldTables().stream()
+                .map(table -> requireNonNull(seen.get(table)))
+                .max(Comparator.naturalOrder())
+                .orElse(TableCheck.PLAIN);
         // The fence counts only for a lock outside a transaction: no transaction is ever overdue.
-        if (!claim.subject().isTransaction()) {
-            return inspector.get().check(claim.locks().get(0), look);
-        }
-        TableCheck worst = TableCheck.PLAIN;
-        for (LockRequest lock : claim.locks()) {
-            TableCheck found = inspector.get().check(lock, look);
-            if (found.obstacle().isPresent()) {
-                return found;
-            }
-            worst = found == TableCheck.UNSEEN ? found : worst;
-        }
-        return worst;
+        return worst == TableCheck.FENCED && claim.subject().isTransaction() ? TableCheck.PLAIN : worst;
     }
 }

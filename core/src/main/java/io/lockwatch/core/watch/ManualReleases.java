@@ -7,6 +7,7 @@ import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.ManualGate;
 import io.lockwatch.core.locks.Claim;
 import io.lockwatch.core.locks.Subject;
+import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.release.Release;
 import io.lockwatch.core.release.ReleasePool;
 import io.lockwatch.core.release.Releaser;
@@ -20,8 +21,10 @@ import java.io.IOException;
 import java.time.Instant;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * A person's release takes the same steps as an automatic one. It overrides mode, pause, {@code protect}, budget and
@@ -52,7 +55,8 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
             boolean evidenceIsFresh = request.force() || hasFreshEvidence(found);
             if (found.isPresent()) {
                 // Even a forced release looks, since the fence has to know of a holder that may wake behind it.
-                found = new LateCalls(board, source, Source.Look.LAST_CHECK).judgeAgain(found.get());
+                found = new LateCalls(board, source, Source.Look.LAST_CHECK)
+                        .judgeAgain(List.of(found.get())).stream().findFirst();
             }
             return found.isEmpty()
                     ? new ReleaseResult.Gone()
@@ -73,7 +77,7 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
     }
 
     private Optional<Assessment> read(Subject subject) throws SourceException {
-        board.replace(subject, source.read(subject));
+        board.replace(Set.of(subject), source.read(Set.of(subject)));
         return board.assessAndSchedule(subject);
     }
 
@@ -87,7 +91,7 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
 
     private boolean hasFreshEvidence(Optional<Assessment> found) {
         return found.filter(Assessment::needsTableCheck)
-                .map(board.health()::confirmsEvidenceFor)
+                .map(lock -> new FreshEvidence(board).confirms(lock, FreshEvidence.LIMIT))
                 .orElse(true);
     }
 
@@ -108,7 +112,8 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
                 .or(() -> changedHands(lock.claim(), request, reported.last()))
                 .or(() -> gate.against(request.force()));
         if (refusal.isEmpty()) {
-            EventData description = Owners.addTo(board.describe(lock), lock, source)
+            EventData description = requireNonNull(Owners.describe(List.of(lock), board, source)
+                            .get(lock.claim().subject()))
                     .because(request.reason())
                     .askedBy(request.caller());
             return carryOut(lock, gate.needsForce() == null ? description : description.byForce());
@@ -140,9 +145,10 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
 
     private ReleaseResult carryOut(Assessment lock, EventData description) throws SourceException, IOException {
         Subject subject = lock.claim().subject();
-        Release release = new Release(lock.stored(), lock.leansOnFence(), description, checkedAlready -> true);
-        Releaser.Attempt attempt =
-                releaser.release(List.of(release), ReleasePool.serial(source)).get(0);
+        Release release = new Release(lock.stored(), lock.leansOnFence(), description);
+        Releaser.Attempt attempt = releaser.release(
+                        List.of(release), this::findsFenceStillThere, ReleasePool.serial(source))
+                .get(0);
         Releaser.Outcome outcome = attempt.outcome();
         if (outcome == Releaser.Outcome.UNKNOWN) {
 
@@ -153,5 +159,15 @@ public record ManualReleases(Board board, Source source, Releaser releaser) {
         }
         board.drop(subject);
         return new ReleaseResult.Released(description.lock(), description.transaction(), description.wasForced());
+    }
+
+    /** All else has only just been checked. */
+    private Predicate<Release> findsFenceStillThere(List<Release> releases, Source on) throws SourceException {
+        Map<Subject, TableCheck> tables = new LateCalls(board, on, Source.Look.LAST_CHECK)
+                .check(releases.stream()
+                        .filter(Release::leansOnFence)
+                        .map(Release::judged)
+                        .toList());
+        return release -> !release.leansOnFence() || tables.get(release.subject()) == TableCheck.FENCED;
     }
 }

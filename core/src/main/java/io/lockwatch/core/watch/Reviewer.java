@@ -1,5 +1,7 @@
 package io.lockwatch.core.watch;
 
+import static java.util.Objects.requireNonNull;
+
 import io.lockwatch.core.board.Assessment;
 import io.lockwatch.core.board.Board;
 import io.lockwatch.core.board.SourceHealth;
@@ -12,13 +14,23 @@ import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.Ticker;
 import io.lockwatch.events.EventData;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
- * Reviews one subject: assess, confirm, report, release. The board may be stale, so every report and every release rests on
- * a fresh read.
+ * Reviews subjects: assess, confirm, report, release. The board may be stale, so every report and every release rests on
+ * a fresh read. The subjects of a batch share each question to the source.
  */
 final class Reviewer {
+    @FunctionalInterface
+    private interface Step {
+        void run() throws IOException;
+    }
 
     private final Board board;
     private final SourceHealth health;
@@ -29,7 +41,8 @@ final class Reviewer {
     private final IncidentCloser closer;
     private final Releaser releaser;
     private final FailedReleases failures;
-    private final ReleaseQueue releases;
+    private final AutomaticReleases releases;
+    private final FreshEvidence evidence;
 
     Reviewer(
             Board board,
@@ -47,22 +60,94 @@ final class Reviewer {
         this.releaser = releaser;
         this.failures = failures;
         health = board.health();
+        evidence = new FreshEvidence(board);
         lateCalls = new LateCalls(board, source, Source.Look.REVIEW);
         closer = new IncidentCloser(board, source.judge(board.rules().policy()), reporter, ticker);
-        releases = new ReleaseQueue(board, releaser, pool, closer, failures, ticker);
+        releases = new AutomaticReleases(board, releaser, pool, closer, failures, ticker);
     }
 
-    ReleaseQueue releases() {
-        return releases;
-    }
-
-    void review(Subject subject) throws SourceException, IOException {
-        Optional<Assessment> remembered = board.assessAndSchedule(subject);
-        if (health.databaseBlindness().isPresent()) {
-            return;
+    void review(List<Subject> due) throws SourceException {
+        Set<Subject> toConfirm = new LinkedHashSet<>();
+        for (Subject subject : due) {
+            Optional<Assessment> remembered = board.assessAndSchedule(subject);
+            if (health.databaseBlindness().isPresent()) {
+                continue;
+            }
+            if (canSettle(subject) || needsFreshRead(subject, remembered)) {
+                toConfirm.add(subject);
+            } else {
+                journaling(subject, () -> follow(subject, remembered));
+            }
+            // What is left of the budget decides on those behind it, so they wait for the next batch.
+            if (remembered
+                    .filter(AutomaticReleases::usesBudget)
+                    .filter(Assessment::isReleasable)
+                    .isPresent()) {
+                break;
+            }
         }
-        boolean fresh = canSettle(subject) || needsFreshRead(subject, remembered);
-        Optional<Assessment> found = fresh ? confirm(subject) : remembered;
+        if (!toConfirm.isEmpty()) {
+            actOn(toConfirm, confirm(toConfirm));
+        }
+    }
+
+    /** Reads the subjects again, and assesses those that are really there. */
+    private Map<Subject, Assessment> confirm(Set<Subject> subjects) throws SourceException {
+        if (subjects.stream().anyMatch(Subject::isTransaction)
+                && !health.probe().isDown()) {
+            source.transactionTimeout().ifPresent(health::learnTransactionTimeout);
+        }
+        board.replace(subjects, source.read(subjects));
+        Map<Subject, Assessment> found = new LinkedHashMap<>();
+        subjects.forEach(subject -> board.assessAndSchedule(subject).ifPresent(now -> found.put(subject, now)));
+        lateCalls
+                .judgeAgain(found.values().stream()
+                        .filter(Assessment::needsTableCheck)
+                        .toList())
+                .forEach(now -> found.put(now.claim().subject(), now));
+        return found;
+    }
+
+    private void actOn(Set<Subject> confirmed, Map<Subject, Assessment> found) {
+        List<Assessment> zombies = new ArrayList<>();
+        for (Subject subject : confirmed) {
+            Optional<Assessment> now = Optional.ofNullable(found.get(subject));
+            journaling(subject, () -> {
+                settle(subject, now);
+                if (now.filter(this::callsForAction).isPresent()) {
+                    zombies.add(now.orElseThrow());
+                } else {
+                    follow(subject, now);
+                }
+            });
+        }
+        reportAndRelease(zombies);
+    }
+
+    private void settle(Subject subject, Optional<Assessment> found) throws IOException {
+        // Asked again, since the read may have been the first from a database replica, or from the new primary.
+        if (canSettle(subject) && releaser.settle(subject, found.map(Assessment::claim)) == Releaser.Outcome.RELEASED) {
+            closer.released(subject);
+        }
+    }
+
+    private void reportAndRelease(List<Assessment> zombies) {
+        Map<Subject, EventData> descriptions = Owners.describe(zombies, board, source);
+        List<Assessment> reported = new ArrayList<>();
+        for (Assessment zombie : zombies) {
+            Subject subject = zombie.claim().subject();
+            closer.keepOpen(subject);
+            journaling(subject, () -> {
+                reporter.report(zombie, requireNonNull(descriptions.get(subject)));
+                waiters.forget(subject);
+                reported.add(zombie);
+            });
+        }
+        releases.release(reported.stream().filter(Assessment::isReleasable).toList(), descriptions);
+    }
+
+    /** For a subject about which there is nothing to report or release now. */
+    private void follow(Subject subject, Optional<Assessment> found) throws IOException {
         if (found.filter(now -> now.verdict().isZombie() || now.isSettling()).isEmpty()) {
             failures.forget(subject);
             waiters.forget(subject);
@@ -70,37 +155,17 @@ final class Reviewer {
             return;
         }
         closer.keepOpen(subject);
-        Assessment zombie = found.orElseThrow();
-        if (fresh && callsForAction(zombie)) {
-            EventData description = report(zombie);
-            if (zombie.isReleasable()) {
-                releases.add(zombie, description);
-            }
-        } else {
-            reportWaiters(zombie);
-        }
+        evidence.askAheadFor(found.orElseThrow());
+        reportWaiters(found.orElseThrow());
         retryAfterPause(subject);
     }
 
-    /** Reads the subject again, and assesses what is really there. */
-    private Optional<Assessment> confirm(Subject subject) throws SourceException, IOException {
-        if (subject.isTransaction() && !health.probe().isDown()) {
-            source.transactionTimeout().ifPresent(health::learnTransactionTimeout);
+    private void journaling(Subject subject, Step step) {
+        try {
+            step.run();
+        } catch (IOException e) {
+            board.reviews().add(subject, Watcher.JOURNAL_RETRY);
         }
-        board.replace(subject, source.read(subject));
-        Optional<Assessment> found = judgeWithTables(subject);
-        // Asked again, since that read may have been the first from a database replica, or from the new primary.
-        if (canSettle(subject) && releaser.settle(subject, found.map(Assessment::claim)) == Releaser.Outcome.RELEASED) {
-            closer.released(subject);
-        }
-        return found;
-    }
-
-    private EventData report(Assessment zombie) throws IOException {
-        EventData description = Owners.addTo(board.describe(zombie), zombie, source);
-        reporter.report(zombie, description);
-        waiters.forget(zombie.claim().subject());
-        return description;
     }
 
     /** Only the primary shows what has become of an earlier release. */
@@ -133,11 +198,6 @@ final class Reviewer {
         return found.filter(known -> callsForAction(known) || known.dependsOnTables())
                         .isPresent()
                 || (health.role() == Role.LEADER && reporter.inherits(subject));
-    }
-
-    private Optional<Assessment> judgeWithTables(Subject subject) throws SourceException {
-        Optional<Assessment> found = board.assessAndSchedule(subject);
-        return found.filter(Assessment::needsTableCheck).isPresent() ? lateCalls.judgeAgain(found.get()) : found;
     }
 
     private void retryAfterPause(Subject subject) {

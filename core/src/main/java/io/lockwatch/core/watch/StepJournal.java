@@ -12,6 +12,7 @@ final class StepJournal implements Journal {
     private final Journal journal;
     private final SourceHealth health;
     private boolean hasUnsynced;
+    private boolean syncHasFailed;
 
     StepJournal(Journal journal, SourceHealth health) {
         this.journal = journal;
@@ -35,10 +36,15 @@ final class StepJournal implements Journal {
         if (hasUnsynced) {
             try {
                 journal.sync();
-                hasUnsynced = false;
             } catch (IOException e) {
+                syncHasFailed = true;
                 throw noted(e);
             }
+            if (syncHasFailed) {
+                health.journalWritten();
+            }
+            hasUnsynced = false;
+            syncHasFailed = false;
         }
     }
 

@@ -17,6 +17,7 @@ import io.lockwatch.events.Event;
 import io.lockwatch.events.EventData;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntToLongFunction;
@@ -30,10 +31,7 @@ public final class Watcher {
     /** A step stops reviewing after this many milliseconds, so that news in the inbox is not kept waiting. */
     private static final long STEP_LENGTH = 10;
 
-    /** In a burst it goes on for up to this much longer, so that more releases share the journal's syncs. */
-    private static final long BURST_LENGTH = 100;
-
-    private static final long JOURNAL_RETRY = 1_000;
+    static final long JOURNAL_RETRY = 1_000;
     /** No release can happen during a read, so a large table is read in parts. */
     private static final int READ_AT_ONCE = 2_000;
 
@@ -64,7 +62,7 @@ public final class Watcher {
         schedule = new ReadSchedule(pacing.pollInterval(), ticker);
         this.journal = new StepJournal(journal, health);
         reporter = new IncidentReporter(board.rules().source(), this.journal, peers);
-        releaser = new Releaser(this.journal, board.budget());
+        releaser = new Releaser(this.journal, board.budget(), ticker);
         reviewer = new Reviewer(
                 board,
                 source,
@@ -242,34 +240,16 @@ public final class Watcher {
         }
     }
 
-    /** As long as each review finds something to release, this is a burst, and its releases go together. */
     private void reviewWhatIsDue() {
-        ReleaseQueue releases = reviewer.releases();
         long until = ticker.millis() + STEP_LENGTH;
-        for (Optional<Subject> due = board.reviews().due();
-                due.isPresent();
-                due = board.reviews().due()) {
-            if (releases.contains(due.get())) {
-                releases.releaseAll();
+        List<Subject> due;
+        do {
+            due = board.reviews().due();
+            try {
+                reviewer.review(due);
+            } catch (SourceException e) {
+                goBlind(e);
             }
-            review(due.get());
-            if (!releases.contains(due.get()) || ticker.millis() >= until + BURST_LENGTH) {
-                releases.releaseAll();
-                if (ticker.millis() >= until) {
-                    return;
-                }
-            }
-        }
-        releases.releaseAll();
-    }
-
-    private void review(Subject subject) {
-        try {
-            reviewer.review(subject);
-        } catch (SourceException e) {
-            goBlind(e);
-        } catch (IOException e) {
-            board.reviews().add(subject, JOURNAL_RETRY);
-        }
+        } while (!due.isEmpty() && ticker.millis() < until);
     }
 }

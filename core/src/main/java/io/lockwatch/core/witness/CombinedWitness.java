@@ -2,6 +2,7 @@ package io.lockwatch.core.witness;
 
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.events.Signature;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -70,12 +71,15 @@ public final class CombinedWitness implements Witness {
     }
 
     @Override
-    public boolean refreshNamesakes(String host, Optional<Signature> signature) {
-        return witnesses.stream().allMatch(witness -> witness.refreshNamesakes(host, signature));
+    public boolean mayMissNamesake(String host, Optional<Signature> signature) {
+        return witnesses.stream().anyMatch(witness -> witness.mayMissNamesake(host, signature));
     }
 
     @Override
-    public boolean refresh() {
-        return witnesses.stream().allMatch(Witness::refresh);
+    public long refresh(Duration patience) {
+        return witnesses.stream()
+                .mapToLong(witness -> witness.refresh(patience))
+                .max()
+                .orElseThrow();
     }
 }

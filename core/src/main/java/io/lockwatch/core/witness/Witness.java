@@ -2,12 +2,13 @@ package io.lockwatch.core.witness;
 
 import io.lockwatch.core.time.DatabaseClock;
 import io.lockwatch.events.Signature;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 
 /**
- * A platform that runs writers, and so can tell whether one still runs. Any thread may ask. Only {@link #refresh} waits
+ * A platform that runs writers, and so can tell whether one still runs. Any thread may ask. Only {@link #refresh} may wait
  * for the platform; the rest is answered from memory.
  */
 @FunctionalInterface
@@ -44,14 +45,18 @@ public interface Witness {
     /** Takes a person's word that nothing which was in doubt there still runs. */
     default void forget(DoubtScope scope) {}
 
-    /** Asks the platform again, for a few seconds at most. Returns whether all that can be seen is up to date now. */
-    default boolean refresh() {
-        return true;
+    /**
+     * Asks the platform again, and waits at most that long for its answer.
+     *
+     * @return the age in milliseconds of the last question that has been answered. All that can be seen is up to date as of then.
+     */
+    default long refresh(Duration patience) {
+        return 0;
     }
 
-    /** The same, but only if a namesake of that holder could have started on a connection that has died unnoticed. */
-    default boolean refreshNamesakes(String host, Optional<Signature> signature) {
-        return true;
+    /** Whether a namesake of that holder could have started on a connection that has died unnoticed. */
+    default boolean mayMissNamesake(String host, Optional<Signature> signature) {
+        return false;
     }
 
     /** Stands in for a witness that has not been configured. The reason is a clause for people. */

@@ -17,6 +17,7 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -79,14 +80,16 @@ public final class RedissonSource implements Source {
     }
 
     @Override
-    public Snapshot read(Subject subject) throws SourceException {
-        return asking(() -> snapshot(
-                tracker.keyOf(subject).or(() -> shares.keyOf(subject)).stream().toList()));
+    public Snapshot read(Set<Subject> subjects) throws SourceException {
+        return asking(() -> snapshot(subjects.stream()
+                .flatMap(subject -> tracker.keyOf(subject).or(() -> shares.keyOf(subject)).stream())
+                .distinct()
+                .toList()));
     }
 
     @Override
     public ReleaseMethod releaseMethod(Claim judged) {
-        return new ReleaseMethod.Possible(leansOnFence -> deleteIfUnchanged((RedissonClaim) judged), true);
+        return new ReleaseMethod.Possible(() -> deleteIfUnchanged((RedissonClaim) judged), true);
     }
 
     @Override

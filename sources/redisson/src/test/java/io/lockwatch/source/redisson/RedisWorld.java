@@ -14,6 +14,7 @@ import io.lockwatch.events.Event;
 import io.lockwatch.events.RedissonLock;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** A world whose source is a Redis with one key. */
@@ -42,7 +43,7 @@ final class RedisWorld extends World {
     }
 
     @Override
-    public Snapshot read(Subject subject) {
+    public Snapshot read(Set<Subject> subjects) {
         return readAll();
     }
 
@@ -54,7 +55,7 @@ final class RedisWorld extends World {
     @Override
     public ReleaseMethod releaseMethod(Claim judged) {
         return new ReleaseMethod.Possible(
-                leansOnFence -> delete(RedissonClaim.lockOf(judged).latest()), true);
+                () -> delete(RedissonClaim.lockOf(judged).latest()), true);
     }
 
     @Override

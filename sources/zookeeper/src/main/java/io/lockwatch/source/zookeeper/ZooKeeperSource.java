@@ -14,6 +14,7 @@ import io.lockwatch.events.LockType;
 import io.lockwatch.plugin.support.ErrorLog;
 import java.io.IOException;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -91,21 +92,22 @@ final class ZooKeeperSource implements Source {
     }
 
     @Override
-    public Snapshot read(Subject subject) throws SourceException {
-        NodeClaim known = subject.isTransaction() ? null : lastRead.get(subject.id());
-        return snapshot(
-                known == null
-                        ? List.of()
-                        : run(open -> open.tree().reread(known.node()))
-                                .map(node -> new NodeClaim(node, known.isImplied()))
-                                .stream()
-                                .toList());
+    public Snapshot read(Set<Subject> subjects) throws SourceException {
+        List<NodeClaim> found = new ArrayList<>();
+        for (long id : Subject.lockIds(subjects)) {
+            NodeClaim known = lastRead.get(id);
+            if (known != null) {
+                run(open -> open.tree().reread(known.node()))
+                        .ifPresent(node -> found.add(new NodeClaim(node, known.isImplied())));
+            }
+        }
+        return snapshot(found);
     }
 
     @Override
     public ReleaseMethod releaseMethod(Claim judged) {
         return new ReleaseMethod.Possible(
-                leansOnFence -> run(open -> deleteIfUnchanged(((NodeClaim) judged).node(), open)), true);
+                () -> run(open -> deleteIfUnchanged(((NodeClaim) judged).node(), open)), true);
     }
 
     @Override

@@ -38,7 +38,7 @@ final class ClustersWatch implements ConfiguredWitness.Watch {
             watches.add(new PodWatch(cluster, cluster.addTo(index, owners::of), SystemTicker.INSTANCE));
         }
         index.refreshBy(
-                () -> PodWatch.refreshAll(watches),
+                patience -> PodWatch.refreshAll(watches, patience),
                 watches.stream().mapToInt(PodWatch::podWatchCount).sum());
     }
 

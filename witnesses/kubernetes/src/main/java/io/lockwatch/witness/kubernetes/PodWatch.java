@@ -11,16 +11,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BooleanSupplier;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Keeps one cluster's view up to date with the pods and the nodes, and marked as blind whenever it may have missed a pod. */
 public final class PodWatch {
-    private static final Duration REFRESH_TIMEOUT = Duration.ofSeconds(4);
-
-    /** The releases of one burst share a refresh. */
-    private static final long FRESH_MILLIS = 2_000;
 
     private final Cluster cluster;
     private final ClusterView view;
@@ -29,7 +25,7 @@ public final class PodWatch {
     private final Map<String, String> problems = new LinkedHashMap<>();
     private final ResourceWatch nodeWatch;
     private final List<CompletableFuture<Boolean>> firstChecks = new ArrayList<>();
-    private volatile long refreshedAt = Long.MIN_VALUE;
+    private final AtomicLong answeredAsOf = new AtomicLong(Long.MIN_VALUE);
     private boolean nodesForbidden;
 
     public PodWatch(Cluster cluster, ClusterView view, Ticker ticker) {
@@ -69,13 +65,17 @@ public final class PodWatch {
         return podWatches.size();
     }
 
-    /** Asks all clusters side by side. One that is known to be blind is not waited for: the gate withholds what needs it. */
-    static boolean refreshAll(List<PodWatch> watches) {
-        List<BooleanSupplier> answers = watches.stream()
-                .filter(watch -> !watch.view.isBlind())
-                .map(PodWatch::beginRefresh)
-                .toList();
-        return !answers.isEmpty() && answers.stream().allMatch(BooleanSupplier::getAsBoolean);
+    /** Asks all clusters side by side. One that is known to be blind is left out: the gate withholds what needs it. */
+    static long refreshAll(List<PodWatch> watches, Duration patience) {
+        List<PodWatch> seeing =
+                watches.stream().filter(watch -> !watch.view.isBlind()).toList();
+        CompletableFuture<?> answered =
+                CompletableFuture.allOf(seeing.stream().map(PodWatch::ask).toArray(CompletableFuture<?>[]::new));
+        if (!patience.isZero()) {
+            answered.completeOnTimeout(null, patience.toMillis(), TimeUnit.MILLISECONDS)
+                    .join();
+        }
+        return seeing.stream().mapToLong(PodWatch::ageOfAnswer).max().orElse(Ticker.NEVER);
     }
 
     private Consumer<Optional<Exception>> notingFirst(Consumer<Optional<Exception>> listener) {
@@ -84,22 +84,19 @@ public final class PodWatch {
         return listener.andThen(error -> first.complete(true));
     }
 
-    private BooleanSupplier beginRefresh() {
-        if (refreshedAt >= ticker.millis() - FRESH_MILLIS) {
-            return () -> true;
-        }
-        List<CompletableFuture<Boolean>> answers = podWatches.values().stream()
-                .map(watch -> watch.refresh()
-                        .copy()
-                        .completeOnTimeout(false, REFRESH_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS))
-                .toList();
-        return () -> {
-            boolean fresh = answers.stream().allMatch(CompletableFuture::join);
-            if (fresh) {
-                refreshedAt = ticker.millis();
-            }
-            return fresh;
-        };
+    private CompletableFuture<?> ask() {
+        long askedAt = ticker.millis();
+        return podWatches.values().stream()
+                .map(ResourceWatch::refresh)
+                .reduce(
+                        CompletableFuture.completedFuture(true),
+                        (one, other) -> one.thenCombine(other, Boolean::logicalAnd))
+                .thenAccept(current -> answeredAsOf.accumulateAndGet(current ? askedAt : Long.MIN_VALUE, Math::max));
+    }
+
+    private long ageOfAnswer() {
+        long asOf = answeredAsOf.get();
+        return asOf == Long.MIN_VALUE ? Ticker.NEVER : ticker.millis() - asOf;
     }
 
     private synchronized void podsChecked(String scope, Optional<Exception> error) {

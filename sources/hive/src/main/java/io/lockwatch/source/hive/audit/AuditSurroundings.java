@@ -27,7 +27,7 @@ record AuditSurroundings(JdbcMetastore database, Monitors.EventSearch history) i
     @Override
     public boolean isFencedSince(Instant time) {
         try {
-            FenceState fence = database.fence();
+            FenceState fence = database.inspector().fence();
             return fence.state() == FenceState.Kind.PROVEN
                     && fence.exempt().isEmpty()
                     && fence.provenAt() != null

@@ -79,7 +79,7 @@ public final class FenceMonitor implements RepeatingTask {
     public Duration round() {
         try {
             Kind before = fence.state();
-            fence = database.fence();
+            fence = database.inspector().fence();
             lookForCommitsInFlight();
             if (fence.state() != before) {
                 return SECOND_LOOK;
@@ -159,7 +159,7 @@ public final class FenceMonitor implements RepeatingTask {
     }
 
     private void lookForCommitsInFlight() throws SourceException {
-        boolean sees = database.seesCommitsInFlight();
+        boolean sees = database.inspector().seesCommitsInFlight();
         if (seesCommitsInFlight && !sees) {
             LOG.warn(
                     "{}: lockwatch cannot look for a commit in flight, so settle is 30 s by default. 'lockwatch doctor' says why.",

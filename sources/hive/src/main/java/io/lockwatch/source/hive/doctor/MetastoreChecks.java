@@ -120,9 +120,9 @@ public final class MetastoreChecks {
             if (!metastore.tables().isEmpty()) {
                 report.add("rules", checks::rules);
             }
-            seesCommitsInFlight = database.seesCommitsInFlight();
-            blindSpot = database.blindSpot();
-            fence = database.fence();
+            seesCommitsInFlight = database.inspector().seesCommitsInFlight();
+            blindSpot = database.inspector().blindSpot();
+            fence = database.inspector().fence();
             report.add(checks.fence(fence));
             readTables(inspection);
             return true;

@@ -66,8 +66,8 @@ public interface Dialect {
     /** Fails if the user may not delete locks. It changes nothing. */
     void tryDelete(OpenConnection link) throws SQLException;
 
-    /** Whether another transaction has written the table's rows. It may also tell so by failing as {@code BUSY}. */
-    boolean isBeingWritten(OpenConnection link, String db, String table) throws SQLException;
+    /** Whether another transaction has written the rows of one of the tables. It may also tell so by failing as {@code BUSY}. */
+    boolean isBeingWritten(OpenConnection link, Names tables) throws SQLException;
 
     /** Finds out what Debezium would, some of it only after it has started. */
     ChangeLog changeLog(OpenConnection link, DatabaseLogin login) throws SQLException;

@@ -171,7 +171,10 @@ public final class Fence implements AutoCloseable {
 
     private List<Long> idsOf(OpenConnection connection, String table) throws SQLException {
         String[] name = table.split("\\.", 2);
-        List<Long> ids = new TableRows(connection, dialect).idsOf(name[0], name[1]);
+        List<Long> ids = new TableRows(connection, dialect)
+                .idsOf(Names.of(name[0], name[1]).tables()).values().stream()
+                        .findAny()
+                        .orElse(List.of());
         if (ids.isEmpty()) {
             throw new ConfigException(
                     "The metastore has no table " + table + ". Give the name that the table has now.");

@@ -1,13 +1,17 @@
 package io.lockwatch.source.hive.jdbc;
 
-import io.lockwatch.core.locks.LockRow;
+import io.lockwatch.core.locks.Claim;
+import io.lockwatch.events.Target;
 import io.lockwatch.events.text.Printable;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** The fence's own record in the metastore's database: its version, its proof, the holders released behind it, and when exemptions end. */
 public record FenceLog(OpenConnection connection, Dialect dialect) {
@@ -16,7 +20,8 @@ public record FenceLog(OpenConnection connection, Dialect dialect) {
     /** For this long, a holder whose lock was released without proof of its death is expected to wake. */
     public static final Duration MAY_WAKE_FOR = Duration.ofDays(1);
 
-    private static final String INSERT = "INSERT INTO " + TABLE + " VALUES (?, ?, ?, ?, ?, ?)";
+    private static final String ROW = "(?, ?, ?, ?, ?, ?)";
+    private static final String INSERT = "INSERT INTO " + TABLE + " VALUES " + ROW;
 
     /** A holder that may wake and send its swap. Its description comes from a lock row, and is untrusted. */
     public record ReleasedHolder(long tableId, String table, String description, Instant releasedAt) {}
@@ -58,27 +63,41 @@ public record FenceLog(OpenConnection connection, Dialect dialect) {
         connection.update("DELETE FROM " + TABLE + " WHERE KIND = 'proof'");
     }
 
-    void forgetOldReleases(long now) throws SQLException {
+    /** Notes holders whose locks are about to be deleted, in one statement, and returns the time that the notes carry. */
+    long noteReleases(List<Claim> holders) throws SQLException {
+        long now = now();
         connection.update(
                 "DELETE FROM " + TABLE + " WHERE KIND = 'released' AND NOTED_AT < ?", now - MAY_WAKE_FOR.toMillis());
+        Map<Target, List<Long>> ids = new TableRows(connection, dialect)
+                .idsOf(holders.stream()
+                        .flatMap(holder -> holder.heldTables().stream())
+                        .collect(Collectors.toSet()));
+        List<List<Object>> notes = new ArrayList<>();
+        for (Claim holder : holders) {
+            long lock = holder.subject().id();
+            for (Target table : holder.heldTables()) {
+                String who = Printable.of(holder.user() + " on " + holder.host() + " (lock " + lock + " on "
+                        + table.qualifiedName() + ")");
+                ids.getOrDefault(table, List.of())
+                        .forEach(id -> notes.add(List.of("released", now, lock, id, table.qualifiedName(), who)));
+            }
+        }
+        if (!notes.isEmpty()) {
+            connection.update(
+                    INSERT + (", " + ROW).repeat(notes.size() - 1),
+                    notes.stream().flatMap(List::stream).toArray());
+        }
+        return now;
     }
 
-    boolean isExempt(long tableId) throws SQLException {
-        return !connection
-                .query("SELECT 1 FROM LOCKWATCH_FENCE_EXEMPTIONS WHERE TBL_ID = ?", row -> true, tableId)
-                .isEmpty();
-    }
-
-    /** Notes a holder whose lock on that table is about to be deleted. */
-    void noteRelease(LockRow lock, long tableId, String table, long now) throws SQLException {
-        String holder = lock.user() + " on " + lock.host() + " (lock " + lock.id() + " on " + table + ")";
-        connection.update(INSERT, "released", now, lock.id(), tableId, table, Printable.of(holder));
-    }
-
-    /** Takes back a note whose lock was not deleted after all. Another replica may have deleted it, so that one's note stays. */
-    void forgetRelease(long lockId, long notedAt) throws SQLException {
-        connection.update(
-                "DELETE FROM " + TABLE + " WHERE KIND = 'released' AND LOCK_ID = ? AND NOTED_AT = ?", lockId, notedAt);
+    /** Takes back the notes whose locks were not deleted after all. Another replica may have deleted one, so its notes stay. */
+    void forgetReleases(List<Claim> holders, long notedAt) throws SQLException {
+        for (Claim holder : holders) {
+            connection.update(
+                    "DELETE FROM " + TABLE + " WHERE KIND = 'released' AND LOCK_ID = ? AND NOTED_AT = ?",
+                    holder.subject().id(),
+                    notedAt);
+        }
     }
 
     void noteEndOfExemption(List<Long> tableIds, Duration length) throws SQLException {

@@ -124,7 +124,7 @@ public final class Inspection implements AutoCloseable {
 
     /** The database may also tell so by failing as busy. */
     public Optional<Boolean> isBeingWritten(String db, String table) throws SourceException {
-        return ifGranted(link -> dialect.isBeingWritten(link, db, table));
+        return ifGranted(link -> dialect.isBeingWritten(link, Names.of(db, table)));
     }
 
     /** Every table, up to {@link #TABLE_LIMIT}. */

@@ -6,25 +6,25 @@ import io.lockwatch.core.locks.LockRequest;
 import io.lockwatch.core.locks.LockRow;
 import io.lockwatch.core.locks.Snapshot;
 import io.lockwatch.core.locks.Subject;
-import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TableKind;
 import io.lockwatch.core.locks.TxnRow;
 import io.lockwatch.core.source.RowLimit;
-import io.lockwatch.core.source.Source;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
-import io.lockwatch.events.LockState;
-import io.lockwatch.events.LockType;
 import io.lockwatch.events.Target;
-import io.lockwatch.plugin.FenceState;
 import io.lockwatch.source.hive.commits.TableName;
 import io.lockwatch.source.hive.settings.DatabaseLogin;
 import io.lockwatch.source.hive.settings.MetastoreSettings;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads HIVE_LOCKS and TXNS without locking them, and deletes locks. */
@@ -37,21 +37,14 @@ public class JdbcMetastore implements AutoCloseable {
     /** The schema may be upgraded under a running service. */
     private static final long SCHEMA_RECHECK = 30_000;
 
-    private static final long FENCE_REUSED_FOR = 500;
-
     private final Dialect dialect;
     private final DatabaseLogin login;
     private final Session session;
     private final boolean multiPrimary;
-    private final BlindSpots blindSpots;
+    private final JdbcInspector inspector;
     private final Ticker ticker;
     private HiveVersion version = HiveVersion.V4;
     private long schemaDueAt = Long.MIN_VALUE;
-    private @Nullable FenceState fenceSeen;
-    private long fenceSeenAt;
-
-    /** A release was noted before the fence was last seen, and stands. */
-    private boolean fenceIsPinned;
 
     private @Nullable OpenConnection lastReadOn;
     private volatile OptionalLong connectedSince = OptionalLong.empty();
@@ -60,9 +53,10 @@ public class JdbcMetastore implements AutoCloseable {
         this.dialect = dialect;
         login = metastore.database();
         multiPrimary = metastore.multiPrimary();
-        blindSpots = new BlindSpots(dialect, metastore, ticker);
+
         this.ticker = ticker;
         session = new Session(dialect, login);
+        inspector = new JdbcInspector(dialect, session, metastore, ticker);
     }
 
     /** The session replaces a broken connection in silence, so only this shows a short outage. */
@@ -75,8 +69,8 @@ public class JdbcMetastore implements AutoCloseable {
     }
 
     public Snapshot readRange(IdRange range) throws SourceException {
-        Snapshot snapshot =
-                snapshot(connection -> LockPages.read(connection, range), OPEN_TXNS + " LIMIT " + (RowLimit.ROWS + 1));
+        Snapshot snapshot = snapshot(
+                connection -> LockPages.read(connection, range), locks -> OPEN_TXNS + " LIMIT " + (RowLimit.ROWS + 1));
         if (snapshot.readOnly() && range.isLast()) {
             // After a failover the URL's name leads to the new primary, but an open connection stays with the old one.
             session.close();
@@ -84,21 +78,32 @@ public class JdbcMetastore implements AutoCloseable {
         return snapshot;
     }
 
-    public Snapshot read(Subject subject) throws SourceException {
-        if (subject.isTransaction()) {
-            return snapshot(LOCKS + " WHERE \"HL_TXNID\" = ?", OPEN_TXNS + " AND \"TXN_ID\" = ?", subject.id());
+    public Snapshot read(Set<Subject> subjects) throws SourceException {
+        Set<Long> lockIds = Subject.lockIds(subjects);
+        Set<Long> txnIds = Subject.transactionIds(subjects);
+        String where = Stream.of(Map.entry("HL_LOCK_EXT_ID", lockIds), Map.entry("HL_TXNID", txnIds))
+                .filter(column -> !column.getValue().isEmpty())
+                .map(column -> isAmong(column.getKey(), column.getValue().stream()))
+                .collect(Collectors.joining(" OR ", " WHERE ", ""));
+        Session.Work<List<LockRow>> readLocks = connection -> connection.query(LOCKS + where, Columns::asLock);
+        if (txnIds.isEmpty()) {
+            // Most locks are in no transaction, and then one statement is a consistent read.
+            Snapshot alone = session.run(connection -> withFacts(connection, readLocks.on(connection), List.of()));
+            if (alone.locks().stream().allMatch(row -> row.txn() == 0)) {
+                return alone;
+            }
         }
-        String ofLock = LOCKS + " WHERE \"HL_LOCK_EXT_ID\" = ?";
-        // Most locks are in no transaction, and then one statement is a consistent read.
-        Snapshot alone = session.run(connection ->
-                withFacts(connection, connection.query(ofLock, Columns::asLock, subject.id()), List.of()));
-        return alone.locks().stream().allMatch(row -> row.txn() == 0)
-                ? alone
-                : snapshot(
-                        ofLock,
-                        OPEN_TXNS
-                                + " AND \"TXN_ID\" IN (SELECT \"HL_TXNID\" FROM \"HIVE_LOCKS\" WHERE \"HL_LOCK_EXT_ID\" = ?)",
-                        subject.id());
+        // No transaction has the id 0, which keeps the list from being empty.
+        return snapshot(
+                readLocks,
+                locks -> OPEN_TXNS + " AND "
+                        + isAmong(
+                                "TXN_ID",
+                                Stream.of(
+                                                Stream.of(0L),
+                                                txnIds.stream(),
+                                                locks.stream().map(LockRow::txn))
+                                        .flatMap(ids -> ids)));
     }
 
     /** Deletes all rows of a lock in one atomic step, or none. False if they are gone, or no longer as they were judged. */
@@ -106,54 +111,17 @@ public class JdbcMetastore implements AutoCloseable {
         return session.run(connection -> dialect.deleteIfUnchanged(connection, judged));
     }
 
-    /**
-     * The same, for a holder that may wake or whose last call may yet land. The holder is first noted in the fence's log, and the fence is checked after
-     * that. So whoever removes the fence either sees the note and stops, or has gone first, and then nothing is deleted.
-     */
-    public boolean deleteBehindFence(LockRequest judged) throws SourceException {
-        return session.run(connection -> {
-            FenceLog log = new FenceLog(connection, dialect);
-            boolean hasLog = new FenceReader(connection, dialect).hasCurrentLog();
-            long notedAt = log.now();
-            if (hasLog && !fenceIsPinned) {
-                log.forgetOldReleases(notedAt);
-            }
-            fenceIsPinned &= hasLog;
-            for (Target target : hasLog ? tablesUnder(judged) : List.<Target>of()) {
-                for (long id : tables(connection).idsOf(target.db(), String.valueOf(target.table()))) {
-                    log.noteRelease(judged.first(), id, target.qualifiedName(), notedAt);
-                    fenceIsPinned = fenceIsPinned && !log.isExempt(id);
-                }
-            }
-            boolean deleted =
-                    tables(connection).check(tablesUnder(judged), () -> fenceFor(Source.Look.LAST_CHECK, connection))
-                                    == TableCheck.FENCED
-                            && dialect.deleteIfUnchanged(connection, judged);
-            if (hasLog && !deleted) {
-                log.forgetRelease(judged.id(), notedAt);
-            }
-            fenceIsPinned = hasLog && deleted;
-            return deleted;
-        });
+    /** It uses the same connection. */
+    public JdbcInspector inspector() {
+        return inspector;
     }
 
-    public TableCheck checkTables(LockRequest lock, Source.Look look) throws SourceException {
-        List<Target> tables = tablesUnder(lock);
-        // A request that only waits has no commit under way.
-        return lock.state() == LockState.WAITING || tables.isEmpty()
-                ? TableCheck.PLAIN
-                : session.run(connection -> {
-                    TableCheck found = tables(connection).check(tables, () -> fenceFor(look, connection));
-                    return found == TableCheck.PLAIN
-                                    && blindSpots.find(connection).isPresent()
-                            ? TableCheck.UNSEEN
-                            : found;
-                });
-    }
-
-    /** Empty if there is none, or if the optional grants on TBLS and DBS are missing. */
-    public Optional<String> ownerOf(Target target) {
-        return ifAnswered(connection -> tables(connection).named(target)).flatMap(TableName::owner);
+    /** Empty if the optional grants on TBLS and DBS are missing. */
+    public Map<Target, String> ownersOf(Set<Target> wanted) {
+        return wanted.isEmpty()
+                ? Map.of()
+                : ifAnswered(connection -> Optional.of(tables(connection).ownersOf(wanted)))
+                        .orElse(Map.of());
     }
 
     public TableKind kindOf(Target table) {
@@ -168,7 +136,13 @@ public class JdbcMetastore implements AutoCloseable {
 
     /** The current metadata file of the table of that name, in each catalog that has one. */
     public List<String> metadataLocations(String db, String table) throws SourceException {
-        return session.run(connection -> tables(connection).metadataLocations(db, table));
+        return session
+                .run(connection ->
+                        tables(connection).metadataLocations(Names.of(db, table).tables()))
+                .values()
+                .stream()
+                .findAny()
+                .orElse(List.of());
     }
 
     public Optional<List<String>> tablesIn(String db) throws SourceException {
@@ -190,27 +164,13 @@ public class JdbcMetastore implements AutoCloseable {
         });
     }
 
-    public FenceState fence() throws SourceException {
-        return session.run(this::readFence);
-    }
-
-    public boolean seesCommitsInFlight() throws SourceException {
-        return session.run(connection -> tables(connection).canBeTried())
-                && blindSpot().isEmpty();
-    }
-
-    /** What would have to change for the look for a late call to see every call, if it answers but does not. */
-    public Optional<String> blindSpot() throws SourceException {
-        return session.run(blindSpots::find);
-    }
-
     public ChangeLog changeLog() throws SourceException {
         return session.run(connection -> dialect.changeLog(connection, login));
     }
 
     /** Fails if the user may not read both tables, or, when asked, may not delete. It changes nothing. */
     public void checkGrants(boolean delete) throws SourceException {
-        snapshot(LOCKS + " LIMIT 0", OPEN_TXNS + " LIMIT 0");
+        snapshot(connection -> connection.query(LOCKS + " LIMIT 0", Columns::asLock), locks -> OPEN_TXNS + " LIMIT 0");
         if (delete) {
             session.run(connection -> {
                 dialect.tryDelete(connection);
@@ -222,42 +182,6 @@ public class JdbcMetastore implements AutoCloseable {
     @Override
     public void close() {
         session.close();
-    }
-
-    private static List<Target> tablesUnder(LockRequest lock) {
-        return lock.targets().stream()
-                .filter(target -> target.table() != null)
-                .map(target -> new Target(target.db(), target.table(), null, LockType.UNKNOWN))
-                .distinct()
-                .toList();
-    }
-
-    /**
-     * Reading the fence's state takes a dozen statements, which the reviews of a burst share. So do its releases after the first, whose note keeps
-     * the fence from being removed. Each still looks for the fence's log, and for its own table's exemption.
-     */
-    private FenceState fenceFor(Source.Look look, OpenConnection connection) throws SQLException {
-        if (fenceSeen == null
-                || (look == Source.Look.LAST_CHECK && !fenceIsPinned)
-                || ticker.millis() - fenceSeenAt > FENCE_REUSED_FOR) {
-            fenceIsPinned = false;
-            fenceSeen = readFence(connection);
-            fenceSeenAt = ticker.millis();
-        }
-        return fenceSeen;
-    }
-
-    private FenceState readFence(OpenConnection connection) throws SQLException {
-        FenceState found = new FenceReader(connection, dialect).state();
-        return multiPrimary && found.state() == FenceState.Kind.PROVEN
-                ? new FenceState(
-                        FenceState.Kind.UNPROVEN,
-                        found.version(),
-                        null,
-                        found.exempt(),
-                        found.refused(),
-                        "With multi-primary, two primaries can each accept a swap, so no release relies on the fence.")
-                : found;
     }
 
     private TableRows tables(OpenConnection connection) {
@@ -272,16 +196,16 @@ public class JdbcMetastore implements AutoCloseable {
         }
     }
 
-    private Snapshot snapshot(String lockQuery, String txnQuery, Object... parameters) throws SourceException {
-        return snapshot(connection -> connection.query(lockQuery, Columns::asLock, parameters), txnQuery, parameters);
+    private static String isAmong(String column, Stream<Long> ids) {
+        return ids.distinct().map(String::valueOf).collect(Collectors.joining(", ", "\"" + column + "\" IN (", ")"));
     }
 
-    private Snapshot snapshot(Session.Work<List<LockRow>> readLocks, String txnQuery, Object... parameters)
+    private Snapshot snapshot(Session.Work<List<LockRow>> readLocks, Function<List<LockRow>, String> txnQuery)
             throws SourceException {
         return session.run(connection -> {
             connection.execute(dialect.beginSnapshot());
             List<LockRow> locks = readLocks.on(connection);
-            List<TxnRow> transactions = connection.query(txnQuery, Columns::asTransaction, parameters);
+            List<TxnRow> transactions = connection.query(txnQuery.apply(locks), Columns::asTransaction);
             connection.execute("COMMIT");
             RowLimit.check(Math.max(locks.size(), transactions.size()));
             return withFacts(connection, locks, transactions);

@@ -2,21 +2,22 @@ package io.lockwatch.source.hive.jdbc;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.lockwatch.core.locks.TableCheck;
 import io.lockwatch.core.locks.TableKind;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Target;
-import io.lockwatch.plugin.FenceState;
 import io.lockwatch.plugin.settings.TableList;
-import io.lockwatch.source.hive.commits.MetadataName;
 import io.lockwatch.source.hive.commits.TableName;
 import io.lockwatch.source.hive.commits.TableParameters;
 import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 
-/** Reads single tables' rows in TBLS, DBS and TABLE_PARAMS. The grants for that are optional. */
+/** Reads some tables' rows in TBLS, DBS and TABLE_PARAMS. The grants for that are optional. */
 public record TableRows(OpenConnection link, Dialect dialect) {
     public static final String TABLES = " FROM \"DBS\" d JOIN \"TBLS\" t ON t.\"DB_ID\" = d.\"DB_ID\"";
     public static final String PARAMETERS = " LEFT JOIN \"TABLE_PARAMS\" p ON p.\"TBL_ID\" = t.\"TBL_ID\"";
@@ -34,42 +35,49 @@ public record TableRows(OpenConnection link, Dialect dialect) {
                 false);
     }
 
-    Optional<TableName> named(Target target) throws SQLException {
-        return ifStorable(() -> find(NAMED, target.db(), String.valueOf(target.table())), Optional.empty());
+    Map<Target, String> ownersOf(Collection<Target> tables) throws SQLException {
+        Map<Target, String> owners = new HashMap<>();
+        ifGranted(
+                        () -> byTable(tables, "t.\"OWNER\"" + TABLES, row -> row.text("OWNER")),
+                        Map.<Target, List<String>>of())
+                .forEach((table, found) -> owners.put(table, found.get(0)));
+        owners.values().removeIf(String::isBlank);
+        return owners;
     }
 
     Optional<TableName> withId(long id) throws SQLException {
-        return find(" WHERE t.\"TBL_ID\" = ?", id);
+        Lookup<List<TableName>> lookup = () -> link.query(
+                "SELECT d.\"NAME\", t.\"TBL_NAME\", t.\"OWNER\", t.\"TBL_TYPE\"" + TABLES + " WHERE t.\"TBL_ID\" = ?",
+                row -> new TableName(
+                        row.text("NAME") + "." + row.text("TBL_NAME"),
+                        Optional.of(row.text("OWNER")).filter(owner -> !owner.isBlank()),
+                        row.text("TBL_TYPE").equals("VIRTUAL_VIEW")),
+                id);
+        return ifGranted(lookup, List.<TableName>of()).stream().findFirst();
     }
 
-    /** One for each catalog that has a table of that name. */
-    List<Long> idsOf(String db, String table) throws SQLException {
-        return link.query("SELECT t.\"TBL_ID\"" + TABLES + NAMED, row -> row.number("TBL_ID"), db, table);
+    Map<Target, List<Long>> idsOf(Collection<Target> tables) throws SQLException {
+        return byTable(tables, "t.\"TBL_ID\"" + TABLES, row -> row.number("TBL_ID"));
     }
 
-    /** One for each catalog that has a table of that name. That of a table which is not Iceberg's is empty. */
-    List<String> metadataLocations(String db, String table) throws SQLException {
-        return ifStorable(
-                () -> link.query(
-                        "SELECT p.\"PARAM_VALUE\"" + TABLES + PARAMETERS + " AND p.\"PARAM_KEY\" = 'metadata_location'"
-                                + NAMED,
-                        row -> row.text("PARAM_VALUE"),
-                        db,
-                        table),
-                List.of());
+    /** That of a table which is not Iceberg's is empty. */
+    Map<Target, List<String>> metadataLocations(Collection<Target> tables) throws SQLException {
+        return byTable(
+                tables,
+                "p.\"PARAM_VALUE\"" + TABLES + PARAMETERS + " AND p.\"PARAM_KEY\" = 'metadata_location'",
+                row -> row.text("PARAM_VALUE"));
     }
 
     /** Namesakes in several catalogs count as being of one kind only if they agree. */
     TableKind kindOf(Target table) throws SQLException {
         record Parameter(long table, String key, String value) {}
-        String sql = "SELECT t.\"TBL_ID\", p.\"PARAM_KEY\", p.\"PARAM_VALUE\"" + TABLES + PARAMETERS
-                + " AND p.\"PARAM_KEY\" IN ('" + String.join("', '", TableParameters.KEYS) + "')" + NAMED;
-        Lookup<TableKind> lookup = () -> link
-                .query(
-                        sql,
-                        row -> new Parameter(row.number("TBL_ID"), row.text("PARAM_KEY"), row.text("PARAM_VALUE")),
-                        table.db(),
-                        String.valueOf(table.table()))
+        String columnsFrom = "t.\"TBL_ID\", p.\"PARAM_KEY\", p.\"PARAM_VALUE\"" + TABLES + PARAMETERS
+                + " AND p.\"PARAM_KEY\" IN ('" + String.join("', '", TableParameters.KEYS) + "')";
+        Lookup<TableKind> lookup = () -> byTable(
+                        List.of(table),
+                        columnsFrom,
+                        row -> new Parameter(row.number("TBL_ID"), row.text("PARAM_KEY"), row.text("PARAM_VALUE")))
+                .getOrDefault(table, List.of())
                 .stream()
                 .collect(Collectors.groupingBy(Parameter::table, Collectors.toMap(Parameter::key, Parameter::value)))
                 .values()
@@ -77,7 +85,7 @@ public record TableRows(OpenConnection link, Dialect dialect) {
                 .map(TableParameters::kindOf)
                 .reduce((one, other) -> one == other ? one : TableKind.OTHER)
                 .orElse(TableKind.OTHER);
-        return ifGranted(() -> ifStorable(lookup, TableKind.OTHER), TableKind.UNKNOWN);
+        return ifGranted(lookup, TableKind.UNKNOWN);
     }
 
     /** Without its views. Empty if there is no such database; one without tables gives one row with no name. */
@@ -97,81 +105,39 @@ public record TableRows(OpenConnection link, Dialect dialect) {
                 : Optional.of(names.stream().filter(name -> !name.isEmpty()).toList());
     }
 
-    TableCheck check(List<Target> targets, Lookup<FenceState> fence) throws SQLException {
-        try {
-            return checkEach(targets, fence.run());
-        } catch (SQLException e) {
-            return switch (dialect.classify(e)) {
-                // DDL or LOCK TABLES may be what is in the way, but a commit may be queued behind that.
-                case BUSY -> TableCheck.BEING_WRITTEN;
-                case NOT_GRANTED, NO_SUCH_SYNTAX -> TableCheck.UNSEEN;
-                case NO_SUCH_TABLE, UNSTORABLE_NAME, BROKEN, OTHER -> {
-                    if (!link.connection().isValid(1)) {
-                        throw e;
-                    }
-                    yield TableCheck.LOOK_FAILED;
+    /** A table has a row in each catalog that has one of its name. One without rows is left out. A database costs one statement. */
+    private <T> Map<Target, List<T>> byTable(
+            Collection<Target> tables, String columnsFrom, OpenConnection.RowReader<T> reader) throws SQLException {
+        Map<Target, List<T>> found = new HashMap<>();
+        for (Names names : Names.of(tables)) {
+            try {
+                List<Map.Entry<String, T>> rows = link.query(
+                        "SELECT t.\"TBL_NAME\", " + columnsFrom + names.where(),
+                        row -> Map.entry(row.text("TBL_NAME").toLowerCase(Locale.ROOT), reader.read(row)),
+                        names.parameters());
+                Map<String, List<T>> byName = rows.stream()
+                        .collect(Collectors.groupingBy(
+                                Map.Entry::getKey, Collectors.mapping(Map.Entry::getValue, Collectors.toList())));
+                names.tables()
+                        .forEach(table -> found.compute(
+                                table,
+                                (key, none) ->
+                                        byName.get(String.valueOf(table.table()).toLowerCase(Locale.ROOT))));
+            } catch (SQLException e) {
+                if (dialect.classify(e) != Dialect.Refusal.UNSTORABLE_NAME) {
+                    throw e;
                 }
-            };
-        }
-    }
-
-    /** The look for a commit in flight takes the grants, and on MySQL 8.0.22. */
-    boolean canBeTried() throws SQLException {
-        return ifGranted(() -> !dialect.isBeingWritten(link, "", ""), false);
-    }
-
-    private TableCheck checkEach(List<Target> targets, FenceState fence) throws SQLException {
-        TableCheck found = TableCheck.FENCED;
-        for (Target target : targets) {
-            if (!isFenced(fence, target)) {
-                if (ifStorable(
-                        () -> dialect.isBeingWritten(link, target.db(), String.valueOf(target.table())), false)) {
-                    return TableCheck.BEING_WRITTEN;
+                // HIVE_LOCKS may take names that TBLS cannot hold. No table has such a name, but the others may exist.
+                for (Target table : names.tables().size() > 1 ? names.tables() : List.<Target>of()) {
+                    found.putAll(byTable(List.of(table), columnsFrom, reader));
                 }
-                found = TableCheck.PLAIN;
             }
         }
         return found;
     }
 
-    private boolean isFenced(FenceState fence, Target target) throws SQLException {
-        List<String> locations = fence.state() == FenceState.Kind.PROVEN
-                ? metadataLocations(target.db(), String.valueOf(target.table()))
-                : List.of();
-        return !locations.isEmpty()
-                && fence.covers(target.qualifiedName())
-                && locations.stream()
-                        .allMatch(location -> MetadataName.of(location).isNumbered());
-    }
-
-    private Optional<TableName> find(String condition, Object... parameters) throws SQLException {
-        List<TableName> found = ifGranted(
-                () -> link.query(
-                        "SELECT d.\"NAME\", t.\"TBL_NAME\", t.\"OWNER\", t.\"TBL_TYPE\"" + TABLES + condition
-                                + " LIMIT 1",
-                        row -> new TableName(
-                                row.text("NAME") + "." + row.text("TBL_NAME"),
-                                Optional.of(row.text("OWNER")).filter(owner -> !owner.isBlank()),
-                                row.text("TBL_TYPE").equals("VIRTUAL_VIEW")),
-                        parameters),
-                List.of());
-        return found.stream().findFirst();
-    }
-
-    /** HIVE_LOCKS may take names that TBLS cannot hold. No table has such a name, so nothing can be committed to it. */
-    private <T> T ifStorable(Lookup<T> lookup, T otherwise) throws SQLException {
-        try {
-            return lookup.run();
-        } catch (SQLException e) {
-            if (dialect.classify(e) == Dialect.Refusal.UNSTORABLE_NAME) {
-                return otherwise;
-            }
-            throw e;
-        }
-    }
-
     /** SQL's class 42 covers a missing grant, a missing table, and syntax that an old server lacks. */
-    private static <T> T ifGranted(Lookup<T> lookup, T otherwise) throws SQLException {
+    static <T> T ifGranted(Lookup<T> lookup, T otherwise) throws SQLException {
         try {
             return lookup.run();
         } catch (SQLException e) {

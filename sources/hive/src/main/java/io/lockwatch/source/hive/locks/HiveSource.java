@@ -23,8 +23,10 @@ import io.lockwatch.source.hive.thrift.ThriftMetastore;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -75,8 +77,8 @@ public class HiveSource implements Source {
     }
 
     @Override
-    public Snapshot read(Subject subject) throws SourceException {
-        return database.isPresent() ? database.get().read(subject) : thrift().read(subject);
+    public Snapshot read(Set<Subject> subjects) throws SourceException {
+        return database.isPresent() ? database.get().read(subjects) : thrift().read(subjects);
     }
 
     @Override
@@ -86,7 +88,7 @@ public class HiveSource implements Source {
 
     @Override
     public Optional<TableInspector> tableInspector() {
-        return database.map(open -> open::checkTables);
+        return database.map(JdbcMetastore::inspector);
     }
 
     /** The grants on the tables' own rows are optional, so the metastore is asked where the database does not tell. */
@@ -125,8 +127,8 @@ public class HiveSource implements Source {
     }
 
     @Override
-    public Optional<String> ownerOf(Target target) {
-        return database.flatMap(open -> open.ownerOf(target));
+    public Map<Target, String> ownersOf(Set<Target> tables) {
+        return database.map(open -> open.ownersOf(tables)).orElse(Map.of());
     }
 
     /** The names of a database's tables, without its views. Empty if there is no such database. */
@@ -153,12 +155,8 @@ public class HiveSource implements Source {
 
     private ReleaseMethod delete(LockRequest judged) {
         return database.isPresent()
-                ? new ReleaseMethod.Possible(
-                        leansOnFence -> leansOnFence
-                                ? database.get().deleteBehindFence(judged)
-                                : database.get().deleteIfUnchanged(judged),
-                        true)
-                : new ReleaseMethod.Possible(leansOnFence -> thrift().deleteIfUnchanged(judged), false);
+                ? new ReleaseMethod.Possible(() -> database.get().deleteIfUnchanged(judged), true)
+                : new ReleaseMethod.Possible(() -> thrift().deleteIfUnchanged(judged), false);
     }
 
     /**
@@ -167,7 +165,7 @@ public class HiveSource implements Source {
      */
     private ReleaseMethod abort(TxnRow judged) {
         return hasThrift
-                ? new ReleaseMethod.Possible(leansOnFence -> thrift().abortIfUnchanged(judged), database.isPresent())
+                ? new ReleaseMethod.Possible(() -> thrift().abortIfUnchanged(judged), database.isPresent())
                 : new ReleaseMethod.Impossible(
                         Withheld.NEEDS_THRIFT,
                         "It belongs to transaction " + judged.id() + ", and " + Withheld.NEEDS_THRIFT.explanation()

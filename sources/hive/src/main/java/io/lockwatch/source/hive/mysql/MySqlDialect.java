@@ -10,6 +10,7 @@ import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Dialect;
 import io.lockwatch.source.hive.jdbc.FenceDialect;
 import io.lockwatch.source.hive.jdbc.JudgedRows;
+import io.lockwatch.source.hive.jdbc.Names;
 import io.lockwatch.source.hive.jdbc.OldSessions;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
@@ -47,7 +48,7 @@ public enum MySqlDialect implements Dialect {
      * hint, a small TABLE_PARAMS is scanned whole, and a commit to any other table would be in the way.
      */
     private static final String TRY_ROWS = "SELECT COUNT(t.CREATE_TIME + LENGTH(p.PARAM_VALUE))" + TableRows.TABLES
-            + TableRows.PARAMETERS.replace(" ON ", " FORCE INDEX (PRIMARY) ON ") + TableRows.NAMED;
+            + TableRows.PARAMETERS.replace(" ON ", " FORCE INDEX (PRIMARY) ON ");
 
     @Override
     public OpenConnection open(DatabaseLogin login) throws SQLException {
@@ -91,8 +92,10 @@ public enum MySqlDialect implements Dialect {
                     MysqlErrorNumbers.ER_VIEW_INVALID,
                     MysqlErrorNumbers.ER_PROCACCESS_DENIED_ERROR -> Refusal.BROKEN;
             case MysqlErrorNumbers.ER_PARSE_ERROR -> Refusal.NO_SUCH_SYNTAX;
-            case MysqlErrorNumbers.ER_CANT_AGGREGATE_2COLLATIONS, IMPOSSIBLE_STRING_CONVERSION ->
-                Refusal.UNSTORABLE_NAME;
+            case MysqlErrorNumbers.ER_CANT_AGGREGATE_2COLLATIONS,
+                    MysqlErrorNumbers.ER_CANT_AGGREGATE_3COLLATIONS,
+                    MysqlErrorNumbers.ER_CANT_AGGREGATE_NCOLLATIONS,
+                    IMPOSSIBLE_STRING_CONVERSION -> Refusal.UNSTORABLE_NAME;
             case MysqlErrorNumbers.ER_LOCK_NOWAIT,
                     MysqlErrorNumbers.ER_LOCK_WAIT_TIMEOUT,
                     MysqlErrorNumbers.ER_LOCK_DEADLOCK,
@@ -191,12 +194,13 @@ public enum MySqlDialect implements Dialect {
     }
 
     @Override
-    public boolean isBeingWritten(OpenConnection link, String db, String table) throws SQLException {
+    public boolean isBeingWritten(OpenConnection link, Names tables) throws SQLException {
         link.query(
-                TRY_ROWS + (isMariaDb(link) ? " LOCK IN SHARE MODE NOWAIT" : " FOR SHARE OF t, p NOWAIT"),
+                TRY_ROWS
+                        + tables.where()
+                        + (isMariaDb(link) ? " LOCK IN SHARE MODE NOWAIT" : " FOR SHARE OF t, p NOWAIT"),
                 row -> true,
-                db,
-                table);
+                tables.parameters());
         return false;
     }
 

@@ -10,6 +10,7 @@ import io.lockwatch.source.hive.jdbc.DatabaseErrors;
 import io.lockwatch.source.hive.jdbc.Dialect;
 import io.lockwatch.source.hive.jdbc.FenceDialect;
 import io.lockwatch.source.hive.jdbc.JudgedRows;
+import io.lockwatch.source.hive.jdbc.Names;
 import io.lockwatch.source.hive.jdbc.OldSessions;
 import io.lockwatch.source.hive.jdbc.OpenConnection;
 import io.lockwatch.source.hive.jdbc.Session;
@@ -56,7 +57,7 @@ public enum PostgresDialect implements Dialect {
             + JudgedRows.SUMMARY + ") found WHERE " + JudgedRows.UNCHANGED + "; COMMIT";
 
     /** A row's xmax names the transaction that has written it, and that holds a lock on its own id until it ends. */
-    private static final String WRITERS = "SELECT 1" + TableRows.TABLES + TableRows.PARAMETERS + TableRows.NAMED + """
+    private static final String WRITERS = "SELECT 1" + TableRows.TABLES + TableRows.PARAMETERS + "%s" + """
              AND EXISTS (SELECT FROM pg_locks WHERE locktype = 'transactionid' AND granted
                          AND (transactionid = t.xmax OR transactionid = p.xmax)) LIMIT 1""";
 
@@ -173,8 +174,9 @@ public enum PostgresDialect implements Dialect {
     }
 
     @Override
-    public boolean isBeingWritten(OpenConnection link, String db, String table) throws SQLException {
-        return !link.query(WRITERS, row -> true, db, table).isEmpty();
+    public boolean isBeingWritten(OpenConnection link, Names tables) throws SQLException {
+        return !link.query(WRITERS.formatted(tables.where()), row -> true, tables.parameters())
+                .isEmpty();
     }
 
     @Override

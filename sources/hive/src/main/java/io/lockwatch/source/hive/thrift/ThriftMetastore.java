@@ -76,16 +76,15 @@ public final class ThriftMetastore implements AutoCloseable {
     }
 
     /** No call lists by id. */
-    public Snapshot read(Subject subject) throws SourceException {
+    public Snapshot read(Set<Subject> subjects) throws SourceException {
         Snapshot all = readAll();
         List<LockRow> locks = all.locks().stream()
-                .filter(row -> (subject.isTransaction() ? row.txn() : row.id()) == subject.id())
+                .filter(row ->
+                        subjects.contains(Subject.lock(row.id())) || subjects.contains(Subject.transaction(row.txn())))
                 .toList();
-        long txn = subject.isTransaction() || locks.isEmpty()
-                ? subject.id()
-                : locks.get(0).txn();
+        Set<Long> named = locks.stream().map(LockRow::txn).collect(Collectors.toSet());
         List<TxnRow> transactions = all.transactions().stream()
-                .filter(row -> row.id() == txn && (subject.isTransaction() || !locks.isEmpty()))
+                .filter(row -> named.contains(row.id()) || subjects.contains(Subject.transaction(row.id())))
                 .toList();
         return new Snapshot(locks, transactions, List.of(), all.clock(), false, all.mayBeShifted(), 0, all.version());
     }

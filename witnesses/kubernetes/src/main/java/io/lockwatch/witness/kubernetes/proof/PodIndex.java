@@ -10,6 +10,7 @@ import io.lockwatch.core.witness.Witness;
 import io.lockwatch.core.witness.Workload;
 import io.lockwatch.events.PodName;
 import io.lockwatch.events.Signature;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,10 +19,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 
 /** The Kubernetes witness: the watched pods of all clusters, and what has become of earlier pods. */
@@ -38,7 +39,7 @@ public final class PodIndex implements Witness {
     private final Map<PodName, PodLabels> labelsOfDeparted = new LinkedHashMap<>();
     private final HostHistory hosts = new HostHistory();
     private final List<Consumer<Set<String>>> listeners = new ArrayList<>();
-    private volatile BooleanSupplier refresher = () -> true;
+    private volatile ToLongFunction<Duration> refresher = patience -> 0;
     private volatile boolean hasSeveralWatches;
     private long changes;
 
@@ -60,7 +61,7 @@ public final class PodIndex implements Witness {
     }
 
     /** Names who answers {@link #refresh}. An index that has only just been filled needs nobody. */
-    public void refreshBy(BooleanSupplier newRefresher, int podWatches) {
+    public void refreshBy(ToLongFunction<Duration> newRefresher, int podWatches) {
         refresher = newRefresher;
         hasSeveralWatches = podWatches > 1;
     }
@@ -221,14 +222,14 @@ public final class PodIndex implements Witness {
     }
 
     @Override
-    public boolean refresh() {
-        return refresher.getAsBoolean();
+    public long refresh(Duration patience) {
+        return refresher.applyAsLong(patience);
     }
 
     /** One watch shows all pods in order, so there an exit cannot overtake a namesake's start. */
     @Override
-    public boolean refreshNamesakes(String host, Optional<Signature> signature) {
-        return !hasSeveralWatches || !runsOfHoldersPod(host, signature).isEmpty() || refresh();
+    public boolean mayMissNamesake(String host, Optional<Signature> signature) {
+        return hasSeveralWatches && runsOfHoldersPod(host, signature).isEmpty();
     }
 
     /** A holder that is known by its pod's UID or by a made-up name can be in no other pod. For any other holder this is empty. */

@@ -15,6 +15,7 @@ import io.lockwatch.core.Row;
 import io.lockwatch.core.World;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.DatabaseClock;
+import io.lockwatch.core.time.Ticker;
 import io.lockwatch.core.witness.Evidence;
 import io.lockwatch.core.witness.Heartbeat;
 import io.lockwatch.events.Certainty;
@@ -193,7 +194,7 @@ class SeveralClustersTest {
     void aWatchThatHasFallenSilentUnnoticedHoldsBackWhatANamesakeCouldContradict(
             String host, int watches, boolean isReleased) {
         watch(true);
-        replica.pods.refreshBy(() -> false, watches);
+        replica.pods.refreshBy(patience -> Ticker.NEVER, watches);
 
         lockAndDie(host);
 
