@@ -92,22 +92,37 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                         SqlReaders.class.getName(),
                         Integer.toString(sqlPort),
                         lockwatch.readToken())) {
-            sql.await("has read once", () -> sql.log().lines().anyMatch(SqlReaders.READ::equals));
+            sql.await("has read once", () -> sql.log().lines().anyMatch(line -> line.startsWith(SqlReaders.READ)));
             work.run();
-            long read = sql.log().lines().filter(SqlReaders.READ::equals).count();
             report.add(
                     "statements of the SQL readers",
                     Map.of(
-                            "read",
-                            read,
+                            "secondsForOneTable",
+                                    secondsOf(SqlReaders.OF_ONE_TABLE, sql).summary(),
+                            "secondsForMany", secondsOf(SqlReaders.OF_MANY, sql).summary(),
                             "refused",
-                            sql.log().lines().filter(SqlReaders.REFUSED::equals).count()));
+                                    sql.log()
+                                            .lines()
+                                            .filter(SqlReaders.REFUSED::equals)
+                                            .count()));
+            report.target(
+                    secondsOf(SqlReaders.OF_ONE_TABLE, sql).quantile(0.99) < 2,
+                    "SHOW LOCKS of one table takes under 2 s");
         } finally {
             done.set(true);
         }
         readers.forEach(CompletableFuture::join);
         report.add("replies to the readers, by status", replies);
         report.check(Set.of("200", "429").containsAll(replies.keySet()), "every reader is answered or turned away");
+    }
+
+    private static Sample secondsOf(String statement, Child readers) {
+        String prefix = SqlReaders.READ + "\t" + statement + "\t";
+        return new Sample(readers.log()
+                .lines()
+                .filter(line -> line.startsWith(prefix))
+                .map(line -> Double.valueOf(line.substring(prefix.length())))
+                .toList());
     }
 
     /** It is silent for long enough to be a zombie, so that the patterns are asked about it. */

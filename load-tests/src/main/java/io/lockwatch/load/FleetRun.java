@@ -1,6 +1,8 @@
 package io.lockwatch.load;
 
 import io.lockwatch.lab.ApiServer;
+import io.lockwatch.lab.HiveMetastore;
+import io.lockwatch.lab.HiveRelease;
 import io.lockwatch.lab.Lab;
 import io.lockwatch.lab.Tripwire;
 import io.lockwatch.lab.flink.FlinkApplication;
@@ -17,6 +19,9 @@ import java.util.Map;
  */
 final class FleetRun {
     private static final String TABLE = Site.LISTED + ".numbers";
+
+    /** Longer than its timeout and one of its rounds. */
+    private static final int HOUSEKEEPERS_SECONDS = 400;
 
     /** An insert whose swap is held back. */
     private record Stopped(ClientWriter.Insert insert, Tripwire.Stop stop) {}
@@ -61,6 +66,31 @@ final class FleetRun {
             sufferAll(Client.PYICEBERG, python);
             checkRows();
             report.add("fence", Map.of("status", site.lockwatch().source().path("fence")));
+        }
+        killFlinkBesideTheHousekeeper();
+    }
+
+    /** The baseline, with no lockwatch. */
+    private void killFlinkBesideTheHousekeeper() {
+        HiveMetastore.Setup setup = new HiveMetastore.Setup(HiveRelease.V4_0_0, lab.mysql(), "hive");
+        try (HiveMetastore unused = new HiveMetastore(lab.workspace(), setup.with(PeersRun.HOUSEKEEPER));
+                ClientWriter<Host.Pod> trino = start(Client.TRINO)) {
+            Tripwire.Stop stop = flink.stallNextCommit();
+            ClientWriter.Insert waiting = ledger.beginInsert(trino);
+            HeldLock lock = lockWithWaiter();
+            flink.kill(lock.host());
+            long killedAt = System.nanoTime();
+            stop.lose();
+            while (waiting.answer().isEmpty() && Clock.secondsSince(killedAt) < HOUSEKEEPERS_SECONDS) {
+                Clock.pause(Duration.ofMillis(100));
+            }
+            report.add(
+                    "flink is killed beside the housekeeper",
+                    Map.of(
+                            "seconds",
+                            Sample.rounded(Clock.secondsSince(killedAt)),
+                            "trinoAnswers",
+                            waiting.answer().orElse("nothing")));
         }
     }
 

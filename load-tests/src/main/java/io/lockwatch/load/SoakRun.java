@@ -20,11 +20,11 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** An hour in which pods, signed locks and incidents come and go. Nothing but the journal may grow. */
+/** Pods, signed locks and incidents come and go, for well over the hour that some state is kept. Nothing but the journal may grow. */
 record SoakRun(Lab lab, Pods pods, Report report) {
     private static final int ROWS = 10_000;
     private static final int CHANGES_PER_SECOND = 200;
-    private static final int SAMPLES = 12;
+    private static final int SAMPLES = 20;
     private static final Duration BETWEEN_SAMPLES = Duration.ofMinutes(5);
     private static final Duration BETWEEN_WRITERS = Duration.ofSeconds(1);
 
@@ -60,8 +60,8 @@ record SoakRun(Lab lab, Pods pods, Report report) {
                         Map.of("writers", number, "pages", webhook.accepted().size()));
                 series.remove("journalMegabytes");
                 series.forEach((name, values) -> report.target(
-                        Collections.max(values.subList(SAMPLES - 3, SAMPLES))
-                                <= 1.1 * Collections.max(values.subList(0, SAMPLES - 3)),
+                        Collections.max(values.subList(SAMPLES - 5, SAMPLES))
+                                <= 1.1 * Collections.max(values.subList(0, SAMPLES - 5)),
                         name + " grows by under 10% in the soak's last quarter"));
                 report.check(lockwatch.source().path("locks").asInt() >= ROWS, "the soak ends with every live lock");
             }
@@ -99,6 +99,7 @@ record SoakRun(Lab lab, Pods pods, Report report) {
     private static Map<String, Double> measure(RunningLockwatch lockwatch) {
         Usage usage = new Usage(lockwatch);
         double journal = megabytesIn(lockwatch.stateDir().resolve("journal"));
+        double pods = lockwatch.stateDir().resolve("pods.json").toFile().length() / 1e6;
         return Map.of(
                 "megabytes",
                 (double) usage.megabytes(),
@@ -110,8 +111,10 @@ record SoakRun(Lab lab, Pods pods, Report report) {
                 usage.metric("process_files_open_files"),
                 "journalMegabytes",
                 journal,
+                "podsMegabytes",
+                pods,
                 "otherStateMegabytes",
-                megabytesIn(lockwatch.stateDir()) - journal);
+                megabytesIn(lockwatch.stateDir()) - journal - pods);
     }
 
     private static double megabytesIn(Path folder) {

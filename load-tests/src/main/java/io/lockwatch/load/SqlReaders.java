@@ -10,6 +10,8 @@ import java.time.Instant;
 /** Takes the SQL port and a token, and pages through the locks with Hive's driver, for five minutes at most. */
 final class SqlReaders {
     static final int COUNT = 10;
+    static final String OF_ONE_TABLE = "SHOW LOCKS sales.t1";
+    static final String OF_MANY = "SELECT * FROM locks LIMIT 10000";
     static final String READ = "read";
     static final String REFUSED = "refused";
 
@@ -18,7 +20,7 @@ final class SqlReaders {
     public static void main(String[] arguments) {
         Instant end = Instant.now().plusSeconds(300);
         for (int i = 0; i < COUNT; i++) {
-            String statement = i % 2 == 0 ? "SHOW LOCKS sales.t1" : "SELECT * FROM locks LIMIT 10000";
+            String statement = i % 2 == 0 ? OF_ONE_TABLE : OF_MANY;
             new Thread(() -> {
                         while (Instant.now().isBefore(end)) {
                             System.out.println(read(
@@ -29,14 +31,16 @@ final class SqlReaders {
         }
     }
 
+    /** A read gives its statement and its seconds, the login included. */
     private static String read(String url, String token, String sql) {
+        long start = System.nanoTime();
         try (Connection connection = DriverManager.getConnection(url, "reader", token);
                 Statement statement = connection.createStatement();
                 ResultSet rows = statement.executeQuery(sql)) {
             while (rows.next()) {
                 rows.getString(1);
             }
-            return READ;
+            return String.join("\t", READ, sql, Double.toString((System.nanoTime() - start) / 1e9));
         } catch (SQLException e) {
             System.out.println(e.getMessage());
             return REFUSED;
