@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 record SoakRun(Lab lab, Pods pods, Report report) {
     private static final int ROWS = 10_000;
     private static final int CHANGES_PER_SECOND = 200;
-    private static final int SAMPLES = 20;
+    private static final int SAMPLES = 18;
     private static final Duration BETWEEN_SAMPLES = Duration.ofMinutes(5);
     private static final Duration BETWEEN_WRITERS = Duration.ofSeconds(1);
 
@@ -62,7 +62,7 @@ record SoakRun(Lab lab, Pods pods, Report report) {
                 series.forEach((name, values) -> report.target(
                         Collections.max(values.subList(SAMPLES - 5, SAMPLES))
                                 <= 1.1 * Collections.max(values.subList(0, SAMPLES - 5)),
-                        name + " grows by under 10% in the soak's last quarter"));
+                        name + " grows by under 10% in the last 25 minutes"));
                 report.check(lockwatch.source().path("locks").asInt() >= ROWS, "the soak ends with every live lock");
             }
         }

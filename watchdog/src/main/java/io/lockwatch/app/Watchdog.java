@@ -97,7 +97,9 @@ public final class Watchdog {
                         "journal",
                         this::tendJournal,
                         "watched-time",
-                        watched)
+                        watched,
+                        "heap",
+                        new HeapTrimmer())
                 .forEach((name, task) -> all.add(new Worker(name, task, List.of())));
         return all;
     }
