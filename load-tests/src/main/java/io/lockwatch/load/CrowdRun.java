@@ -99,7 +99,8 @@ record CrowdRun(Lab lab, Pods pods, Report report) {
                     Map.of(
                             "secondsForOneTable",
                                     secondsOf(SqlReaders.OF_ONE_TABLE, sql).summary(),
-                            "secondsForMany", secondsOf(SqlReaders.OF_MANY, sql).summary(),
+                            "readsOfMany",
+                                    secondsOf(SqlReaders.OF_MANY, sql).values().size(),
                             "refused",
                                     sql.log()
                                             .lines()
