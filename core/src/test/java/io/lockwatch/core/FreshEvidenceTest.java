@@ -28,6 +28,7 @@ class FreshEvidenceTest {
         replica.runFor(2 * SECOND);
 
         assertThat(world.locks).isEmpty();
+        assertThat(witness.waitedFor).as("the watcher waits for no answer").isZero();
     }
 
     @ParameterizedTest

@@ -49,6 +49,7 @@ public final class TestWitness implements Witness {
 
     public BooleanSupplier refresher = () -> true;
     public LongSupplier ageOfAnswer = () -> 0;
+    public Duration waitedFor = Duration.ZERO;
     public boolean mayMissNamesakes;
     public boolean byRuleOfThumb;
     public final List<Heartbeat> heard = new ArrayList<>();
@@ -129,6 +130,7 @@ public final class TestWitness implements Witness {
 
     @Override
     public long refresh(Duration patience) {
+        waitedFor = waitedFor.plus(patience);
         return refresher.getAsBoolean() ? ageOfAnswer.getAsLong() : Ticker.NEVER;
     }
 
