@@ -214,4 +214,19 @@ class BurstTest {
         replica.seeWriterDie();
         replica.runFor(10 * SECOND);
     }
+
+    @ParameterizedTest
+    @CsvSource({"0", "1"})
+    void commitThatTurnsUpWhileThePauseIsSlowToReadKeepsTheRest(int released) {
+        replica.whileThePauseIsRead = () -> {
+            if (world.locks.size() == DEATHS - released) {
+                world.pass(101);
+                world.tables = () -> TableCheck.BEING_WRITTEN;
+            }
+        };
+
+        killAll();
+
+        assertThat(world.locks).hasSize(DEATHS - released);
+    }
 }

@@ -47,6 +47,7 @@ public class Replica {
     public final Journal disk = new Disk();
     public boolean paused;
     public boolean pausedElsewhere;
+    public Runnable whileThePauseIsRead = () -> {};
     public boolean syncFails;
     public int syncs;
 
@@ -80,6 +81,7 @@ public class Replica {
 
             @Override
             public void refresh() {
+                whileThePauseIsRead.run();
                 paused |= pausedElsewhere;
             }
         });

@@ -61,8 +61,12 @@ record LastSteps(Map<Subject, Event> intents, LastCheck lastCheck, ReleaseBudget
         long lookedAt = ticker.millis();
         List<Attempt> attempts = new ArrayList<>();
         for (Release release : releases) {
-            Attempt attempt = source.releaseMethod(release.judged()) instanceof ReleaseMethod.Possible method
-                            && mayGo.test(release)
+            boolean passes = mayGo.test(release);
+            // Asked after the check, which may itself have waited for a server.
+            if (!attempts.isEmpty() && ticker.millis() - lookedAt > LOOK_HOLDS_FOR) {
+                break;
+            }
+            Attempt attempt = passes && source.releaseMethod(release.judged()) instanceof ReleaseMethod.Possible method
                     ? delete(release, method)
                     : attempt(
                             release,
@@ -70,7 +74,7 @@ record LastSteps(Map<Subject, Event> intents, LastCheck lastCheck, ReleaseBudget
                             "The last check stopped the release; nothing was deleted.",
                             Failure.CHANGED);
             attempts.add(attempt);
-            if (attempt.failure() == Failure.ERROR || ticker.millis() - lookedAt > LOOK_HOLDS_FOR) {
+            if (attempt.failure() == Failure.ERROR) {
                 break;
             }
         }

@@ -104,10 +104,14 @@ final class AutomaticReleases {
         if (ticker.millis() - startedAt > START_WITHIN) {
             return release -> false;
         }
+        // Redis may be slow, and nothing slow may come between the look and the first delete.
+        board.health().pause().refresh();
         Map<Subject, TableCheck> tables = new LateCalls(board, source, Source.Look.LAST_CHECK)
                 .check(releases.stream().map(Release::judged).toList());
         return release -> {
-            board.health().pause().refresh();
+            if (!release.subject().equals(releases.get(0).subject())) {
+                board.health().pause().refresh();
+            }
             return isStill(release, board.assess(release.subject(), requireNonNull(tables.get(release.subject()))));
         };
     }
