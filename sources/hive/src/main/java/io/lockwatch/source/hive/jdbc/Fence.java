@@ -1,6 +1,7 @@
 package io.lockwatch.source.hive.jdbc;
 
 import io.lockwatch.core.source.SourceException;
+import io.lockwatch.events.Target;
 import io.lockwatch.plugin.FenceState;
 import io.lockwatch.plugin.settings.ConfigException;
 import io.lockwatch.source.hive.jdbc.FenceLog.ReleasedHolder;
@@ -170,11 +171,9 @@ public final class Fence implements AutoCloseable {
     }
 
     private List<Long> idsOf(OpenConnection connection, String table) throws SQLException {
-        String[] name = table.split("\\.", 2);
-        List<Long> ids = new TableRows(connection, dialect)
-                .idsOf(Names.of(name[0], name[1]).tables()).values().stream()
-                        .findAny()
-                        .orElse(List.of());
+        Target named = Target.named(table);
+        List<Long> ids =
+                new TableRows(connection, dialect).idsOf(List.of(named)).getOrDefault(named, List.of());
         if (ids.isEmpty()) {
             throw new ConfigException(
                     "The metastore has no table " + table + ". Give the name that the table has now.");

@@ -12,6 +12,7 @@ import io.lockwatch.core.source.RowLimit;
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.core.time.ClockSample;
 import io.lockwatch.core.time.Ticker;
+import io.lockwatch.events.LockType;
 import io.lockwatch.events.Target;
 import io.lockwatch.source.hive.commits.TableName;
 import io.lockwatch.source.hive.settings.DatabaseLogin;
@@ -136,13 +137,9 @@ public class JdbcMetastore implements AutoCloseable {
 
     /** The current metadata file of the table of that name, in each catalog that has one. */
     public List<String> metadataLocations(String db, String table) throws SourceException {
-        return session
-                .run(connection ->
-                        tables(connection).metadataLocations(Names.of(db, table).tables()))
-                .values()
-                .stream()
-                .findAny()
-                .orElse(List.of());
+        Target named = new Target(db, table, null, LockType.UNKNOWN);
+        return session.run(connection -> tables(connection).metadataLocations(List.of(named)))
+                .getOrDefault(named, List.of());
     }
 
     public Optional<List<String>> tablesIn(String db) throws SourceException {
