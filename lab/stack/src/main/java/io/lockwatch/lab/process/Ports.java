@@ -5,6 +5,9 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
@@ -18,13 +21,21 @@ public final class Ports {
 
     private static final Set<Integer> HANDED_OUT = ConcurrentHashMap.newKeySet();
 
+    /** Labs run side by side. Each locks the byte at a port's number in this file, which holds until its JVM ends. */
+    private static final FileChannel CLAIMS = LabException.call(
+            "Cannot claim ports",
+            () -> FileChannel.open(
+                    Path.of(System.getProperty("java.io.tmpdir"), "lockwatch-ports-" + System.getProperty("user.name")),
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.WRITE));
+
     private Ports() {}
 
     /** Below the range that outgoing connections use, so that none takes it before its server does. */
     public static int free() {
         return ThreadLocalRandom.current()
                 .ints(1_000, 20_000, 32_000)
-                .filter(port -> HANDED_OUT.add(port) && isFree(port))
+                .filter(port -> HANDED_OUT.add(port) && claim(port) && isFree(port))
                 .findFirst()
                 .orElseThrow(() -> new LabException("No loopback port is free."));
     }
@@ -40,6 +51,11 @@ public final class Ports {
         } catch (IOException e) {
             return false;
         }
+    }
+
+    /** A port looks free to every lab until its server has started, and again while that restarts. */
+    private static boolean claim(int port) {
+        return LabException.call("Cannot claim port " + port, () -> CLAIMS.tryLock(port, 1, false) != null);
     }
 
     private static boolean isFree(int port) {
