@@ -21,7 +21,6 @@ import java.util.stream.Collectors;
 public record TableRows(OpenConnection link, Dialect dialect) {
     public static final String TABLES = " FROM \"DBS\" d JOIN \"TBLS\" t ON t.\"DB_ID\" = d.\"DB_ID\"";
     public static final String PARAMETERS = " LEFT JOIN \"TABLE_PARAMS\" p ON p.\"TBL_ID\" = t.\"TBL_ID\"";
-    public static final String NAMED = " WHERE d.\"NAME\" = LOWER(?) AND t.\"TBL_NAME\" = LOWER(?)";
 
     @FunctionalInterface
     interface Lookup<T> {

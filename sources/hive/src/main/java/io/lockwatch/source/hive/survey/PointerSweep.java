@@ -8,7 +8,6 @@ import io.lockwatch.plugin.Site;
 import io.lockwatch.plugin.Survey;
 import io.lockwatch.source.hive.iceberg.MetadataException;
 import io.lockwatch.source.hive.jdbc.Inspection;
-import io.lockwatch.source.hive.jdbc.TableRows;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -50,9 +49,7 @@ final class PointerSweep {
             for (Obstruction earlier : Stream.concat(found.stream(), reported.stream())
                     .filter(each -> each.cause().equals(Obstruction.MISSING_METADATA))
                     .toList()) {
-                Pointers.read(inspection, TableRows.NAMED, (Object[])
-                                requireNonNull(earlier.table()).split("\\.", 2))
-                        .ifPresent(due::addAll);
+                Pointers.of(inspection, requireNonNull(earlier.table())).ifPresent(due::addAll);
             }
             List<Obstruction> missing = new ArrayList<>();
             for (Pointers.Pointer pointer : due) {

@@ -2,10 +2,12 @@ package io.lockwatch.source.hive.survey;
 
 import io.lockwatch.core.source.SourceException;
 import io.lockwatch.events.Obstruction;
+import io.lockwatch.events.Target;
 import io.lockwatch.plugin.Site;
 import io.lockwatch.source.hive.iceberg.MetadataException;
 import io.lockwatch.source.hive.iceberg.Storage;
 import io.lockwatch.source.hive.jdbc.Inspection;
+import io.lockwatch.source.hive.jdbc.Names;
 import io.lockwatch.source.hive.jdbc.TableRows;
 import java.net.URI;
 import java.util.List;
@@ -29,6 +31,12 @@ final class Pointers implements AutoCloseable {
                 site.storage().s3Endpoint(site.environment()).map(URI::create),
                 site.storage().webhdfs().stream().map(URI::create).toList(),
                 site.environment().get("HADOOP_USER_NAME"));
+    }
+
+    /** One for each catalog that has a table of that name. Empty without the grants. */
+    static Optional<List<Pointer>> of(Inspection inspection, String table) throws SourceException {
+        Names names = new Names(List.of(Target.named(table)));
+        return read(inspection, names.where(), names.parameters());
     }
 
     /** Empty without the grants. */

@@ -10,7 +10,6 @@ import io.lockwatch.plugin.settings.Nearest;
 import io.lockwatch.plugin.support.SystemTicker;
 import io.lockwatch.source.hive.iceberg.MetadataException;
 import io.lockwatch.source.hive.jdbc.Inspection;
-import io.lockwatch.source.hive.jdbc.TableRows;
 import io.lockwatch.source.hive.thrift.ThriftMetastore;
 import java.time.InstantSource;
 import java.util.List;
@@ -86,15 +85,13 @@ record TableLookup(Surveyor surveyor, String name, Site site) {
 
     /** One for each catalog that has a table of that name. Empty if nothing can be asked. */
     private Optional<List<Pointers.Pointer>> pointers() throws SourceException {
-        Target table = Target.named(name);
-        Optional<List<Pointers.Pointer>> rows = fromDatabase(
-                inspection -> Pointers.read(inspection, TableRows.NAMED, table.db(), String.valueOf(table.table())));
+        Optional<List<Pointers.Pointer>> rows = fromDatabase(inspection -> Pointers.of(inspection, name));
         if (rows.isPresent() || surveyor.metastore().thrift().isEmpty()) {
             return rows;
         }
         try (ThriftMetastore thrift = thrift()) {
             // Every table has the parameter transient_lastDdlTime.
-            Map<String, String> parameters = thrift.parametersOf(table);
+            Map<String, String> parameters = thrift.parametersOf(Target.named(name));
             return Optional.of(
                     parameters.isEmpty()
                             ? List.of()
