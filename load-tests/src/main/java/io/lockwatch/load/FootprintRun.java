@@ -15,9 +15,8 @@ import java.util.Map;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
-/** Start, scan, and what an idle lockwatch takes. */
+/** Start, one-shot commands, and what an idle lockwatch takes. */
 record FootprintRun(Lab lab, Pods pods, Report report) {
     /** For the first minutes, the compiler takes as much as lockwatch does. */
     private static final Duration WARM_UP = Duration.ofMinutes(4);
@@ -90,21 +89,34 @@ record FootprintRun(Lab lab, Pods pods, Report report) {
                     name + ", the first time",
                     Map.of("toStop", Sample.rounded(Clock.secondsFor(first.process()::awaitExit))));
         }
-        Sample bare =
-                Clock.secondsFor(7, () -> scan(environment, "--url", rig.mysql().url("hive"), "--user", "lockwatch"));
-        Sample withPods = Clock.secondsFor(7, () -> scan(environment, "--config", config));
+        String url = "--url=" + rig.mysql().url("hive");
+        Sample scan = timeCommand(environment, "10 locks", "scan", url, "--user=lockwatch");
+        Sample withPods = timeCommand(environment, "10 locks", "scan", "--config", config);
+        Sample why = timeCommand(environment, "pod-1", "why", "sales.t1", url, "--user=lockwatch");
         Sample ready = Clock.secondsFor(5, () -> service.get().close());
-        report.add(name, Map.of("scan", bare.summary(), "scanWithPods", withPods.summary(), "ready", ready.summary()));
+        report.add(
+                name,
+                Map.of(
+                        "scan",
+                        scan.summary(),
+                        "scanWithPods",
+                        withPods.summary(),
+                        "why",
+                        why.summary(),
+                        "ready",
+                        ready.summary()));
     }
 
-    private void scan(Map<String, String> environment, String... flags) {
+    private Sample timeCommand(Map<String, String> environment, String expected, String... command) {
         Map<String, String> withPassword = new HashMap<>(environment);
         withPassword.put("LOCKWATCH_DB_PASSWORD", Rig.PASSWORD);
-        Finished scan = Finished.run(
-                lab.workspace(),
-                withPassword,
-                Stream.concat(Stream.of("scan"), Stream.of(flags)).toArray(String[]::new));
-        report.check(scan.out().contains("10 locks"), "scan shows the locks");
+        return Clock.secondsFor(
+                7,
+                () -> report.check(
+                        Finished.run(lab.workspace(), withPassword, command)
+                                .out()
+                                .contains(expected),
+                        command[0] + " shows " + expected));
     }
 
     /** Begins to count, and returns what ends that. */
